@@ -1,0 +1,1 @@
+//! The Throng client SDK: connection, prediction and interpolation.

@@ -1,0 +1,1 @@
+//! What Throng's bytes mean: buffers, varints, messages and snapshots.

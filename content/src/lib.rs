@@ -1,0 +1,1 @@
+//! Throng's world files: map import and the generated map.

@@ -1,0 +1,1 @@
+//! The movement step that Throng's server and clients share.

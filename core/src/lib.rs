@@ -1,0 +1,1 @@
+//! Throng's game state: SoA storage, SIMD systems and the spatial grid.

@@ -1,0 +1,1 @@
+//! How Throng's bytes travel: encrypted connections and Linux UDP back ends.

@@ -1,0 +1,1 @@
+//! An authoritative MMORPG server: one seamless world across all cores.

@@ -1,1 +1,19 @@
 //! Throng's world files: map import and the generated map.
+//!
+//! ```
+//! let map = throng_content::Map::generate(100, 7)?;
+//! assert_eq!(map.walkable(), 9_000);
+//! # Ok::<(), throng_content::MapError>(())
+//! ```
+
+mod error;
+mod generate;
+pub mod limits;
+mod map;
+mod moving_ai;
+mod size;
+mod text_file;
+mod tiled;
+
+pub use error::MapError;
+pub use map::{Area, Map, Spawn, Warp};

@@ -1,0 +1,11 @@
+//! Maps through the public API, in one binary so that it links once.
+#![allow(clippy::unwrap_used, missing_docs)]
+
+mod damage;
+mod fixture;
+mod generated;
+mod moving_ai;
+mod public_data;
+mod tiled_errors;
+mod tiled_layers;
+mod tiled_objects;

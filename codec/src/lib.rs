@@ -1,1 +1,25 @@
 //! What Throng's bytes mean: buffers, varints, messages and snapshots.
+//!
+//! Nothing here knows of sockets, keys or game rules. `docs/protocol.md` describes every format.
+
+mod body;
+mod buffer;
+mod compress;
+mod header;
+mod input;
+pub mod limits;
+mod message;
+pub mod messages;
+pub mod quantise;
+pub mod snapshot;
+mod symbols;
+mod wire;
+
+pub use body::{Body, EntityId, Mode, Physics};
+pub use buffer::{DecodeError, Overflow, Reader, Writer, unzigzag, varint_len, zigzag};
+pub use compress::{Compressor, decompress};
+pub use header::{Channel, ConnectionId, Flags, Header};
+pub use input::{Input, Inputs, SnapshotAck};
+pub use message::{Envelope, Envelopes, Message};
+pub use symbols::{Symbol, SymbolReader, SymbolWriter};
+pub use wire::Wire;

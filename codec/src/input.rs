@@ -1,0 +1,160 @@
+//! What a player wants to do in each tick.
+
+use crate::limits::MAX_INPUTS_PER_MESSAGE;
+use crate::{DecodeError, Message, Reader, Wire, Writer, quantise, wire_structs};
+
+/// One tick of intent. Every bit pattern is valid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Input {
+    /// East and south. A length of 127 or more is full speed.
+    pub direction: [i8; 2],
+    /// Where the player looks, as an [angle](quantise::angle) from east towards south.
+    pub yaw: u16,
+    /// How far up the player looks, as an [angle](quantise::angle).
+    pub pitch: u16,
+    /// [`JUMP`](Self::JUMP), and fifteen bits for the game.
+    pub buttons: u16,
+    /// Bytes for the game.
+    pub game: [u8; 4],
+}
+
+impl Input {
+    /// The button that starts a jump.
+    pub const JUMP: u16 = 1;
+
+    /// Walks at full speed, facing `heading_radians` from east towards south.
+    pub fn walking(heading_radians: f32) -> Self {
+        let (south, east) = heading_radians.sin_cos();
+        Self {
+            direction: [east, south].map(|part| (part * 128.0).round() as i8),
+            yaw: quantise::angle(heading_radians),
+            ..Self::default()
+        }
+    }
+
+    /// The same view, with nothing pressed.
+    #[must_use]
+    pub fn released(self) -> Self {
+        Self { yaw: self.yaw, pitch: self.pitch, ..Self::default() }
+    }
+}
+
+/// Writes an input as a mask of the fields that differ from the one before, then those fields.
+macro_rules! delta_fields {
+    ($($bit:literal $field:ident),*) => {
+        impl Input {
+            #[inline]
+            fn write_delta(&self, previous: &Self, writer: &mut Writer<'_>) {
+                let mask = $(u8::from(self.$field != previous.$field) << $bit)|*;
+                writer.u8(mask);
+                $(if mask >> $bit & 1 != 0 { self.$field.write(writer); })*
+            }
+
+            #[inline]
+            fn read_delta(&mut self, reader: &mut Reader<'_>) -> Result<(), DecodeError> {
+                let mask = reader.u8()?;
+                if mask & !($(1 << $bit)|*) != 0 {
+                    return Err(DecodeError::OutOfRange);
+                }
+                $(if mask >> $bit & 1 != 0 { self.$field = Wire::read(reader)?; })*
+                Ok(())
+            }
+        }
+    };
+}
+delta_fields!(0 direction, 1 yaw, 2 pitch, 3 buttons, 4 game);
+
+wire_structs! {
+    /// The snapshots that a client has applied.
+    #[derive(Default)]
+    pub struct SnapshotAck {
+        /// The newest one's number; zero before the first.
+        newest: u16,
+        /// Bit `n` stands for snapshot `newest - 1 - n`.
+        earlier: u8,
+    }
+}
+
+impl SnapshotAck {
+    /// Notes snapshot `number`, unless it is no newer than the newest. Says whether it was noted.
+    #[inline]
+    pub fn advance(&mut self, number: u16) -> bool {
+        let ahead = number.wrapping_sub(self.newest) as i16;
+        if ahead > 0 {
+            let seen = u32::from(self.earlier) << 1 | 1;
+            *self = Self::new(number, (seen << (ahead - 1).min(8)) as u8);
+        }
+        ahead > 0
+    }
+
+    /// The numbers of the applied snapshots, oldest first.
+    #[inline]
+    pub fn numbers(self) -> impl Iterator<Item = u16> {
+        let seen = u16::from(self.earlier) << 1 | 1;
+        let applied = (0..=8).rev().filter(move |back| seen >> back & 1 != 0);
+        applied.map(move |back| self.newest.wrapping_sub(back))
+    }
+}
+
+/// From the client, unreliable, every tick: its newest inputs, with repeats of those before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The snapshots that the client has applied.
+    pub ack: SnapshotAck,
+    /// The number of the first input. Numbers start at one, rise by one, and wrap.
+    pub first: u16,
+    count: u8,
+    inputs: [Input; MAX_INPUTS_PER_MESSAGE],
+}
+
+impl Inputs {
+    /// Holds up to [`MAX_INPUTS_PER_MESSAGE`] of `inputs`, oldest first.
+    #[inline]
+    pub fn new(ack: SnapshotAck, first: u16, inputs: impl IntoIterator<Item = Input>) -> Self {
+        let mut message = Self { ack, first, ..Self::default() };
+        for (slot, input) in message.inputs.iter_mut().zip(inputs) {
+            *slot = input;
+            message.count += 1;
+        }
+        message
+    }
+
+    /// The inputs with their numbers, oldest first.
+    #[inline]
+    pub fn numbered(&self) -> impl Iterator<Item = (u16, Input)> {
+        let inputs = self.inputs[..self.count.into()].iter().enumerate();
+        inputs.map(|(index, &input)| (self.first.wrapping_add(index as u16), input))
+    }
+}
+
+impl Wire<'_> for Inputs {
+    #[inline]
+    fn write(&self, writer: &mut Writer<'_>) {
+        self.ack.write(writer);
+        writer.u16(self.first);
+        writer.u8(self.count);
+        let mut previous = Input::default();
+        for (_, input) in self.numbered() {
+            input.write_delta(&previous, writer);
+            previous = input;
+        }
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        let (ack, first, count) = (Wire::read(reader)?, reader.u16()?, reader.u8()?);
+        let mut message = Self { ack, first, count, ..Self::default() };
+        let mut input = Input::default();
+        for slot in message.inputs.get_mut(..count.into()).ok_or(DecodeError::OutOfRange)? {
+            input.read_delta(reader)?;
+            *slot = input;
+        }
+        Ok(message)
+    }
+}
+
+impl Message<'_> for Inputs {
+    const TAG: u32 = 1;
+}

@@ -1,0 +1,28 @@
+//! The bounds of the wire format.
+
+/// The largest datagram. It fits every IPv6 path and common tunnels without IP fragmentation.
+pub const MAX_DATAGRAM_BYTES: usize = 1200;
+
+/// The largest reliable message. A larger one is refused when it is sent.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+/// Messages of at most this size are never compressed.
+pub const COMPRESS_ABOVE_BYTES: usize = 512;
+
+/// The most ticks of input in one message. A message with more is malformed.
+pub const MAX_INPUTS_PER_MESSAGE: usize = 16;
+
+/// The symbols that one direction of a connection remembers. Later strings are sent in full.
+pub const MAX_SYMBOLS: usize = 1024;
+
+/// The longest string that becomes a symbol. Longer ones are sent in full.
+pub const MAX_SYMBOL_BYTES: usize = 64;
+
+/// The slots by which snapshots name the entities in one client's view.
+pub const VIEW_SLOTS: usize = 512;
+
+/// The first message tag that belongs to games. Lower tags belong to Throng.
+pub const FIRST_GAME_TAG: u32 = 1024;
+
+/// Cells along one side of a terrain chunk.
+pub const CHUNK_SIDE_CELLS: usize = 32;

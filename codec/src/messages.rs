@@ -1,0 +1,72 @@
+//! Throng's own messages. Tags 1 and 2 are [`Inputs`](crate::Inputs) and
+//! [`Snapshot`](crate::snapshot::Snapshot).
+
+use crate::{EntityId, Physics, Symbol, wire_structs};
+
+wire_structs! {
+    /// From the server, in order: what a client needs before it can play.
+    pub struct Welcome<'a> = 3 {
+        /// The player's own entity.
+        entity: EntityId,
+        /// Ticks a second.
+        tick_hz: u16,
+        /// Ticks between two snapshots.
+        snapshot_interval_ticks: u16,
+        /// The constants of the movement step.
+        physics: Physics,
+        /// The map's name.
+        map: &'a str,
+        /// The map's width and height in cells.
+        map_cells: [u32; 2],
+        /// A cell is `1 << cell_shift` units wide.
+        cell_shift: u8,
+    }
+
+    /// From the server, in order and before [`Welcome`]: the name of a replicated field.
+    pub struct FieldName<'a> = 4 {
+        /// The number under which snapshots carry the field.
+        field: u8,
+        /// The name that the game registered.
+        name: &'a str,
+    }
+
+    /// From the client: asks for a chunk of terrain.
+    pub struct TerrainRequest = 5 {
+        /// The chunk's column and row.
+        chunk: [u16; 2],
+    }
+
+    /// From the server: a chunk of terrain.
+    pub struct TerrainChunk<'a> = 6 {
+        /// The chunk's column and row.
+        chunk: [u16; 2],
+        /// An `i16` for each cell, row by row: its height in 1/32 m, or 32,767 if it is blocked.
+        floors: &'a [u8],
+    }
+
+    /// From the client, on any channel: asks for a [`Pong`] on the same channel.
+    pub struct Ping<'a> = 7 {
+        /// Any bytes.
+        payload: &'a [u8],
+    }
+
+    /// From the server: answers a [`Ping`].
+    pub struct Pong<'a> = 8 {
+        /// The ping's bytes.
+        payload: &'a [u8],
+    }
+
+    /// From the client: asks what an entity in its view is called.
+    pub struct NameRequest = 9 {
+        /// The entity.
+        entity: EntityId,
+    }
+
+    /// From the server, in order: answers a [`NameRequest`].
+    pub struct Name<'a> = 10 {
+        /// The entity.
+        entity: EntityId,
+        /// What it is called.
+        name: Symbol<'a>,
+    }
+}

@@ -1,1 +1,11 @@
 //! The movement step that Throng's server and clients share.
+//!
+//! [`step`] uses integers and exactly rounded `f32` operations only, so it gives the same bits on
+//! every CPU, and in JavaScript with `Math.fround`. The server runs a SIMD form of it.
+
+pub mod limits;
+mod step;
+mod terrain;
+
+pub use step::{physics, step};
+pub use terrain::{CHUNK_BYTES, Terrain};

@@ -1,0 +1,28 @@
+//! The bounds of space and speed. Within them no coordinate overflows.
+
+use std::ops::RangeInclusive;
+
+use throng_codec::quantise::UNITS_PER_METRE;
+
+/// Half the side of the square that a body occupies: a quarter of a metre.
+pub const RADIUS_UNITS: i32 = UNITS_PER_METRE / 4;
+
+/// A cell is `1 << shift` units wide: from half a metre to four metres.
+pub const CELL_SHIFTS: RangeInclusive<u8> = 11..=14;
+
+/// The most cells along one side of a map.
+pub const MAX_SIDE_CELLS: u32 = 16_384;
+
+/// The most that a body walks in one tick. A higher speed is cut to this, so nothing passes
+/// through a wall.
+pub const MAX_SPEED_UNITS: i32 = UNITS_PER_METRE / 2;
+
+/// The length of an input's direction at full speed.
+pub const FULL_DIRECTION: f32 = 127.0;
+
+const _: () = {
+    let smallest_cell = 1 << *CELL_SHIFTS.start();
+    // A body then covers at most two cells along each axis, and never skips one.
+    assert!(2 * RADIUS_UNITS <= smallest_cell && MAX_SPEED_UNITS <= smallest_cell);
+    assert!((MAX_SIDE_CELLS as i64) << *CELL_SHIFTS.end() <= 1 << 28);
+};

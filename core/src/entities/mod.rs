@@ -1,0 +1,203 @@
+//! The entities of one shard, as a structure of arrays.
+
+mod components;
+mod handles;
+
+use bytemuck::Pod;
+use throng_codec::{Body, EntityId, Input};
+
+use self::components::Column;
+pub use self::components::{Audience, Component, Components, Field};
+pub use self::handles::Handle;
+use self::handles::Handles;
+use crate::Motion;
+
+/// Who can see whom. Each bit is a way of hiding that the game defines: stealth, a phase.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sight {
+    /// The ways in which the entity hides. An observer must see through all of them.
+    pub hidden_by: u32,
+    /// The ways of hiding that the entity sees through.
+    pub sees_through: u32,
+}
+
+/// An entity between two shards. Its components travel beside it, as bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Traveller {
+    /// Its world-wide id.
+    pub id: EntityId,
+    body: Body,
+    input: Input,
+    sight: Sight,
+}
+
+/// Dense rows of entities. Removing one moves the last into its row, so keep [`Handle`]s, and
+/// rows only within one pass. Methods that take a row panic if there is none.
+#[derive(Debug)]
+pub struct Entities {
+    handles: Handles,
+    ids: Vec<EntityId>,
+    pub(crate) motion: Motion,
+    inputs: Vec<Input>,
+    sights: Vec<Sight>,
+    revisions: Vec<u32>,
+    columns: Vec<Column>,
+}
+
+impl Entities {
+    /// An empty table with a column for each of `components`.
+    pub fn new(components: &Components) -> Self {
+        let columns = components.seen_by(Audience::Server).map(Column::new).collect();
+        let (handles, ids, motion, inputs, sights, revisions) = Default::default();
+        Self { handles, ids, motion, inputs, sights, revisions, columns }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// The row of an entity that is still here.
+    #[inline]
+    pub fn row(&self, handle: Handle) -> Option<usize> {
+        self.handles.row(handle)
+    }
+
+    /// Each row's handle.
+    #[inline]
+    pub fn handles(&self) -> &[Handle] {
+        &self.handles.by_row
+    }
+
+    /// Each row's world-wide id.
+    #[inline]
+    pub fn ids(&self) -> &[EntityId] {
+        &self.ids
+    }
+
+    /// The bodies.
+    #[inline]
+    pub fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    /// Each row's latest input.
+    #[inline]
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// Each row's sight.
+    #[inline]
+    pub fn sights(&self) -> &[Sight] {
+        &self.sights
+    }
+
+    /// Each row's sight.
+    pub fn sights_mut(&mut self) -> &mut [Sight] {
+        &mut self.sights
+    }
+
+    /// For each row, a number that changes whenever a replicated component may have.
+    #[inline]
+    pub fn revisions(&self) -> &[u32] {
+        &self.revisions
+    }
+
+    /// Replaces a row's body.
+    #[inline]
+    pub fn set_body(&mut self, row: usize, body: &Body) {
+        self.motion.set_body(row, body);
+    }
+
+    /// Sets the input that a row follows from now on. With `None` it is not moved at all.
+    #[inline]
+    pub fn steer(&mut self, row: usize, input: Option<Input>) {
+        self.motion.set_intent(row, input.as_ref());
+        if let Some(input) = input {
+            self.inputs[row] = input;
+        }
+    }
+
+    /// Each row's value of `component`.
+    #[inline]
+    pub fn column<T: Pod>(&self, component: Component<T>) -> &[T] {
+        self.columns[usize::from(component.number)].rows(self.len())
+    }
+
+    /// Each row's value of `component`. If it is replicated, every row is checked for changes
+    /// afterwards, so prefer [`set`](Self::set) for a few.
+    pub fn column_mut<T: Pod>(&mut self, component: Component<T>) -> &mut [T] {
+        if component.replicated {
+            self.revisions.iter_mut().for_each(|revision| *revision = revision.wrapping_add(1));
+        }
+        self.columns[usize::from(component.number)].rows_mut(self.ids.len())
+    }
+
+    /// Sets one row's value of `component`.
+    #[inline]
+    pub fn set<T: Pod>(&mut self, row: usize, component: Component<T>, value: T) {
+        self.revisions[row] = self.revisions[row].wrapping_add(component.replicated.into());
+        self.columns[usize::from(component.number)].rows_mut(self.ids.len())[row] = value;
+    }
+
+    /// The bytes of one row's value of a component.
+    #[inline]
+    pub fn field(&self, row: usize, field: &Field) -> &[u8] {
+        self.columns[usize::from(field.number)].row(row)
+    }
+
+    /// Adds an entity that stands still, with all components zero.
+    pub fn insert(&mut self, id: EntityId, body: &Body) -> Handle {
+        let row = self.len();
+        self.columns.iter_mut().for_each(|column| column.open(row));
+        self.motion.push(body);
+        self.motion.set_intent(row, Some(&Input::default()));
+        self.inputs.push(Input::default());
+        self.sights.push(Sight::default());
+        self.revisions.push(0);
+        self.ids.push(id);
+        self.handles.push()
+    }
+
+    /// Removes a row, and appends its components to `components`.
+    pub fn depart(&mut self, row: usize, components: &mut Vec<u8>) -> Traveller {
+        self.columns.iter().for_each(|column| components.extend_from_slice(column.row(row)));
+        let (id, body) = (self.ids[row], self.motion.body(row));
+        let traveller = Traveller { id, body, input: self.inputs[row], sight: self.sights[row] };
+        self.remove(row);
+        traveller
+    }
+
+    /// Adds an entity that [departed](Self::depart) from a table with the same components, and
+    /// takes its bytes off the front of `components`.
+    pub fn arrive(&mut self, traveller: &Traveller, components: &mut &[u8]) -> Handle {
+        let (row, handle) = (self.len(), self.insert(traveller.id, &traveller.body));
+        self.steer(row, Some(traveller.input));
+        self.sights[row] = traveller.sight;
+        for value in self.columns.iter_mut().map(|column| column.row_mut(row)) {
+            value.copy_from_slice(
+                components.split_off(..value.len()).expect("the tables are alike"),
+            );
+        }
+        handle
+    }
+
+    pub(crate) fn remove(&mut self, row: usize) {
+        let last = self.len() - 1;
+        self.columns.iter_mut().for_each(|column| column.move_row(last, row));
+        self.motion.swap_remove(row);
+        self.inputs.swap_remove(row);
+        self.sights.swap_remove(row);
+        self.revisions.swap_remove(row);
+        self.ids.swap_remove(row);
+        self.handles.swap_remove(row);
+    }
+}

@@ -1,0 +1,19 @@
+//! The bounds of a game. Going past one is an error when the game is set up.
+
+use std::ops::RangeInclusive;
+
+/// Ticks a second.
+pub const TICK_HZ: RangeInclusive<u16> = 20..=120;
+
+/// The components that a game can register.
+pub const MAX_COMPONENTS: usize = 64;
+
+/// The size of all replicated components together, with two bytes for each. One entity's update
+/// then fits the smallest snapshot.
+pub const MAX_FIELD_BYTES: usize = 120;
+
+/// The kinds of creature on one map.
+pub const MAX_KINDS: usize = u16::MAX as usize;
+
+/// The cells of a [`Grid`](crate::Grid). A larger area gets larger cells.
+pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;

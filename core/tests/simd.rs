@@ -1,0 +1,107 @@
+//! The SIMD kernels against their scalar forms.
+#![allow(clippy::unwrap_used)]
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use throng_codec::{Body, Input, Mode};
+use throng_core::{Grid, Hit, Motion};
+use throng_movement::{Terrain, physics, step};
+
+const SIDE: u32 = 40;
+
+prop_compose! {
+    fn terrain()(
+        floors in vec(prop_oneof![6 => Just(0), 3 => -40..40i16, 1 => Just(Terrain::BLOCKED)], (SIDE * SIDE) as usize),
+        cell_shift in 11..=14u8,
+    ) -> Terrain {
+        Terrain::from_floors([SIDE; 2], cell_shift, &floors).unwrap()
+    }
+}
+
+/// Mostly a plausible number, and sometimes any at all.
+fn mostly(range: std::ops::Range<i32>) -> impl Strategy<Value = i32> {
+    prop_oneof![20 => range, 1 => any::<i32>(), 1 => Just(i32::MAX), 1 => Just(i32::MIN)]
+}
+
+prop_compose! {
+    fn body()(
+        position in [mostly(0..80_000), mostly(0..80_000), mostly(-6000..12_000)],
+        rise in mostly(-600..600), mode in 0..3u8, speed in mostly(0..2500),
+    ) -> Body {
+        Body::new(position, [0, 0, rise], Mode(mode), speed)
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn simd_movement_equals_the_scalar_step_bit_for_bit(
+        terrain in terrain(), mut bodies in vec(body(), 1..40), tick_hz in 20..=120u16, seed: u64,
+    ) {
+        let (mut motion, physics) = (Motion::default(), physics(tick_hz));
+        let (mut random, mut inputs) = (fastrand::Rng::with_seed(seed), vec![None; bodies.len()]);
+        bodies.iter().for_each(|body| motion.push(body));
+        for tick in 0..150 {
+            for (row, (body, held)) in bodies.iter_mut().zip(&mut inputs).enumerate() {
+                if random.u8(..10) == 0 {
+                    let mut input = Input::default();
+                    (input.direction, input.buttons) = ([random.i8(..), random.i8(..)], random.u16(..) & random.u16(..));
+                    *held = (random.u8(..8) > 0).then_some(input);
+                    motion.set_intent(row, held.as_ref());
+                }
+                if let Some(input) = held {
+                    step(body, input, &terrain, &physics);
+                }
+            }
+            motion.step(&terrain, &physics);
+            for (row, body) in bodies.iter().enumerate() {
+                prop_assert_eq!(&motion.body(row), body, "row {} in tick {}", row, tick);
+            }
+            if tick % 50 == 0 && bodies.len() > 1 {
+                motion.swap_remove(0);
+                bodies.swap_remove(0);
+                inputs.swap_remove(0);
+            }
+        }
+    }
+
+    #[test]
+    fn a_range_query_finds_exactly_the_points_in_range(
+        points in vec([-50.0f32..350.0, -50.0f32..350.0], 0..300),
+        centre in [-80.0f32..380.0, -80.0f32..380.0], radius in 0.0f32..200.0, extent in prop_oneof![Just(300.0f32), Just(60_000.0)],
+    ) {
+        let mut grid = Grid::new([0.0; 2], [extent; 2]);
+        grid.rebuild([(7, centre)].into_iter());
+        grid.rebuild((0..).zip(points.iter().copied()));
+        let hit = |(key, [x, y]): (u32, &[f32; 2])| Hit { key, distance_squared: (x - centre[0]).powi(2) + (y - centre[1]).powi(2) };
+        let expected: Vec<_> = (0..).zip(&points).map(hit).filter(|hit| hit.distance_squared <= radius * radius).collect();
+        for query in [Grid::query, Grid::query_scalar] {
+            let mut hits = vec![Hit::default(); 400];
+            let count = query(&grid, centre, radius, &mut hits).unwrap();
+            hits[..count].sort_by_key(|hit| hit.key);
+            prop_assert_eq!(&hits[..count], &expected[..]);
+            prop_assert!(expected.len() <= 16 || query(&grid, centre, radius, &mut hits[..16]).is_err());
+        }
+    }
+}
+
+#[test]
+fn simd_and_scalar_agree_on_every_direction() {
+    let terrain = Terrain::from_floors([4, 4], 12, &[0; 16]).unwrap();
+    let directions =
+        (i8::MIN..=i8::MAX).flat_map(|east| (i8::MIN..=i8::MAX).map(move |south| [east, south]));
+    let (mut motion, mut expected) = (Motion::default(), Vec::new());
+    for (row, direction) in directions.enumerate() {
+        let (mut body, mut input) =
+            (Body::new([8000, 8000, 0], [0; 3], Mode::GROUNDED, 341), Input::default());
+        input.direction = direction;
+        motion.push(&body);
+        motion.set_intent(row, Some(&input));
+        step(&mut body, &input, &terrain, &physics(60));
+        expected.push(body);
+    }
+    motion.step(&terrain, &physics(60));
+    assert!(expected.iter().enumerate().all(|(row, body)| motion.body(row) == *body));
+}

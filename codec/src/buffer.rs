@@ -152,6 +152,17 @@ impl<'a> Writer<'a> {
         result
     }
 
+    /// Appends whatever `body` writes, keeping the last `spare` bytes of the room from it.
+    #[inline]
+    pub fn limited<R>(&mut self, spare: usize, body: impl FnOnce(&mut Writer<'_>) -> R) -> R {
+        let room = self.room().saturating_sub(spare);
+        let mut inner = Writer::new(&mut self.buffer[self.len..][..room]);
+        let result = body(&mut inner);
+        self.overflowed |= inner.overflowed;
+        self.len += inner.len;
+        result
+    }
+
     /// Undoes `body` if it does not fit, and says whether it did.
     #[inline]
     pub fn attempt(&mut self, body: impl FnOnce(&mut Self)) -> bool {

@@ -27,6 +27,13 @@ pub struct Component<T> {
     marker: PhantomData<fn() -> T>,
 }
 
+impl<T> Component<T> {
+    /// Its number in snapshots.
+    pub fn number(self) -> u8 {
+        self.number
+    }
+}
+
 impl<T> Clone for Component<T> {
     fn clone(&self) -> Self {
         *self

@@ -157,7 +157,7 @@ impl Connection {
     pub fn close(&mut self, host: &mut Host, close: Close) {
         if self.closed.is_none() {
             self.end(host, close);
-            (self.farewell, self.urgent) = (true, true);
+            self.farewell = true;
         }
     }
 
@@ -171,6 +171,13 @@ impl Connection {
     pub fn attach(&mut self, host: &mut Host, route: u8) {
         host.stock.pool.take_over(self.blocks());
         (self.route, self.urgent) = (route, true);
+    }
+
+    /// Whether it has closed or the peer waits for an answer. This is cheaper than
+    /// [`due_us`](Self::due_us), which otherwise only acknowledgements and sends bring forward.
+    #[inline]
+    pub fn is_urgent(&self) -> bool {
+        self.urgent
     }
 
     /// When it next needs a flush. Zero means now.
@@ -209,7 +216,7 @@ impl Connection {
     }
 
     fn end(&mut self, host: &mut Host, close: Close) {
-        (self.closed, self.queues.closed) = (Some(close), true);
+        (self.closed, self.queues.closed, self.urgent) = (Some(close), true, true);
         self.queues.clear(&mut host.stock.pool);
         self.receivers.iter_mut().for_each(|receiver| receiver.clear(&mut host.stock));
     }

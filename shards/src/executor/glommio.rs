@@ -1,0 +1,36 @@
+//! All use of glommio. It places the executor and runs its timers; datagrams go through a ring of
+//! our own on the same thread, because glommio does not batch UDP.
+
+use std::io;
+
+use glommio::{LocalExecutor, LocalExecutorBuilder, Placement};
+
+use super::worker::Worker;
+
+/// The least that glommio takes. Its rings count against the limit on locked memory.
+const IO_MEMORY_BYTES: usize = 64 << 10;
+const RING_DEPTH: usize = 8;
+
+pub(super) struct Executor(LocalExecutor);
+
+impl Executor {
+    pub fn new(core: usize) -> io::Result<Self> {
+        let builder = LocalExecutorBuilder::new(Placement::Fixed(core))
+            .io_memory(IO_MEMORY_BYTES)
+            .ring_depth(RING_DEPTH);
+        builder.make().map(Self).map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    pub fn run(self, mut worker: Worker) -> io::Result<()> {
+        self.0.run(async {
+            while let Some(nap) = worker.turn()? {
+                if nap.is_zero() {
+                    glommio::yield_if_needed().await;
+                } else {
+                    glommio::timer::sleep(nap).await;
+                }
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Drives one shard with a real socket and a real clock.
+//!
+//! The worker never waits for a datagram. It naps and then takes all that has gathered, because
+//! waking up for each one would cost more than receiving it.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use throng_netio::SendBatch;
+use throng_netio::udp::{BATCH_DATAGRAMS, Backend};
+
+use crate::limits::HANDSHAKES_PER_TICK;
+use crate::{Counter, Monitor, Shard};
+
+/// The datagrams that are taken between two looks at the clock.
+const SLICE_DATAGRAMS: usize = 256;
+
+/// With players on, this bounds the error of the round-trip times that they measure.
+const MAX_NAP_US: u64 = 2000;
+
+/// A nap may fill a quarter of the socket's buffer, of which a small datagram takes about 1 KiB.
+const BUFFER_BYTES_PER_NAPPED_DATAGRAM: usize = 4 * 1024;
+
+pub(super) struct Worker {
+    shard: Shard,
+    monitor: Arc<Monitor>,
+    backend: Backend,
+    out: SendBatch,
+    epoch: Instant,
+    /// The datagrams that may gather during one nap.
+    nap_datagrams: u64,
+    nap_us: u64,
+    received_since_tick: usize,
+    last_tick_us: u64,
+}
+
+impl Worker {
+    pub fn new(shard: Shard, backend: Backend, epoch: Instant, buffer_bytes: usize) -> Self {
+        Self {
+            monitor: shard.monitor(),
+            shard,
+            backend,
+            out: SendBatch::with_capacity(2 * BATCH_DATAGRAMS + HANDSHAKES_PER_TICK),
+            epoch,
+            nap_datagrams: (buffer_bytes / BUFFER_BYTES_PER_NAPPED_DATAGRAM) as u64,
+            nap_us: 0,
+            received_since_tick: 0,
+            last_tick_us: 0,
+        }
+    }
+
+    /// Does what is due. Returns how long to sleep, or `None` once the shard has stopped.
+    pub fn turn(&mut self) -> io::Result<Option<Duration>> {
+        // A due tick waits for one datagram a player, and no longer, so a flood cannot hold it off.
+        let patience = self.shard.player_count() * 9 / 8 + SLICE_DATAGRAMS;
+        let tick_us = self.shard.next_tick_us();
+        while self.receive()? >= SLICE_DATAGRAMS
+            && (self.received_since_tick < patience || self.now_us() < tick_us)
+        {}
+        self.send()?;
+        if self.now_us() >= tick_us {
+            self.tick()?;
+        }
+        let nap_us = self.shard.next_tick_us().saturating_sub(self.now_us()).min(self.nap_us);
+        Ok((!self.shard.has_stopped()).then(|| Duration::from_micros(nap_us)))
+    }
+
+    fn tick(&mut self) -> io::Result<()> {
+        let start_us = self.now_us();
+        let received = std::mem::take(&mut self.received_since_tick) as u64;
+        let period_us = start_us - std::mem::replace(&mut self.last_tick_us, start_us);
+        self.nap_us = match (received, self.shard.player_count()) {
+            (0, 0) => u64::MAX,
+            _ => (self.nap_datagrams * period_us / received.max(1)).min(MAX_NAP_US),
+        };
+
+        let unix_s = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs());
+        self.shard.tick(start_us, unix_s);
+        while self.shard.transmit(self.now_us(), &mut self.out, BATCH_DATAGRAMS) {
+            self.send()?;
+            // The socket must not overflow during a long tick.
+            self.receive()?;
+        }
+        self.send()?;
+        self.monitor.record_tick_time(self.now_us() - start_us);
+        Ok(())
+    }
+
+    fn receive(&mut self) -> io::Result<usize> {
+        let now_us = self.now_us();
+        let received = self.backend.receive(SLICE_DATAGRAMS, |batch| {
+            batch.iter().for_each(|datagram| self.shard.prefetch(datagram.bytes));
+            for datagram in batch {
+                self.shard.receive(now_us, datagram.path, datagram.bytes, &mut self.out);
+            }
+        })?;
+        self.received_since_tick += received;
+        Ok(received)
+    }
+
+    fn send(&mut self) -> io::Result<()> {
+        let refused = self.backend.send(&mut self.out)?;
+        self.shard.count(Counter::SendFailures, refused);
+        Ok(())
+    }
+
+    fn now_us(&self) -> u64 {
+        self.epoch.elapsed().as_micros() as u64
+    }
+}

@@ -1,0 +1,146 @@
+//! The rings between shards. Each ordered pair has two lanes, and each lane moves one batch a tick.
+//!
+//! | Lane | Carries | When the ring is full |
+//! |---|---|---|
+//! | [`Sure`] | hand-offs, released connection ids | nothing is lost: they wait at the sender |
+//! | [`Lossy`] | ghosts, forwarded datagrams, evictions | they are dropped; all are repeated anyway |
+//!
+//! An emptied batch returns to its sender, so a steady tick allocates nothing.
+
+use std::sync::Arc;
+
+use crossbeam::queue::ArrayQueue;
+use throng_codec::{ConnectionId, EntityId};
+use throng_core::Traveller;
+use throng_netio::SendBatch;
+
+use crate::limits::RING_BATCHES;
+use crate::players::Player;
+use crate::replication::Ghost;
+
+/// Enough for an ordinary tick, so that batches grow only in a rush.
+const USUAL_HANDOFFS: usize = 32;
+
+pub(crate) trait Batch {
+    fn new() -> Self;
+}
+
+pub(crate) struct Sure {
+    pub travellers: Vec<(Traveller, Option<Player>)>,
+    /// The travellers' components, back to back.
+    pub components: Vec<u8>,
+    /// Ids that the receiver gave out, of connections that have ended.
+    pub released: Vec<ConnectionId>,
+}
+
+impl Batch for Sure {
+    fn new() -> Self {
+        Self {
+            travellers: Vec::with_capacity(USUAL_HANDOFFS),
+            components: Vec::with_capacity(USUAL_HANDOFFS * 64),
+            released: Vec::with_capacity(USUAL_HANDOFFS),
+        }
+    }
+}
+
+pub(crate) struct Lossy {
+    pub ghosts: Vec<Ghost>,
+    /// The ghosts' public fields, back to back.
+    pub fields: Vec<u8>,
+    /// Entities that no longer exist. If this is lost, their ghosts expire.
+    pub gone: Vec<EntityId>,
+    /// Datagrams for connections that have moved, with the paths that they came by.
+    pub forwarded: SendBatch,
+    /// How often each of those has been forwarded.
+    pub hops: Vec<u8>,
+    /// Connections whose players have joined again.
+    pub evictions: Vec<(ConnectionId, EntityId)>,
+}
+
+impl Batch for Lossy {
+    fn new() -> Self {
+        let (ghosts, fields, gone, evictions) = Default::default();
+        let (forwarded, hops) =
+            (SendBatch::with_capacity(USUAL_HANDOFFS), Vec::with_capacity(USUAL_HANDOFFS));
+        Self { ghosts, fields, gone, forwarded, hops, evictions }
+    }
+}
+
+struct Lane<T> {
+    /// Each batch with the tick in which it was posted.
+    posted: ArrayQueue<(u64, Box<T>)>,
+    emptied: ArrayQueue<Box<T>>,
+}
+
+/// The sending end of a lane.
+pub(crate) struct Outlet<T> {
+    lane: Arc<Lane<T>>,
+    open: Option<Box<T>>,
+    made: usize,
+}
+
+impl<T: Batch> Outlet<T> {
+    /// The batch of this tick, or `None` if the ring is full.
+    pub fn batch(&mut self) -> Option<&mut T> {
+        if self.open.is_none() {
+            self.open = self.lane.emptied.pop();
+        }
+        if self.open.is_none() && self.made < RING_BATCHES {
+            self.made += 1;
+            self.open = Some(Box::new(T::new()));
+        }
+        self.open.as_deref_mut()
+    }
+
+    pub fn post(&mut self, tick: u64) {
+        if let Some(batch) = self.open.take() {
+            let posted = self.lane.posted.push((tick, batch));
+            assert!(posted.is_ok(), "the ring has room for every batch that was made");
+        }
+    }
+}
+
+/// The receiving end of a lane.
+pub(crate) struct Inlet<T> {
+    lane: Arc<Lane<T>>,
+    early: Option<(u64, Box<T>)>,
+}
+
+impl<T> Inlet<T> {
+    /// The next batch that was posted before `tick`. One from a shard that is ahead has to wait,
+    /// so no entity is stepped twice in one tick and no ghost comes from the future.
+    pub fn take(&mut self, tick: u64) -> Option<(u64, Box<T>)> {
+        if self.early.is_none() {
+            self.early = self.lane.posted.pop();
+        }
+        self.early.take_if(|(posted_tick, _)| *posted_tick < tick)
+    }
+
+    /// Returns a batch, which must be empty, to its sender.
+    pub fn give_back(&self, batch: Box<T>) {
+        let returned = self.lane.emptied.push(batch);
+        assert!(returned.is_ok(), "the ring has room for every batch that was made");
+    }
+}
+
+/// One shard's ends of the lanes to and from another.
+pub(crate) struct Ends<T> {
+    pub outlet: Outlet<T>,
+    pub inlet: Inlet<T>,
+}
+
+/// Wires every ordered pair. `ends[a][b]` is what shard `a` holds for shard `b`.
+pub(crate) fn wire<T>(shards: usize) -> Vec<Vec<Ends<T>>> {
+    let lane = |_| {
+        Arc::new(Lane {
+            posted: ArrayQueue::new(RING_BATCHES),
+            emptied: ArrayQueue::new(RING_BATCHES),
+        })
+    };
+    let lanes: Vec<_> = (0..shards * shards).map(lane).collect();
+    let ends = |own: usize, other: usize| Ends {
+        outlet: Outlet { lane: Arc::clone(&lanes[own * shards + other]), open: None, made: 0 },
+        inlet: Inlet { lane: Arc::clone(&lanes[other * shards + own]), early: None },
+    };
+    (0..shards).map(|own| (0..shards).map(|other| ends(own, other)).collect()).collect()
+}

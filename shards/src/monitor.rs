@@ -1,0 +1,210 @@
+//! How other threads watch and steer a shard without ever making it wait.
+
+use std::ops::{Index, IndexMut};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crossbeam::queue::ArrayQueue;
+use throng_codec::{Body, EntityId};
+use throng_netio::DropReason;
+
+macro_rules! counters {
+    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+        /// A number that a shard publishes. All but the first four only grow.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Counter {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Counter {
+            /// Every counter.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name under which the counter is reported.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+counters! {
+    /// The latest tick.
+    Tick "tick",
+    /// The connections that the shard owns.
+    Players "players",
+    /// The entities that it owns.
+    Entities "entities",
+    /// The entities of other shards that it mirrors.
+    Ghosts "ghosts",
+    /// Ticks that were skipped because the shard was too far behind the clock.
+    ShedTicks "shed_ticks",
+    /// Connections admitted.
+    Joins "joins",
+    /// Connections that ended here.
+    Leaves "leaves",
+    /// Entities handed to other shards.
+    Handoffs "handoffs",
+    /// Datagrams taken from the socket.
+    DatagramsIn "datagrams_in",
+    /// Their bytes.
+    BytesIn "bytes_in",
+    /// Datagrams given to the socket.
+    DatagramsOut "datagrams_out",
+    /// Their bytes.
+    BytesOut "bytes_out",
+    /// Datagrams that the kernel refused to send.
+    SendFailures "send_failures",
+    /// Datagrams passed on to their connection's new shard.
+    Forwarded "forwarded",
+    /// Opened datagrams that held inputs.
+    InputDatagrams "input_datagrams",
+    /// Inputs that moved a player.
+    InputsApplied "inputs_applied",
+    /// Inputs dropped because their player sent more than one a tick.
+    InputsDropped "inputs_dropped",
+    /// Messages that could not be read.
+    BadMessages "bad_messages",
+    /// Messages of a kind that the server does not know.
+    UnknownMessages "unknown_messages",
+    /// Requests ignored for their rate, or because there was no room for the answer.
+    RequestsRefused "requests_refused",
+    /// Snapshots sent.
+    Snapshots "snapshots",
+    /// Entity updates that were due in those.
+    UpdatesDue "updates_due",
+    /// Due updates that did not fit, and waited for a later snapshot.
+    UpdatesDeferred "updates_deferred",
+}
+
+const TOTALS: usize = Counter::ALL.len() + DropReason::ALL.len();
+
+/// A shard's own counts, which it publishes once a tick.
+pub(crate) struct Counts([u64; TOTALS]);
+
+impl Counts {
+    pub fn new() -> Self {
+        Self([0; TOTALS])
+    }
+
+    pub fn dropped(&mut self, reason: DropReason) {
+        self.0[Counter::ALL.len() + reason as usize] += 1;
+    }
+}
+
+impl Index<Counter> for Counts {
+    type Output = u64;
+
+    #[inline]
+    fn index(&self, counter: Counter) -> &u64 {
+        &self.0[counter as usize]
+    }
+}
+
+impl IndexMut<Counter> for Counts {
+    #[inline]
+    fn index_mut(&mut self, counter: Counter) -> &mut u64 {
+        &mut self.0[counter as usize]
+    }
+}
+
+/// One entity in a [`Census`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// Which entity.
+    pub id: EntityId,
+    /// Its exact state.
+    pub body: Body,
+    /// Where it looks.
+    pub yaw: u16,
+}
+
+/// The entities that one shard owned at the end of one tick.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Census {
+    /// The tick.
+    pub tick: u64,
+    /// The entities.
+    pub entities: Vec<Sighting>,
+}
+
+/// One shard's published counts, and its switches.
+pub struct Monitor {
+    totals: [AtomicU64; TOTALS],
+    tick_times: [AtomicU64; Self::TICK_BUCKETS],
+    pub(crate) census_wanted: ArrayQueue<Census>,
+    pub(crate) census_taken: ArrayQueue<Census>,
+    pub(crate) creatures_resting: AtomicBool,
+    pub(crate) stopping: AtomicBool,
+}
+
+impl Monitor {
+    /// The width of one bucket of [`tick_times`](Self::tick_times).
+    pub const TICK_BUCKET_US: u64 = 100;
+
+    const TICK_BUCKETS: usize = 2000;
+
+    pub(crate) fn new() -> Self {
+        Self {
+            totals: [const { AtomicU64::new(0) }; _],
+            tick_times: [const { AtomicU64::new(0) }; _],
+            census_wanted: ArrayQueue::new(1),
+            census_taken: ArrayQueue::new(1),
+            creatures_resting: AtomicBool::new(false),
+            stopping: AtomicBool::new(false),
+        }
+    }
+
+    /// A counter's value after the latest tick.
+    pub fn get(&self, counter: Counter) -> u64 {
+        self.totals[counter as usize].load(Relaxed)
+    }
+
+    /// The datagrams dropped for `reason`.
+    pub fn dropped(&self, reason: DropReason) -> u64 {
+        self.totals[Counter::ALL.len() + reason as usize].load(Relaxed)
+    }
+
+    /// How many ticks took how long, sending included. The last bucket has all longer ones too.
+    pub fn tick_times(&self) -> impl Iterator<Item = u64> {
+        self.tick_times.iter().map(|count| count.load(Relaxed))
+    }
+
+    /// Asks for a census of `tick`, or of the next one if that has passed. It replaces an earlier
+    /// request and an answer that nobody took.
+    pub fn request_census(&self, tick: u64) {
+        self.census_taken.pop();
+        // The memory is allocated here so that the shard need not.
+        let entities = Vec::with_capacity(self.get(Counter::Entities) as usize * 9 / 8 + 64);
+        self.census_wanted.force_push(Census { tick, entities });
+    }
+
+    /// The census, once it has been taken.
+    pub fn take_census(&self) -> Option<Census> {
+        self.census_taken.pop()
+    }
+
+    /// Makes wandering creatures stand still, or walk again.
+    pub fn set_creatures_resting(&self, resting: bool) {
+        self.creatures_resting.store(resting, Relaxed);
+    }
+
+    /// Makes the shard close its connections and finish.
+    pub fn stop(&self) {
+        self.stopping.store(true, Relaxed);
+    }
+
+    pub(crate) fn publish(&self, counts: &Counts) {
+        self.totals.iter().zip(counts.0).for_each(|(total, count)| total.store(count, Relaxed));
+    }
+
+    pub(crate) fn record_tick_time(&self, elapsed_us: u64) {
+        let bucket = (elapsed_us / Self::TICK_BUCKET_US) as usize;
+        self.tick_times[bucket.min(Self::TICK_BUCKETS - 1)].fetch_add(1, Relaxed);
+    }
+}

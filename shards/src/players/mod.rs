@@ -1,0 +1,117 @@
+//! The players that a shard owns. What every tick reads is in columns; the rest is in a
+//! [`Session`], which changes shard by pointer.
+
+mod inputs;
+mod roster;
+
+use throng_codec::{ConnectionId, EntityId, SymbolWriter};
+use throng_core::Handle;
+use throng_netio::{Allowance, Connection};
+
+pub(crate) use self::inputs::{InputQueue, max_credit};
+pub(crate) use self::roster::Roster;
+use crate::replication::View;
+
+#[repr(C, align(64))]
+pub(crate) struct Session {
+    pub connection: Connection,
+    pub entity: EntityId,
+    pub requests: Allowance,
+    pub symbols: SymbolWriter,
+    /// Apart, so that the connections lie close together in memory.
+    pub view: Box<View>,
+}
+
+/// A player outside the table.
+pub(crate) struct Player {
+    pub session: Box<Session>,
+    pub inputs: InputQueue,
+}
+
+/// Where a connection's datagrams go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Unknown,
+    Here {
+        row: u32,
+    },
+    /// The client has not learnt its new shard yet. It either does, or times out there.
+    Moved {
+        shard: u8,
+        until_s: u32,
+    },
+}
+
+pub(crate) struct Players {
+    routes: Vec<Route>,
+    /// The connection of each entity that has one, by its handle's index.
+    connections: Vec<Option<ConnectionId>>,
+    #[allow(clippy::vec_box, reason = "sessions change shard by pointer")]
+    pub sessions: Vec<Box<Session>>,
+    pub handles: Vec<Handle>,
+    pub inputs: Vec<InputQueue>,
+    pub snapshot_ticks: Vec<u64>,
+    /// When each connection needs a flush.
+    pub due_us: Vec<u64>,
+}
+
+impl Players {
+    pub fn new(id_limit: usize) -> Self {
+        let (connections, sessions, handles, inputs, snapshot_ticks, due_us) = Default::default();
+        Self {
+            routes: vec![Route::Unknown; id_limit],
+            connections,
+            sessions,
+            handles,
+            inputs,
+            snapshot_ticks,
+            due_us,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.sessions.len()
+    }
+
+    #[inline]
+    pub fn route(&self, id: ConnectionId) -> Route {
+        self.routes.get(id.get() as usize).copied().unwrap_or(Route::Unknown)
+    }
+
+    #[inline]
+    pub fn row(&self, id: ConnectionId) -> Option<usize> {
+        if let Route::Here { row } = self.route(id) { Some(row as usize) } else { None }
+    }
+
+    /// The row of the player whose entity `handle` is.
+    pub fn row_of(&self, handle: Handle) -> Option<usize> {
+        let id = self.connections.get(handle.index()).copied()??;
+        self.row(id).filter(|&row| self.handles[row] == handle)
+    }
+
+    /// Adds a player, who gets a snapshot in the next tick.
+    pub fn insert(&mut self, Player { session, inputs }: Player, handle: Handle) {
+        let id = session.connection.id();
+        self.routes[id.get() as usize] = Route::Here { row: self.len() as u32 };
+        self.connections.resize(self.connections.len().max(handle.index() + 1), None);
+        self.connections[handle.index()] = Some(id);
+        self.sessions.push(session);
+        self.handles.push(handle);
+        self.inputs.push(inputs);
+        self.snapshot_ticks.push(0);
+        self.due_us.push(0);
+    }
+
+    /// Removes a player by moving the last one into its row. Its datagrams then go by `route`.
+    pub fn remove(&mut self, row: usize, route: Route) -> Player {
+        let session = self.sessions.swap_remove(row);
+        self.routes[session.connection.id().get() as usize] = route;
+        if let Some(moved) = self.sessions.get(row) {
+            self.routes[moved.connection.id().get() as usize] = Route::Here { row: row as u32 };
+        }
+        self.handles.swap_remove(row);
+        self.snapshot_ticks.swap_remove(row);
+        self.due_us.swap_remove(row);
+        Player { session, inputs: self.inputs.swap_remove(row) }
+    }
+}

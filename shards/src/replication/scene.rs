@@ -1,0 +1,255 @@
+//! Everything that a shard's players can see: its own entities and its neighbours' ghosts, alike.
+//!
+//! Changes are stamped with this shard's tick, also those of ghosts. A hand-off therefore only
+//! changes who refreshes a replica, and its observers are sent nothing extra.
+
+use rustc_hash::FxHashMap;
+use throng_codec::EntityId;
+use throng_codec::quantise::{metres, quanta_to_metres};
+use throng_codec::snapshot::{PackedState, State};
+use throng_core::{Entities, Game, Grid, Handle};
+use wide::u32x4;
+
+use super::fields::PublicFields;
+use crate::Region;
+use crate::limits::GHOST_LIFETIME_S;
+
+/// An entity's absolute state, as its owner shows it to another shard.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct Ghost {
+    pub(super) state: PackedState,
+    /// In metres.
+    pub(super) position: [f32; 2],
+    pub(super) id: EntityId,
+    pub(super) hidden_by: u32,
+}
+
+/// All that an update is made from, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Replica {
+    /// When each group of the state last changed.
+    pub changed: [u32; 4],
+    pub shown: Ghost,
+    pub fields_changed: u32,
+    /// The tick that the state is from.
+    pub tick: u32,
+}
+
+const _: () = assert!(size_of::<Replica>() == 64);
+
+impl Replica {
+    #[inline]
+    fn show(&mut self, new: &Ghost, tick: u32, now: u32) {
+        let differs = u32x4::from_array(self.shown.state.0).simd_ne(u32x4::from_array(new.state.0));
+        self.changed =
+            differs.select(u32x4::splat(now), u32x4::from_array(self.changed)).to_array();
+        // The packed position repeats every kilometre, so a teleport may not show in it.
+        if self.shown.position != new.position {
+            self.changed[0] = now;
+        }
+        (self.shown, self.tick) = (*new, tick);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    Vacant,
+    Owned,
+    /// Last refreshed with the state of that tick.
+    Ghost(u64),
+}
+
+/// What the scene keeps for one of the shard's own entities.
+#[derive(Clone, Copy, Default)]
+struct Owned {
+    /// Zero, which is no entity's id, when the handle is not in use.
+    id: EntityId,
+    replica: u32,
+    revision: u32,
+}
+
+pub(crate) struct Scene {
+    pub(super) replicas: Vec<Replica>,
+    /// Changes when a replica is vacated, so that views notice.
+    pub(super) generations: Vec<u16>,
+    pub(super) fields: PublicFields,
+    pub(super) grid: Grid,
+    pub(super) tick: u64,
+    sources: Vec<Source>,
+    vacant: Vec<u32>,
+    by_id: FxHashMap<EntityId, u32>,
+    by_handle: Vec<Owned>,
+    tick_hz: u16,
+}
+
+impl Scene {
+    /// `area` is where the shard's entities and ghosts usually are.
+    pub fn new(game: &Game, area: Region) -> Self {
+        let (replicas, generations, sources, vacant, by_id, by_handle) = Default::default();
+        let (fields, grid) = (
+            PublicFields::new(&game.components),
+            Grid::new(area.min.map(metres), area.max.map(metres)),
+        );
+        let tick_hz = game.tuning().tick_hz;
+        Self {
+            replicas,
+            generations,
+            fields,
+            grid,
+            tick: 0,
+            sources,
+            vacant,
+            by_id,
+            by_handle,
+            tick_hz,
+        }
+    }
+
+    /// The entities and ghosts.
+    pub fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    pub fn begin_tick(&mut self, tick: u64) {
+        self.tick = tick;
+    }
+
+    /// Encodes the shard's own entities, expires ghosts, and sorts everything into the grid.
+    pub fn publish(&mut self, entities: &Entities) {
+        let now = self.tick as u32;
+        for (row, (handle, &id)) in entities.handles().iter().zip(entities.ids()).enumerate() {
+            let revision = entities.revisions()[row];
+            let known = self
+                .by_handle
+                .get(handle.index())
+                .filter(|owned| (owned.id, owned.revision) == (id, revision));
+            let index = match known {
+                Some(owned) => owned.replica as usize,
+                None => self.publish_fields(entities, row),
+            };
+            let input = &entities.inputs()[row];
+            let state =
+                State::of(&entities.motion().body(row), input.yaw, input.pitch, self.tick_hz);
+            let position = [state.position[0], state.position[1]].map(quanta_to_metres);
+            let shown = Ghost {
+                state: state.pack(),
+                position,
+                id,
+                hidden_by: entities.sights()[row].hidden_by,
+            };
+            self.replicas[index].show(&shown, now, now);
+        }
+
+        if self.len() > entities.len() {
+            let oldest = self.tick.saturating_sub(GHOST_LIFETIME_S * u64::from(self.tick_hz));
+            for index in 0..self.sources.len() {
+                if matches!(self.sources[index], Source::Ghost(tick) if tick < oldest) {
+                    self.remove(self.replicas[index].shown.id);
+                }
+            }
+        }
+        let present = (0..)
+            .zip(&self.replicas)
+            .zip(&self.sources)
+            .filter(|(_, source)| **source != Source::Vacant);
+        self.grid.rebuild(present.map(|((index, replica), _)| (index, replica.shown.position)));
+    }
+
+    /// Takes on an entity that is new here, or whose components may have changed.
+    fn publish_fields(&mut self, entities: &Entities, row: usize) -> usize {
+        let (id, handle, now) = (entities.ids()[row], entities.handles()[row], self.tick as u32);
+        let index = self.find_or_add(id);
+        self.sources[index] = Source::Owned;
+        self.by_handle.resize(self.by_handle.len().max(handle.index() + 1), Owned::default());
+        self.by_handle[handle.index()] =
+            Owned { id, replica: index as u32, revision: entities.revisions()[row] };
+        if self.fields.update(index, now, |field, _| entities.field(row, field)) {
+            self.replicas[index].fields_changed = now;
+        }
+        index
+    }
+
+    /// Whether one of the shard's own entities has been published.
+    #[inline]
+    pub fn shows(&self, handle: Handle, id: EntityId) -> bool {
+        self.by_handle.get(handle.index()).is_some_and(|owned| owned.id == id)
+    }
+
+    /// A published entity as a ghost, with its public fields.
+    #[inline]
+    pub fn ghost_of(&self, handle: Handle) -> (&Ghost, &[u8]) {
+        let index = self.replica_of(handle) as usize;
+        (&self.replicas[index].shown, self.fields.row(index))
+    }
+
+    /// Applies ghosts that show `tick`, and their fields.
+    pub fn mirror(&mut self, tick: u64, ghosts: &[Ghost], fields: &[u8]) {
+        let now = self.tick as u32;
+        for (ghost, fields) in ghosts.iter().zip(fields.chunks_exact(self.fields.stride)) {
+            let index = self.find_or_add(ghost.id);
+            // Around a hand-off, the old owner's word can arrive after the new one's.
+            if matches!(self.sources[index], Source::Ghost(known) if known <= tick) {
+                self.sources[index] = Source::Ghost(tick);
+                self.replicas[index].show(ghost, tick as u32, now);
+                if self.fields.update(index, now, |field, offset| &fields[offset..][..field.bytes])
+                {
+                    self.replicas[index].fields_changed = now;
+                }
+            }
+        }
+    }
+
+    /// Keeps an entity that is being handed off as a ghost, for its new owner to refresh.
+    pub fn release(&mut self, handle: Handle) {
+        let owned = std::mem::take(&mut self.by_handle[handle.index()]);
+        self.sources[owned.replica as usize] = Source::Ghost(self.tick);
+    }
+
+    /// Forgets an entity that no longer exists.
+    pub fn remove(&mut self, id: EntityId) {
+        if let Some(index) = self.by_id.remove(&id) {
+            let generation = &mut self.generations[index as usize];
+            *generation = generation.wrapping_add(1);
+            self.sources[index as usize] = Source::Vacant;
+            self.vacant.push(index);
+        }
+    }
+
+    /// An entity's value of a public field.
+    pub fn public_field(&self, id: EntityId, field: u8) -> Option<&[u8]> {
+        self.fields.value(self.find(id)? as usize, field)
+    }
+
+    #[inline]
+    pub(super) fn replica_of(&self, handle: Handle) -> u32 {
+        self.by_handle[handle.index()].replica
+    }
+
+    pub(super) fn find(&self, id: EntityId) -> Option<u32> {
+        self.by_id.get(&id).copied()
+    }
+
+    #[inline]
+    fn find_or_add(&mut self, id: EntityId) -> usize {
+        self.find(id).unwrap_or_else(|| self.add(id)) as usize
+    }
+
+    fn add(&mut self, id: EntityId) -> u32 {
+        let index = self.vacant.pop().unwrap_or_else(|| {
+            self.replicas.push(Replica::default());
+            self.generations.push(0);
+            self.sources.push(Source::Vacant);
+            self.fields.add_row();
+            self.vacant.reserve(self.replicas.capacity());
+            self.replicas.len() as u32 - 1
+        });
+        let now = self.tick as u32;
+        self.replicas[index as usize] =
+            Replica { changed: [now; 4], fields_changed: now, ..Replica::default() };
+        self.sources[index as usize] = Source::Ghost(0);
+        self.by_id.insert(id, index);
+        index
+    }
+}

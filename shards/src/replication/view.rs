@@ -1,0 +1,169 @@
+//! What one client knows: the entities in its view, and how much of each it has acknowledged.
+//!
+//! A slot is free, occupied or leaving. An entry and a leave are repeated until they are
+//! acknowledged, and a slot is reused only after its leave was.
+
+use throng_codec::limits::VIEW_SLOTS;
+use throng_codec::snapshot::Parts;
+use throng_codec::{EntityId, SnapshotAck};
+
+use super::Scene;
+use super::slots::Slots;
+
+/// Snapshots that are acknowledged later than this many count as lost.
+const HISTORY: usize = 32;
+
+/// An entity is due once its priority reaches this. Its weight is added in every snapshot.
+pub(super) const DUE: u8 = 4;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub replica: u32,
+    /// The tick of the newest acknowledged snapshot that had this entity.
+    pub baseline: u32,
+    pub generation: u16,
+    /// The [`Parts`] to send whether or not they changed, until one update is acknowledged.
+    pub forced: u8,
+}
+
+#[repr(C, align(64))]
+pub(crate) struct View {
+    pub(super) occupied: Slots,
+    pub(super) leaving: Slots,
+    /// One more than the highest slot ever used.
+    pub(super) slots_used: usize,
+    /// The radius of the next search. It is less than the view's in a crowd.
+    pub(super) reach_m: f32,
+    /// The revision of the player's own fields that is being sent.
+    own_revision: Option<u32>,
+    /// The first snapshot that had that revision, until any since is acknowledged.
+    own_since: Option<u16>,
+    /// Bit `n` is set while the snapshot in place `n` of the history is unacknowledged.
+    pending: u32,
+    number: u16,
+    pub(super) snapshots_to_search: u16,
+    /// The last snapshot had no room for all that was due.
+    pub(super) overflowed: bool,
+    sent_numbers: [u16; HISTORY],
+    sent_ticks: [u32; HISTORY],
+
+    pub(super) priorities: [u8; VIEW_SLOTS],
+    /// Zero, like the priority, unless the slot is occupied.
+    pub(super) weights: [u8; VIEW_SLOTS],
+    pub(super) entries: [Entry; VIEW_SLOTS],
+    sent_slots: [Slots; HISTORY],
+    pub(super) ids: [EntityId; VIEW_SLOTS],
+}
+
+impl View {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            occupied: Slots::default(),
+            leaving: Slots::default(),
+            slots_used: 0,
+            reach_m: f32::INFINITY,
+            own_revision: None,
+            own_since: None,
+            pending: 0,
+            number: 0,
+            snapshots_to_search: 0,
+            overflowed: false,
+            sent_numbers: [0; _],
+            sent_ticks: [0; _],
+            priorities: [0; _],
+            weights: [0; _],
+            entries: [Entry::default(); _],
+            sent_slots: [Slots::default(); _],
+            ids: [EntityId::default(); _],
+        })
+    }
+
+    /// Whether the client has been, or is about to be, shown `id`.
+    pub fn holds(&self, id: EntityId) -> bool {
+        (0..self.slots_used).any(|slot| self.ids[slot] == id && self.weights[slot] != 0)
+    }
+
+    /// Points the view at the scene of the shard that its player has come to. The baselines are
+    /// the old shard's, so each entity is sent whole once.
+    pub fn rebind(&mut self, scene: &Scene) {
+        (self.pending, self.own_revision) = (0, None);
+        self.occupied.for_each(|slot| match scene.find(self.ids[slot]) {
+            Some(replica) => {
+                let forced = self.entries[slot].forced | Parts::STATE | Parts::FIELDS;
+                self.entries[slot] = Entry {
+                    replica,
+                    baseline: 0,
+                    generation: scene.generations[replica as usize],
+                    forced,
+                };
+            }
+            None => self.leave(slot),
+        });
+    }
+
+    /// Gives an entity a slot, if one is free.
+    pub(super) fn enter(&mut self, scene: &Scene, replica: u32, weight: u8) {
+        let Some(slot) = self.occupied.first_outside(self.leaving) else { return };
+        self.forget_sends(slot);
+        self.occupied.insert(slot);
+        self.slots_used = self.slots_used.max(slot + 1);
+        let (generation, forced) =
+            (scene.generations[replica as usize], Parts::ENTER | Parts::STATE | Parts::FIELDS);
+        self.entries[slot] = Entry { replica, baseline: 0, generation, forced };
+        self.ids[slot] = scene.replicas[replica as usize].shown.id;
+        // Distant entities start out of step, which keeps snapshots even in size.
+        (self.priorities[slot], self.weights[slot]) = (slot as u8 % DUE, weight);
+    }
+
+    pub(super) fn leave(&mut self, slot: usize) {
+        self.forget_sends(slot);
+        self.occupied.remove(slot);
+        self.leaving.insert(slot);
+        (self.priorities[slot], self.weights[slot]) = (0, 0);
+    }
+
+    /// What earlier snapshots said of a slot confirms nothing about its new role.
+    fn forget_sends(&mut self, slot: usize) {
+        let mut pending = self.pending;
+        while pending != 0 {
+            self.sent_slots[pending.trailing_zeros() as usize].remove(slot);
+            pending &= pending - 1;
+        }
+    }
+
+    #[inline]
+    pub(super) fn acknowledge(&mut self, ack: SnapshotAck) {
+        for number in ack.numbers() {
+            let place = usize::from(number) % HISTORY;
+            if self.pending >> place & 1 == 0 || self.sent_numbers[place] != number {
+                continue;
+            }
+            self.pending &= !(1 << place);
+            let (slots, baseline) = (self.sent_slots[place], self.sent_ticks[place]);
+            self.leaving = self.leaving.without(slots);
+            slots.for_each(|slot| {
+                (self.entries[slot].baseline, self.entries[slot].forced) = (baseline, 0)
+            });
+            self.own_since.take_if(|since| number.wrapping_sub(*since).cast_signed() >= 0);
+        }
+    }
+
+    /// Starts a snapshot. Returns its number, and whether it must have the player's own fields.
+    #[inline]
+    pub(super) fn begin(&mut self, own_revision: u32) -> (u16, bool) {
+        self.number = self.number.wrapping_add(1);
+        if self.own_revision.replace(own_revision) != Some(own_revision) {
+            self.own_since = Some(self.number);
+        }
+        (self.number, self.own_since.is_some())
+    }
+
+    /// Remembers the slots that the snapshot brought up to date.
+    #[inline]
+    pub(super) fn finish(&mut self, now: u32, slots: Slots) {
+        let place = usize::from(self.number) % HISTORY;
+        (self.sent_numbers[place], self.sent_ticks[place], self.sent_slots[place]) =
+            (self.number, now, slots);
+        self.pending |= 1 << place;
+    }
+}

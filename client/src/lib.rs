@@ -1,1 +1,27 @@
 //! The Throng client SDK: connection, prediction and interpolation.
+//!
+//! Call [`Client::update`] once a frame with the player's input, take the [`Event`]s, and draw
+//! [`me`](Session::me) and [`entities`](Session::entities). `examples/walk.rs` is a whole client.
+//! [`Session`] is the same without a socket or a clock, for other transports and for simulation.
+
+#[cfg(feature = "bots")]
+pub mod bots;
+mod client;
+mod clock;
+mod entity;
+mod event;
+mod fetch;
+mod inbox;
+mod play;
+mod pose;
+mod prediction;
+mod session;
+mod view;
+
+pub use client::Client;
+pub use entity::Entity;
+pub use event::Event;
+pub use pose::Pose;
+pub use session::{Options, Session, Stats};
+pub use throng_codec::{Channel, EntityId, Input};
+pub use throng_netio::{Close, CloseReason, ConnectToken, SendError};

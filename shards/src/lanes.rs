@@ -21,7 +21,9 @@ use crate::replication::Ghost;
 /// Enough for an ordinary tick, so that batches grow only in a rush.
 const USUAL_HANDOFFS: usize = 32;
 
-pub(crate) trait Batch {
+/// What a lane carries.
+pub trait Batch {
+    /// An empty batch.
     fn new() -> Self;
 }
 
@@ -73,7 +75,7 @@ struct Lane<T> {
 }
 
 /// The sending end of a lane.
-pub(crate) struct Outlet<T> {
+pub struct Outlet<T> {
     lane: Arc<Lane<T>>,
     open: Option<Box<T>>,
     made: usize,
@@ -92,6 +94,7 @@ impl<T: Batch> Outlet<T> {
         self.open.as_deref_mut()
     }
 
+    /// Sends the batch of this tick, if there is one.
     pub fn post(&mut self, tick: u64) {
         if let Some(batch) = self.open.take() {
             let posted = self.lane.posted.push((tick, batch));
@@ -101,7 +104,7 @@ impl<T: Batch> Outlet<T> {
 }
 
 /// The receiving end of a lane.
-pub(crate) struct Inlet<T> {
+pub struct Inlet<T> {
     lane: Arc<Lane<T>>,
     early: Option<(u64, Box<T>)>,
 }
@@ -124,13 +127,15 @@ impl<T> Inlet<T> {
 }
 
 /// One shard's ends of the lanes to and from another.
-pub(crate) struct Ends<T> {
+pub struct Ends<T> {
+    /// To the other shard.
     pub outlet: Outlet<T>,
+    /// From the other shard.
     pub inlet: Inlet<T>,
 }
 
 /// Wires every ordered pair. `ends[a][b]` is what shard `a` holds for shard `b`.
-pub(crate) fn wire<T>(shards: usize) -> Vec<Vec<Ends<T>>> {
+pub fn wire<T>(shards: usize) -> Vec<Vec<Ends<T>>> {
     let lane = |_| {
         Arc::new(Lane {
             posted: ArrayQueue::new(RING_BATCHES),

@@ -21,3 +21,9 @@ pub use layout::{Layout, Region};
 pub use monitor::{Census, Counter, Monitor, Sighting};
 pub use settings::{Settings, SettingsError};
 pub use shard::Shard;
+
+/// For this workspace's benchmarks. It is no part of the API.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::lanes::{Batch, Ends, Inlet, Outlet, wire};
+}

@@ -58,6 +58,11 @@ impl Dialer {
         self.ended
     }
 
+    /// Stops trying.
+    pub fn abandon(&mut self) {
+        self.ended.get_or_insert(CloseReason::LEFT.into());
+    }
+
     /// Sends the current step if it is due, and gives up after the host's timeout.
     pub fn flush(&mut self, now_us: u64, host: &Host, out: &mut SendBatch) {
         if self.ended.is_some() || self.connected {

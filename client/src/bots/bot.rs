@@ -1,0 +1,104 @@
+//! A bot that does the least that a real connection must.
+
+use throng_codec::messages::Welcome;
+use throng_codec::snapshot::Snapshot;
+use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, SnapshotAck};
+use throng_netio::{CloseReason, Connection, Host, SendBatch};
+
+use super::swarm::Shared;
+use super::walker::Walker;
+
+/// Payloads are padded to this, because the datagrams of one burst must be of one size.
+const PAYLOAD_BYTES: usize = 28;
+
+/// The newest input and two repeats.
+const INPUTS_PER_DATAGRAM: usize = 3;
+
+#[derive(Default)]
+struct Mind {
+    walker: Walker,
+    recent: [Input; INPUTS_PER_DATAGRAM],
+    inputs_made: u64,
+    ack: SnapshotAck,
+    welcomed: bool,
+    joined: bool,
+}
+
+#[repr(C)]
+pub(super) struct Bot {
+    mind: Mind,
+    pub connection: Connection,
+}
+
+impl Bot {
+    pub fn new(connection: Connection) -> Self {
+        Self { mind: Mind::default(), connection }
+    }
+
+    #[inline]
+    pub fn receive(
+        &mut self,
+        now_us: u64,
+        datagram: &mut [u8],
+        host: &mut Host,
+        shared: &mut Shared,
+    ) {
+        let (path, route) = (self.connection.path(), self.connection.route());
+        // A datagram that does not verify is as good as lost.
+        let _ = self.connection.receive(now_us, host, path, datagram, |_, bytes, _| {
+            for envelope in Envelopes::new(bytes) {
+                let taken = envelope.and_then(|envelope| self.mind.take(now_us, envelope, shared));
+                shared.tally.bad_messages += u64::from(taken.is_err());
+            }
+        });
+        shared.tally.handoffs += u64::from(self.connection.route() != route);
+    }
+
+    #[inline]
+    pub fn tick(&mut self, now_us: u64, host: &mut Host, shared: &mut Shared, out: &mut SendBatch) {
+        let mind = &mut self.mind;
+        if !mind.joined {
+            return self.connection.flush(now_us, host, out);
+        }
+        mind.recent = [
+            mind.recent[1],
+            mind.recent[2],
+            mind.walker.input(now_us, shared.still, &mut shared.random),
+        ];
+        mind.inputs_made += 1;
+        let count = mind.inputs_made.min(INPUTS_PER_DATAGRAM as u64);
+        let recent = mind.recent[INPUTS_PER_DATAGRAM - count as usize..].iter().copied();
+        let inputs = Inputs::new(mind.ack, (mind.inputs_made + 1 - count) as u16, recent);
+        self.connection.flush_with(now_us, host, out, PAYLOAD_BYTES, |writer| {
+            inputs.encode(writer);
+            writer.bytes(&[0; PAYLOAD_BYTES][writer.written().min(PAYLOAD_BYTES)..]);
+            shared.tally.inputs += 1;
+        });
+    }
+
+    pub fn leave(&mut self, now_us: u64, host: &mut Host, out: &mut SendBatch) {
+        self.connection.close(host, CloseReason::LEFT.into());
+        self.connection.flush(now_us, host, out);
+    }
+}
+
+impl Mind {
+    #[inline]
+    fn take(
+        &mut self,
+        now_us: u64,
+        envelope: Envelope<'_>,
+        shared: &mut Shared,
+    ) -> Result<(), DecodeError> {
+        if envelope.tag == Welcome::TAG {
+            shared.tick_hz = envelope.decode::<Welcome>()?.tick_hz.max(1);
+            self.welcomed = true;
+        } else if envelope.tag == Snapshot::TAG && self.welcomed {
+            let own = envelope.decode::<Snapshot>()?.own;
+            shared.tally.snapshots += u64::from(self.ack.advance(own.number));
+            shared.tally.joined += u64::from(!std::mem::replace(&mut self.joined, true));
+            self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
+        }
+        Ok(())
+    }
+}

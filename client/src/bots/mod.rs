@@ -1,0 +1,16 @@
+//! Load bots: thousands of real connections on one thread.
+//!
+//! Every bot shakes hands, has its own keys, sends one sealed input a tick, and authenticates and
+//! acknowledges what it gets. Most do no more than that. *Witnesses* run the whole SDK.
+
+mod bot;
+mod cohort;
+mod swarm;
+mod tally;
+mod walker;
+mod witness;
+
+pub use swarm::{Mint, Plan, Remote, Swarm};
+pub use tally::Tally;
+pub use walker::Pen;
+pub use witness::{Sample, Testimony};

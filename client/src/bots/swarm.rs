@@ -1,0 +1,273 @@
+//! The bots of one thread, and their schedule.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::Range;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use throng_netio::ConnectToken;
+use throng_netio::udp::{BATCH_DATAGRAMS, bind};
+
+use super::cohort::{Cohort, Kit};
+use super::witness::Witness;
+use super::{Pen, Sample, Tally, Testimony};
+use crate::client::any_address;
+use crate::{Client, Options};
+
+/// Fewer sockets would let the kernel treat many players as one flow.
+const MIN_SOCKETS: u64 = 64;
+
+/// The handshakes that are under way at once.
+const DIAL_SLOTS: usize = 160;
+
+/// The frames of a witness in one tick.
+const FRAMES_PER_TICK: usize = 2;
+
+/// Waking up more often than this would cost more than the bots do.
+const MIN_NAP_US: u64 = 500;
+
+/// Bots that are further behind than this give up the ticks that they missed.
+const MAX_LAG_US: u64 = 400_000;
+
+/// Makes a token for a player, who starts at a point in units or else anywhere.
+pub type Mint = Box<dyn FnMut(u64, Option<[i32; 2]>) -> io::Result<ConnectToken> + Send>;
+
+/// What a swarm does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Where the server listens.
+    pub server: SocketAddr,
+    /// The bots' player ids.
+    pub players: Range<u64>,
+    /// How many of them are witnesses.
+    pub witnesses: u64,
+    /// The game's build that the bots claim.
+    pub build: u32,
+    /// Keeps the bots within a circle.
+    pub pen: Option<Pen>,
+    /// Makes witnesses keep [`Sample`]s of the ticks that are multiples of this.
+    pub sample_every_ticks: Option<u64>,
+}
+
+impl Plan {
+    /// Bots that roam freely. One in a hundred, and 16 at least, is a witness.
+    pub fn new(server: SocketAddr, players: Range<u64>) -> Self {
+        let count = players.end - players.start;
+        let witnesses = count.div_ceil(100).max(16).min(count);
+        Self { server, players, witnesses, build: 0, pen: None, sample_every_ticks: None }
+    }
+}
+
+/// What all bots of a swarm read and write.
+pub(super) struct Shared {
+    pub server: SocketAddr,
+    pub build: u32,
+    pub pen: Option<Pen>,
+    pub sample_every_ticks: Option<u64>,
+    pub tick_hz: u16,
+    pub still: bool,
+    pub dial_slots: usize,
+    pub random: Rng,
+    pub tally: Tally,
+    pub samples: Vec<Sample>,
+    mint: Mint,
+}
+
+impl Shared {
+    pub fn token(&mut self, player: u64) -> io::Result<ConnectToken> {
+        (self.mint)(player, self.pen.map(|pen| pen.random_point(&mut self.random)))
+    }
+}
+
+/// Gives the members of a group their turns, evenly spread over a period.
+#[derive(Default)]
+struct Rota {
+    next: usize,
+    due_ns: u64,
+}
+
+impl Rota {
+    fn take_turn(&mut self, now_us: u64, members: usize, period_ns: u64) -> Option<usize> {
+        if members == 0 || self.due_ns > now_us * 1000 {
+            return None;
+        }
+        self.due_ns =
+            self.due_ns.max(now_us.saturating_sub(MAX_LAG_US) * 1000) + period_ns / members as u64;
+        self.next = (self.next + 1) % members;
+        Some(self.next)
+    }
+}
+
+/// The bots of one thread.
+pub struct Swarm {
+    shared: Shared,
+    kit: Kit,
+    cohorts: Vec<Cohort>,
+    witnesses: Vec<Witness>,
+    rotas: [Rota; 2],
+    epoch: Instant,
+}
+
+type Call = Box<dyn FnOnce(&mut Swarm) + Send>;
+
+/// Controls a [`Swarm`] that runs on another thread.
+pub struct Remote {
+    calls: mpsc::Sender<Call>,
+    thread: JoinHandle<io::Result<()>>,
+}
+
+impl Remote {
+    /// Runs `call` on the swarm's thread. `None` means the swarm failed, and
+    /// [`finish`](Self::finish) says why.
+    pub fn call<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&mut Swarm) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (reply, replied) = mpsc::channel();
+        self.calls.send(Box::new(move |swarm| _ = reply.send(call(swarm)))).ok()?;
+        replied.recv().ok()
+    }
+
+    /// Makes the bots leave, and waits until they have.
+    pub fn finish(self) -> io::Result<()> {
+        drop(self.calls);
+        self.thread.join().unwrap_or_else(|_| Err(io::Error::other("the bots' thread panicked")))
+    }
+}
+
+impl Swarm {
+    /// Starts the bots on a new thread.
+    pub fn spawn(plan: Plan, mint: Mint) -> io::Result<Remote> {
+        let (calls, called) = mpsc::channel();
+        let thread = thread::Builder::new()
+            .name("bots".into())
+            .spawn(move || Self::new(plan, mint)?.run(&called))?;
+        Ok(Remote { calls, thread })
+    }
+
+    /// What the bots have counted since the last call.
+    pub fn take_tally(&mut self) -> Tally {
+        std::mem::take(&mut self.shared.tally)
+    }
+
+    /// What the witnesses have sampled since the last call.
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        std::mem::take(&mut self.shared.samples)
+    }
+
+    /// What each witness believes now.
+    pub fn testimonies(&self) -> Vec<Testimony> {
+        self.witnesses.iter().filter_map(Witness::testimony).collect()
+    }
+
+    /// Makes every bot stop walking. They go on sending inputs.
+    pub fn stand_still(&mut self) {
+        self.shared.still = true;
+    }
+
+    fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
+        let Plan { server, players, witnesses, build, pen, sample_every_ticks } = plan;
+        let (random, tally, samples) =
+            (Rng::with_seed(players.start), Tally::default(), Vec::new());
+        let (tick_hz, still, dial_slots) = (60, false, DIAL_SLOTS);
+        let mut shared = Shared {
+            server,
+            build,
+            pen,
+            sample_every_ticks,
+            tick_hz,
+            still,
+            dial_slots,
+            random,
+            tally,
+            samples,
+            mint,
+        };
+
+        let first_bot = (players.start + witnesses).min(players.end);
+        let witness = |player| {
+            let (socket, options) =
+                (bind(source(server, player))?, Options { build, ..Options::default() });
+            let client = Client::connect_from(socket, server, shared.token(player)?, options)?;
+            Ok(Witness::new(client, 0, &mut shared.random))
+        };
+        let witnesses = (players.start..first_bot).map(witness).collect::<io::Result<_>>()?;
+        let size = ((players.end - first_bot) / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);
+        let cohort = |first| {
+            Ok(Cohort::new(bind(source(server, first))?, first..players.end.min(first + size)))
+        };
+        let cohorts = (first_bot..players.end)
+            .step_by(size as usize)
+            .map(cohort)
+            .collect::<io::Result<_>>()?;
+        Ok(Self {
+            shared,
+            kit: Kit::new(),
+            cohorts,
+            witnesses,
+            rotas: Default::default(),
+            epoch: Instant::now(),
+        })
+    }
+
+    fn run(mut self, called: &mpsc::Receiver<Call>) -> io::Result<()> {
+        loop {
+            let started_us = self.now_us();
+            self.take_turns(started_us)?;
+            match called.recv_timeout(Duration::from_micros(
+                (started_us + MIN_NAP_US).saturating_sub(self.now_us()),
+            )) {
+                Ok(call) => call(&mut self),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        for index in 0..self.cohorts.len() {
+            let now_us = self.now_us();
+            self.cohorts[index].leave(now_us, &mut self.kit, self.shared.server);
+            // All farewells at once would overflow the server's socket.
+            thread::sleep(Duration::from_micros(300));
+        }
+        Ok(())
+    }
+
+    /// Runs the turns that were due at `until_us`, at most one round of them.
+    fn take_turns(&mut self, until_us: u64) -> io::Result<()> {
+        let tick_ns = 1_000_000_000 / u64::from(self.shared.tick_hz);
+        for _ in 0..self.cohorts.len() {
+            let Some(index) = self.rotas[0].take_turn(until_us, self.cohorts.len(), tick_ns) else {
+                break;
+            };
+            let now_us = self.now_us();
+            self.cohorts[index].tick(now_us, &mut self.kit, &mut self.shared)?;
+        }
+        for _ in 0..self.witnesses.len() {
+            let frame_ns = tick_ns / FRAMES_PER_TICK as u64;
+            let Some(index) = self.rotas[1].take_turn(until_us, self.witnesses.len(), frame_ns)
+            else {
+                break;
+            };
+            let now_us = self.now_us();
+            self.witnesses[index].frame(now_us, &mut self.shared);
+        }
+        Ok(())
+    }
+
+    fn now_us(&self) -> u64 {
+        self.epoch.elapsed().as_micros() as u64
+    }
+}
+
+/// On loopback each socket gets an address of its own, as real players have. Otherwise they share
+/// this machine's, and the server's limit per source slows their joining.
+fn source(server: SocketAddr, player: u64) -> SocketAddr {
+    if server.is_ipv4() && server.ip().is_loopback() {
+        (Ipv4Addr::from_bits(0x7f01_0000 + (player % 0xf0_0000) as u32), 0).into()
+    } else {
+        any_address(server)
+    }
+}

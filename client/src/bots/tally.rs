@@ -1,0 +1,80 @@
+//! What bots have counted.
+
+use hdrhistogram::Histogram;
+use throng_netio::Close;
+
+/// What bots have counted since the tally was last taken.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Bots that entered the world.
+    pub joined: u64,
+    /// Bots that were refused, timed out or were disconnected.
+    pub failed: u64,
+    /// Why the first of them failed.
+    pub first_failure: Option<Close>,
+    /// Inputs sent, one a tick for each bot.
+    pub inputs: u64,
+    /// Snapshots received.
+    pub snapshots: u64,
+    /// The bytes of all datagrams received.
+    pub bytes_in: u64,
+    /// The times that a bot was moved to another shard.
+    pub handoffs: u64,
+    /// Snapshots that witnesses applied.
+    pub witnessed_snapshots: u64,
+    /// Entity states in those.
+    pub witnessed_updates: u64,
+    /// The bytes of those states, and of leaves.
+    pub witnessed_update_bytes: u64,
+    /// The sum of the entities in view after each of those snapshots.
+    pub witnessed_in_view: u64,
+    /// Snapshots that contradicted a witness's prediction.
+    pub corrections: u64,
+    /// Messages that a bot could not read.
+    pub bad_messages: u64,
+    /// From a witness's input to the tick that applied it, plus the way back, in microseconds.
+    pub input_delays_us: Histogram<u64>,
+    /// The round trips of witnesses' reliable requests, in microseconds.
+    pub reply_times_us: Histogram<u64>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        let histogram = || Histogram::new(3).expect("three significant digits are allowed");
+        Self {
+            joined: 0,
+            failed: 0,
+            first_failure: None,
+            inputs: 0,
+            snapshots: 0,
+            bytes_in: 0,
+            handoffs: 0,
+            witnessed_snapshots: 0,
+            witnessed_updates: 0,
+            witnessed_update_bytes: 0,
+            witnessed_in_view: 0,
+            corrections: 0,
+            bad_messages: 0,
+            input_delays_us: histogram(),
+            reply_times_us: histogram(),
+        }
+    }
+}
+
+impl Tally {
+    /// Adds another tally to this one.
+    pub fn merge(&mut self, other: &Self) {
+        macro_rules! add {
+            ($($field:ident)*) => { $(self.$field += &other.$field;)* };
+        }
+        add!(joined failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
+        add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
+        self.first_failure = self.first_failure.or(other.first_failure);
+    }
+
+    pub(super) fn fail(&mut self, close: Close) {
+        self.failed += 1;
+        self.first_failure.get_or_insert(close);
+    }
+}

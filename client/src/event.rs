@@ -1,0 +1,26 @@
+//! What a session reports.
+
+use throng_codec::{Channel, EntityId};
+use throng_netio::Close;
+
+/// Something that happened since the last frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The player is in the world, as this entity.
+    Joined(EntityId),
+    /// An entity came into view.
+    Enter(EntityId),
+    /// The state or the fields of an entity in view changed.
+    Update(EntityId),
+    /// An entity left the view or the world.
+    Leave(EntityId),
+    /// The answer to [`request_name`](crate::Session::request_name).
+    Name(EntityId, String),
+    /// The answer to [`ping`](crate::Session::ping), with its payload.
+    Pong(Channel, Vec<u8>),
+    /// A message of a kind that the SDK does not know: its channel, tag and body.
+    Message(Channel, u32, Vec<u8>),
+    /// The connection ended or was refused. This is the last event.
+    Closed(Close),
+}

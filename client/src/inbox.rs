@@ -1,0 +1,59 @@
+//! The messages that a server sends.
+
+use std::collections::VecDeque;
+
+use throng_codec::messages::{FieldName, Name, Pong, TerrainChunk, Welcome};
+use throng_codec::snapshot::Snapshot;
+use throng_codec::{Channel, DecodeError, Envelope, Message, SymbolReader};
+
+use crate::play::Play;
+use crate::{Event, Stats};
+
+/// What the server has said.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    pub play: Option<Play>,
+    pub field_names: Vec<(u8, String)>,
+    symbols: SymbolReader,
+    pub events: VecDeque<Event>,
+    pub stats: Stats,
+}
+
+impl Inbox {
+    pub fn take(
+        &mut self,
+        now_us: u64,
+        channel: Channel,
+        envelope: Envelope<'_>,
+    ) -> Result<(), DecodeError> {
+        match (envelope.tag, &mut self.play) {
+            (Snapshot::TAG, Some(play)) => {
+                play.take_snapshot(
+                    now_us,
+                    self.stats.rtt_us,
+                    &envelope.decode()?,
+                    &mut self.events,
+                    &mut self.stats,
+                )?;
+            }
+            (TerrainChunk::TAG, Some(play)) => play.take_chunk(&envelope.decode()?)?,
+            // The welcome was lost and is on its way again.
+            (Snapshot::TAG | TerrainChunk::TAG, None) => {}
+            (Welcome::TAG, _) => self.play = Some(Play::new(&envelope.decode()?)?),
+            (FieldName::TAG, _) => {
+                let FieldName { field, name, .. } = envelope.decode()?;
+                self.field_names.retain(|&(number, _)| number != field);
+                self.field_names.push((field, name.into()));
+            }
+            (Name::TAG, _) => {
+                let Name { entity, name, .. } = envelope.decode()?;
+                self.events.push_back(Event::Name(entity, self.symbols.resolve(name)?.into()));
+            }
+            (Pong::TAG, _) => self
+                .events
+                .push_back(Event::Pong(channel, envelope.decode::<Pong>()?.payload.into())),
+            (tag, _) => self.events.push_back(Event::Message(channel, tag, envelope.body.into())),
+        }
+        Ok(())
+    }
+}

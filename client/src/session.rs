@@ -1,0 +1,252 @@
+//! A client without I/O: time and datagrams go in, datagrams and events come out.
+
+use std::net::SocketAddr;
+
+use throng_codec::messages::{NameRequest, Ping};
+use throng_codec::quantise::units;
+use throng_codec::{Body, Channel, EntityId, Envelopes, Input, Message};
+use throng_movement::Terrain;
+use throng_netio::{
+    CloseReason, ConnectToken, Connection, Dialer, DropReason, Host, Rate, SendBatch, SendError,
+    Settings,
+};
+
+use crate::fetch::Fetcher;
+use crate::inbox::Inbox;
+use crate::{Entity, Event, Pose};
+
+/// While this many events wait to be taken, datagrams are dropped. Reliable ones come again.
+const MAX_EVENTS: usize = 1 << 16;
+
+/// More than any message of inputs takes.
+const INPUT_BYTES: usize = 256;
+
+/// How a session behaves.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The game's build. A server can refuse older ones with "update required".
+    pub build: u32,
+    /// Terrain is fetched this far around the player, up to a kilometre.
+    pub terrain_reach_m: f32,
+    /// The session closes after hearing nothing for this long.
+    pub timeout_us: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { build: 0, terrain_reach_m: 64.0, timeout_us: Settings::default().timeout_us }
+    }
+}
+
+/// What a session has counted and measured.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Inputs made.
+    pub inputs: u64,
+    /// Snapshots applied.
+    pub snapshots: u64,
+    /// Entity states in those.
+    pub updates: u64,
+    /// The bytes of those states, and of leaves.
+    pub update_bytes: u64,
+    /// The bytes of all datagrams received.
+    pub bytes_in: u64,
+    /// Snapshots that moved the player from where it was predicted to be.
+    pub corrections: u64,
+    /// Messages that could not be read.
+    pub bad_messages: u64,
+    /// The entities in view.
+    pub in_view: usize,
+    /// The smoothed round trip.
+    pub rtt_us: u32,
+    /// From making the newest confirmed input to the tick that applied it, plus the way back.
+    pub input_delay_us: u64,
+}
+
+enum Link {
+    Dialing(Box<Dialer>),
+    Open(Box<Connection>),
+}
+
+/// One player's stay on a server. Times are microseconds on any clock that does not run backwards.
+pub struct Session {
+    server: SocketAddr,
+    options: Options,
+    link: Link,
+    host: Host,
+    inbox: Inbox,
+    fetcher: Fetcher,
+    closed: bool,
+}
+
+impl Session {
+    /// Starts connecting to `server`. `entropy` must be fresh from the operating system's random
+    /// source.
+    pub fn new(token: ConnectToken, server: SocketAddr, options: Options, entropy: u64) -> Self {
+        let mut settings = Settings::default();
+        (settings.timeout_us, settings.datagram_rate) = (options.timeout_us, Rate::UNLIMITED);
+        let link =
+            Link::Dialing(Box::new(Dialer::new(token, server.into(), entropy, options.build, 0)));
+        let (inbox, fetcher) = Default::default();
+        Self { server, options, link, host: Host::new(settings), inbox, fetcher, closed: false }
+    }
+
+    /// Takes a datagram from the server, and opens it in place.
+    pub fn receive(&mut self, now_us: u64, datagram: &mut [u8]) -> Result<(), DropReason> {
+        self.inbox.stats.bytes_in += datagram.len() as u64;
+        match &mut self.link {
+            Link::Dialing(dialer) => {
+                if let Some(connection) = dialer.receive(now_us, datagram)? {
+                    self.link = Link::Open(Box::new(connection));
+                }
+                Ok(())
+            }
+            Link::Open(_) if self.inbox.events.len() >= MAX_EVENTS => Err(DropReason::NoRoom),
+            Link::Open(connection) => {
+                self.inbox.stats.rtt_us = connection.rtt_us();
+                connection.receive(
+                    now_us,
+                    &mut self.host,
+                    self.server.into(),
+                    datagram,
+                    |channel, bytes, _| {
+                        for envelope in Envelopes::new(bytes) {
+                            let taken = envelope
+                                .and_then(|envelope| self.inbox.take(now_us, channel, envelope));
+                            self.inbox.stats.bad_messages += u64::from(taken.is_err());
+                        }
+                    },
+                )
+            }
+        }
+    }
+
+    /// Runs one frame, at any frame rate: applies `input` to each tick since the last frame,
+    /// moves every pose on, and adds what must be sent to `out`.
+    pub fn update(&mut self, now_us: u64, input: Input, out: &mut SendBatch) {
+        let ended = match &mut self.link {
+            Link::Dialing(dialer) => {
+                dialer.flush(now_us, &self.host, out);
+                dialer.failure()
+            }
+            Link::Open(connection) => {
+                if let Some(play) =
+                    self.inbox.play.as_mut().filter(|_| connection.closed().is_none())
+                {
+                    self.inbox.stats.inputs += play.advance(now_us, connection.rtt_us(), input);
+                    if let Some(live) = &mut play.live {
+                        let ([x, y, _], reach) = (
+                            live.prediction.body.position,
+                            units(self.options.terrain_reach_m.clamp(8.0, 1000.0)),
+                        );
+                        self.fetcher.update(
+                            now_us,
+                            &play.terrain,
+                            [x, y],
+                            reach,
+                            &mut connection.sender(&mut self.host),
+                        );
+                        while let Some(inputs) = live.prediction.next_message(play.ack) {
+                            connection.flush_with(
+                                now_us,
+                                &mut self.host,
+                                out,
+                                INPUT_BYTES,
+                                |writer| inputs.encode(writer),
+                            );
+                        }
+                    }
+                }
+                if connection.due_us(&self.host) <= now_us {
+                    connection.flush(now_us, &mut self.host, out);
+                }
+                connection.closed()
+            }
+        };
+        if let Some(close) = ended.filter(|_| !self.closed) {
+            self.closed = true;
+            self.inbox.events.push_back(Event::Closed(close));
+        }
+    }
+
+    /// The oldest event that has not been taken. Take them all in every frame.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.inbox.events.pop_front()
+    }
+
+    /// Queues a message, which leaves with the next update.
+    pub fn send<'m>(
+        &mut self,
+        channel: Channel,
+        message: &impl Message<'m>,
+    ) -> Result<(), SendError> {
+        let Link::Open(connection) = &mut self.link else { return Err(SendError::NotOpen) };
+        connection.sender(&mut self.host).message(channel, message)
+    }
+
+    /// Asks the server to send `payload` back in an [`Event::Pong`].
+    pub fn ping(&mut self, channel: Channel, payload: &[u8]) -> Result<(), SendError> {
+        self.send(channel, &Ping::new(payload))
+    }
+
+    /// Asks for an [`Event::Name`]. There is none for an entity that is not in view.
+    pub fn request_name(&mut self, entity: EntityId) -> Result<(), SendError> {
+        self.send(Channel::Unordered, &NameRequest::new(entity))
+    }
+
+    /// Leaves the world. The next update tells the server.
+    pub fn close(&mut self) {
+        match &mut self.link {
+            Link::Dialing(dialer) => dialer.abandon(),
+            Link::Open(connection) => connection.close(&mut self.host, CloseReason::LEFT.into()),
+        }
+    }
+
+    /// Where to draw the player in this frame, once it has joined.
+    pub fn me(&self) -> Option<Pose> {
+        self.inbox.play.as_ref()?.own_pose()
+    }
+
+    /// The player's entity and its exact predicted state.
+    pub fn my_body(&self) -> Option<(EntityId, Body)> {
+        let play = self.inbox.play.as_ref()?;
+        Some((play.entity, play.live.as_ref()?.prediction.body))
+    }
+
+    /// The bytes of one of the player's own game-defined fields.
+    pub fn my_field(&self, number: u8) -> Option<&[u8]> {
+        self.inbox.play.as_ref()?.own_fields.get(number)
+    }
+
+    /// The number of the field that the game registered under `name`.
+    pub fn field_number(&self, name: &str) -> Option<u8> {
+        self.inbox.field_names.iter().find(|(_, known)| known == name).map(|&(number, _)| number)
+    }
+
+    /// The other entities in view.
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.inbox.play.iter().flat_map(|play| play.view.entities())
+    }
+
+    /// One entity in view.
+    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
+        self.inbox.play.as_ref()?.view.get(id)
+    }
+
+    /// The map's name, and as much of its terrain as has been fetched.
+    pub fn map(&self) -> Option<(&str, &Terrain)> {
+        self.inbox.play.as_ref().map(|play| (&*play.map, &play.terrain))
+    }
+
+    /// The server's tick at the last update, with its fraction.
+    pub fn server_tick(&self) -> Option<f64> {
+        Some(self.inbox.play.as_ref()?.live.as_ref()?.clock.server())
+    }
+
+    /// What the session has counted and measured.
+    pub fn stats(&self) -> &Stats {
+        &self.inbox.stats
+    }
+}

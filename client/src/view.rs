@@ -1,0 +1,88 @@
+//! The entities in view, kept in step with the server's snapshots.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use throng_codec::limits::VIEW_SLOTS;
+use throng_codec::snapshot::{Snapshot, State};
+use throng_codec::{EntityId, quantise};
+
+use crate::{Entity, Event};
+
+pub(crate) struct View {
+    slots: Vec<Option<Entity>>,
+    by_id: BTreeMap<EntityId, usize>,
+}
+
+impl View {
+    pub fn new() -> Self {
+        Self { slots: vec![None; VIEW_SLOTS], by_id: BTreeMap::new() }
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Entity> {
+        self.slots[*self.by_id.get(&id)?].as_ref()
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.slots.iter().flatten()
+    }
+
+    pub fn entities_mut(&mut self) -> impl Iterator<Item = &mut Entity> {
+        self.slots.iter_mut().flatten()
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    /// Applies a snapshot that is newer than all before it. Returns how many states it held.
+    pub fn apply(
+        &mut self,
+        snapshot: &Snapshot<'_>,
+        interval_ticks: u64,
+        events: &mut VecDeque<Event>,
+    ) -> u64 {
+        let [x, y, _] = snapshot.own.body.position.map(quantise::quanta);
+        let mut states = 0;
+        for update in snapshot.updates().flatten() {
+            let (slot, tick) = (
+                usize::from(update.slot),
+                snapshot.own.tick.saturating_sub(update.age_ticks.into()),
+            );
+            let occupant = self.slots[slot].as_ref().map(Entity::id);
+            let newcomer = update.enter.filter(|&id| Some(id) != occupant);
+            if update.is_leave() || newcomer.is_some() {
+                self.vacate(slot, events);
+            }
+            if update.is_leave() {
+                continue;
+            }
+
+            let mut state =
+                self.slots[slot].as_ref().map_or(State::default(), |entity| entity.latest().1);
+            update.apply(&mut state, [x, y]);
+            if let Some(id) = newcomer {
+                if let Some(&other) = self.by_id.get(&id) {
+                    self.vacate(other, events);
+                }
+                self.by_id.insert(id, slot);
+                self.slots[slot] = Some(Entity::new(id, tick, state, interval_ticks));
+            }
+            if let Some(entity) = &mut self.slots[slot] {
+                if newcomer.is_none() {
+                    entity.push(tick, state, interval_ticks);
+                }
+                entity.fields.apply(update.fields);
+                events.push_back(newcomer.map_or(Event::Update(entity.id()), Event::Enter));
+                states += 1;
+            }
+        }
+        states
+    }
+
+    fn vacate(&mut self, slot: usize, events: &mut VecDeque<Event>) {
+        if let Some(entity) = self.slots[slot].take() {
+            self.by_id.remove(&entity.id());
+            events.push_back(Event::Leave(entity.id()));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Finding who is in view, with SIMD and without, and sorting everyone into the grid.
+
+use std::f32::consts::TAU;
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput};
+use fastrand::Rng;
+use throng_core::{Grid, Hit};
+
+use crate::SEED;
+
+const SIDE_M: f32 = 1024.0;
+const VIEW_M: f32 = 100.0;
+
+/// Spread over the map, with about 150 in view.
+const WORLD_POINTS: usize = 5000;
+
+/// In one circle, with all in view.
+const CROWD_POINTS: usize = 2000;
+const CROWD_RADIUS_M: f32 = 40.0;
+
+type Query = fn(&Grid, [f32; 2], f32, &mut [Hit]) -> Result<usize, usize>;
+
+pub fn bench(criterion: &mut Criterion) {
+    let mut random = Rng::with_seed(SEED);
+    let world: [_; WORLD_POINTS] = std::array::from_fn(|_| [(); 2].map(|()| random.f32() * SIDE_M));
+    let crowd: [_; CROWD_POINTS] = std::array::from_fn(|_| {
+        let distance_m = CROWD_RADIUS_M * random.f32().sqrt();
+        let (south, east) = (random.f32() * TAU).sin_cos();
+        [east, south].map(|part| SIDE_M / 2.0 + part * distance_m)
+    });
+    scene(criterion, "world", &world);
+    scene(criterion, "crowd", &crowd);
+}
+
+fn scene(criterion: &mut Criterion, name: &str, points: &[[f32; 2]]) {
+    let rebuild = |grid: &mut Grid| grid.rebuild((0..).zip(points.iter().copied()));
+    let mut grid = Grid::new([0.0; 2], [SIDE_M; 2]);
+    rebuild(&mut grid);
+    let mut hits = vec![Hit::default(); 2 * points.len()];
+
+    let mut group = criterion.benchmark_group(format!("range_queries/{name}"));
+    group.throughput(Throughput::Elements(points.len() as u64));
+    for (name, query) in [("simd", Grid::query as Query), ("scalar", Grid::query_scalar)] {
+        // Every point looks around once, so that the branch predictor cannot learn one query.
+        let mut look = |&centre: &[f32; 2]| {
+            query(&grid, centre, VIEW_M, black_box(&mut hits)).expect("there is room for all")
+        };
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| points.iter().map(&mut look).sum::<usize>());
+        });
+    }
+    group.bench_function("rebuild", |bencher| bencher.iter(|| rebuild(black_box(&mut grid))));
+}

@@ -1,1 +1,19 @@
 //! An authoritative MMORPG server: one seamless world across all cores.
+//!
+//! This crate is the command line, the configuration, and the wiring of the other crates.
+
+mod admin;
+mod bench;
+mod bots;
+mod cli;
+mod config;
+mod cores;
+mod cpu;
+mod data_folder;
+mod map_info;
+mod node;
+mod report;
+mod serve;
+mod setup;
+
+pub use cli::main;

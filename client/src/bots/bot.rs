@@ -57,7 +57,7 @@ impl Bot {
     #[inline]
     pub fn tick(&mut self, now_us: u64, host: &mut Host, shared: &mut Shared, out: &mut SendBatch) {
         let mind = &mut self.mind;
-        if !mind.joined {
+        if !mind.joined || shared.muted {
             return self.connection.flush(now_us, host, out);
         }
         mind.recent = [

@@ -70,6 +70,7 @@ pub(super) struct Shared {
     pub sample_every_ticks: Option<u64>,
     pub tick_hz: u16,
     pub still: bool,
+    pub muted: bool,
     pub dial_slots: usize,
     pub random: Rng,
     pub tally: Tally,
@@ -169,11 +170,17 @@ impl Swarm {
         self.shared.still = true;
     }
 
+    /// Stops or resumes the inputs of all but the witnesses. While they are stopped, the server's
+    /// count of inputs can be compared with the bots' own, with none in flight.
+    pub fn set_muted(&mut self, muted: bool) {
+        self.shared.muted = muted;
+    }
+
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
         let Plan { server, players, witnesses, build, pen, sample_every_ticks } = plan;
         let (random, tally, samples) =
             (Rng::with_seed(players.start), Tally::default(), Vec::new());
-        let (tick_hz, still, dial_slots) = (60, false, DIAL_SLOTS);
+        let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
         let mut shared = Shared {
             server,
             build,
@@ -181,6 +188,7 @@ impl Swarm {
             sample_every_ticks,
             tick_hz,
             still,
+            muted,
             dial_slots,
             random,
             tally,

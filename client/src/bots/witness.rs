@@ -15,7 +15,6 @@ const MAX_SAMPLES: usize = 1 << 20;
 
 /// Where a witness was told that a moving entity was.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Sample {
     /// The tick that the state is from.
     pub tick: u64,
@@ -27,7 +26,6 @@ pub struct Sample {
 
 /// All that one witness believes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Testimony {
     /// Its own entity.
     pub id: EntityId,

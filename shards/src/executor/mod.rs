@@ -4,6 +4,7 @@ mod glommio;
 mod worker;
 
 use std::net::UdpSocket;
+use std::str::FromStr;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
@@ -35,6 +36,15 @@ impl fmt::Display for Io {
             Self::Uring => "uring",
             Self::Portable => "portable",
         })
+    }
+}
+
+impl FromStr for Io {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let mut all = [Self::Auto, Self::Uring, Self::Portable].into_iter();
+        all.find(|io| io.to_string() == name).ok_or("use auto, uring or portable")
     }
 }
 

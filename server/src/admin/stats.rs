@@ -1,0 +1,76 @@
+//! `GET /api/v1/stats`: every counter of every shard.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+use throng_netio::DropReason;
+use throng_shards::{Counter, Monitor};
+
+use super::Admin;
+use crate::cpu::SIMD_LEVEL;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Stats {
+    pub io: String,
+    pub simd: String,
+    /// User and system time of the whole process.
+    pub cpu_us: u64,
+    pub peak_rss_bytes: Option<u64>,
+    pub shards: Vec<ShardStats>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShardStats {
+    pub counters: BTreeMap<String, u64>,
+    /// Datagrams by the reason that they were dropped for.
+    pub dropped: BTreeMap<String, u64>,
+    /// Ticks by the microseconds that they took at most.
+    pub ticks_by_us: BTreeMap<u64, u64>,
+}
+
+impl Stats {
+    pub fn total(&self, counter: Counter) -> u64 {
+        self.shards.iter().filter_map(|shard| shard.counters.get(counter.name())).sum()
+    }
+}
+
+pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
+    let shard = |monitor: &Arc<Monitor>| ShardStats {
+        counters: Counter::ALL
+            .iter()
+            .map(|&counter| (counter.name().into(), monitor.get(counter)))
+            .collect(),
+        dropped: DropReason::ALL
+            .iter()
+            .map(|&reason| (reason.name().into(), monitor.dropped(reason)))
+            .collect(),
+        ticks_by_us: (1..)
+            .map(|bucket| bucket * Monitor::TICK_BUCKET_US)
+            .zip(monitor.tick_times())
+            .filter(|&(_, ticks)| ticks > 0)
+            .collect(),
+    };
+    Json(Stats {
+        io: admin.io.to_string(),
+        simd: SIMD_LEVEL.into(),
+        cpu_us: cpu_us(ClockId::ProcessCPUTime),
+        peak_rss_bytes: peak_rss_bytes(),
+        shards: admin.monitors.iter().map(shard).collect(),
+    })
+}
+
+pub(crate) fn cpu_us(clock: ClockId) -> u64 {
+    let time = clock_gettime(clock);
+    time.tv_sec as u64 * 1_000_000 + time.tv_nsec as u64 / 1000
+}
+
+fn peak_rss_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
+}

@@ -1,0 +1,101 @@
+//! The workloads. `docs/performance.md` describes them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use throng_client::bots::Pen;
+use throng_content::Map;
+use throng_content::limits::{MAX_CELLS, MIN_GENERATED_SIDE_CELLS};
+
+use super::Flags;
+
+pub(super) const TICK_HZ: u16 = 60;
+pub(super) const VIEW_M: f32 = 100.0;
+pub(super) const VIEW_ENTITIES: usize = 400;
+
+const CROWD_RADIUS_M: f32 = 40.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Scenario {
+    /// 10,000 players' inputs on one core, with one snapshot a second
+    Ingress,
+    /// 2,500 players and as many creatures on one core
+    World,
+    /// 2,000 players within 40 m of one point
+    Crowd,
+    /// 10,000 players and as many creatures on half of the cores
+    Full,
+}
+
+pub(super) struct Workload {
+    pub players: u64,
+    pub creatures: u64,
+    pub snapshot_hz: u16,
+    pub shards: usize,
+    pub pen: Option<Pen>,
+    map: Option<PathBuf>,
+    side_m: u32,
+}
+
+impl Workload {
+    pub fn new(flags: &Flags, cores: usize) -> Result<Self> {
+        let (usual_players, creatures_each, usual_side_m, snapshot_hz, usual_shards) = match flags
+            .scenario
+        {
+            Scenario::Ingress => (10_000, 0, 2048, 1, 1),
+            Scenario::World => (2500, 1, 1024, 20, 1),
+            Scenario::Crowd => (2000, 0, 256, 20, 1),
+            Scenario::Full => {
+                (10_000, 1, 2048, 20, (cores / 2).clamp(2, *throng_shards::limits::SHARDS.end()))
+            }
+        };
+        let (players, is_crowd) =
+            (flags.players.unwrap_or(usual_players), flags.scenario == Scenario::Crowd);
+        let scale = if is_crowd { 1.0 } else { (players as f64 / usual_players as f64).sqrt() };
+        let side_m = ((f64::from(usual_side_m) * scale).round() as u32)
+            .clamp(MIN_GENERATED_SIDE_CELLS, MAX_CELLS.isqrt() as u32);
+        let extent_m = match &flags.map {
+            Some(file) => Map::load(file).map(|map| [map.width(), map.height()])?,
+            None => [side_m; 2],
+        };
+        Ok(Self {
+            players,
+            creatures: players * creatures_each,
+            snapshot_hz,
+            shards: flags.shards.map_or(usual_shards, usize::from),
+            pen: is_crowd.then(|| Pen {
+                centre: extent_m.map(|side| side as f32 / 2.0),
+                radius_m: CROWD_RADIUS_M,
+            }),
+            map: flags.map.as_deref().map(std::path::absolute).transpose()?,
+            side_m,
+        })
+    }
+
+    /// An ordinary config file: the server knows nothing of benchmarks.
+    pub fn config(&self, io: throng_shards::Io) -> toml::Table {
+        let Self { players, creatures, snapshot_hz, shards, side_m, .. } = *self;
+        let (max_players, creatures, shards, io) =
+            (players as u32, creatures as u32, shards as u32, io.to_string());
+        let view_entities = VIEW_ENTITIES as u32;
+        let mut config = toml::toml! {
+            data = "data"
+            listen = "127.0.0.1:0"
+            admin = "127.0.0.1:0"
+            io = io
+            shards = shards
+            max_players = max_players
+            map_side_cells = side_m
+            creatures = creatures
+            view_m = VIEW_M
+            view_entities = view_entities
+        };
+        config.extend(
+            [("tick_hz", TICK_HZ), ("snapshot_hz", snapshot_hz)]
+                .map(|(key, hz)| (key.into(), i64::from(hz).into())),
+        );
+        config
+            .extend(self.map.iter().map(|file| ("map".into(), file.display().to_string().into())));
+        config
+    }
+}

@@ -1,0 +1,105 @@
+//! The command line.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
+use crate::report::{Format, print};
+use crate::{bench, bots, config, map_info, serve};
+
+/// An authoritative MMORPG server. Without a command it runs `serve`.
+#[derive(Parser)]
+#[command(name = "throng", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: config::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the world
+    Serve(config::Flags),
+    /// Connect load bots to a running server
+    Bots(bots::Flags),
+    /// Measure a workload against the kernel's floor
+    Bench(bench::Flags),
+    /// Work with map files
+    #[command(subcommand)]
+    Map(MapCommand),
+    /// Print a connect token for a running server, in hex
+    Token {
+        /// The player's id
+        #[arg(long, value_name = "ID", default_value_t = 1)]
+        player: u64,
+        /// The server's data folder
+        #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+        data: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+enum MapCommand {
+    /// Report a map's size, walkable cells, warps and spawns
+    Info {
+        /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
+        file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+/// Runs the `throng` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && error.to_string().starts_with("error:") => {
+            eprintln!("{}; see `throng --help`", one_line(&error));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    let filter =
+        EnvFilter::try_from_env("THRONG_LOG").unwrap_or_else(|_| "info,glommio=error".into());
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
+
+    match run(arguments.command.unwrap_or(Command::Serve(arguments.serve))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", format!("{error:#}").replace(char::is_control, " "));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve(flags) => serve::run(&config::Config::load(flags)?),
+        Command::Bots(flags) => bots::run(&flags),
+        Command::Bench(flags) => bench::run(&flags),
+        Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
+        Command::Token { player, data } => {
+            let token = DataFolder::new(data).minter()?.mint(player, None)?;
+            print(&hex::encode(token.to_bytes()))
+        }
+    }
+}
+
+/// Clap's cause and tips, without its usage text.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let parts = text
+        .split("\n\n")
+        .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+    parts
+        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect::<Vec<_>>()
+        .join("; ")
+}

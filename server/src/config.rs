@@ -1,0 +1,181 @@
+//! The server's settings: defaults, then a TOML file, then flags.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::Read;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Deserializer};
+use throng_shards::Io;
+use toml::Spanned;
+
+use crate::data_folder::DEFAULT_FOLDER;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Default, clap::Args)]
+pub(crate) struct Flags {
+    /// Read settings from a TOML file; flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for keys and state [default: throng-data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A Moving AI or Tiled map [default: a generated one]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The regions to cut the map into [default: one for each core]
+    #[arg(long, value_name = "N")]
+    shards: Option<usize>,
+    /// The I/O back end [default: auto]
+    #[arg(long, value_name = "auto|uring|portable")]
+    io: Option<Io>,
+    /// The UDP address for players [default: 127.0.0.1:3565]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    listen: Option<SocketAddr>,
+    /// The address that tokens tell clients [default: that of --listen]
+    #[arg(long, value_name = "HOST:PORT")]
+    public_addr: Option<String>,
+    /// The HTTP address for health checks and the admin API [default: 127.0.0.1:8081]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    admin: Option<SocketAddr>,
+}
+
+/// `docs/configuration.md` describes each key.
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub data: PathBuf,
+    #[serde(deserialize_with = "address_text")]
+    pub listen: SocketAddr,
+    pub public_addr: Option<String>,
+    #[serde(deserialize_with = "address_text")]
+    pub admin: SocketAddr,
+    #[serde(deserialize_with = "io_text")]
+    pub io: Io,
+    pub shards: Option<usize>,
+    pub cores: Option<Vec<usize>>,
+    pub max_players: u32,
+    pub min_build: u32,
+    pub timeout_s: u16,
+    pub handshakes_per_source_s: u32,
+    pub map: Option<PathBuf>,
+    pub map_side_cells: u32,
+    pub cell_m: f32,
+    pub seed: u64,
+    pub creatures: Option<u32>,
+    pub speed_m_per_s: f32,
+    pub tick_hz: u16,
+    pub snapshot_hz: Option<u16>,
+    pub view_m: f32,
+    pub view_entities: usize,
+    /// Where each key that is not a default was set: a file and line, or a flag.
+    #[serde(skip)]
+    origins: BTreeMap<String, String>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let (tuning, settings) =
+            (throng_core::Tuning::default(), throng_shards::Settings::default());
+        Self {
+            data: DEFAULT_FOLDER.into(),
+            listen: ([127, 0, 0, 1], 3565).into(),
+            public_addr: None,
+            admin: ([127, 0, 0, 1], 8081).into(),
+            io: Io::Auto,
+            shards: None,
+            cores: None,
+            max_players: settings.max_players,
+            min_build: 0,
+            timeout_s: (settings.connections.timeout_us / 1_000_000) as u16,
+            handshakes_per_source_s: 200,
+            map: None,
+            map_side_cells: 1024,
+            cell_m: tuning.cell_m,
+            seed: tuning.seed,
+            creatures: None,
+            speed_m_per_s: tuning.speed_m_per_s,
+            tick_hz: tuning.tick_hz,
+            snapshot_hz: None,
+            view_m: settings.view_m,
+            view_entities: settings.view_entities,
+            origins: BTreeMap::new(),
+        }
+    }
+}
+
+impl Config {
+    pub fn load(flags: Flags) -> Result<Self> {
+        let mut config = flags.config.as_deref().map_or_else(|| Ok(Self::default()), Self::read)?;
+        macro_rules! override_with_flags {
+            ($($key:ident)*) => {$(
+                if let Some(value) = flags.$key {
+                    config.$key = value.into();
+                    config.origins.insert(stringify!($key).into(), concat!("--", stringify!($key)).replace('_', "-"));
+                }
+            )*};
+        }
+        override_with_flags!(data map shards io listen public_addr admin);
+        Ok(config)
+    }
+
+    /// An error about `key` that starts with where it was set.
+    pub fn blame(&self, key: &str, problem: impl Display) -> anyhow::Error {
+        match self.origins.get(key) {
+            Some(origin) => anyhow!("{origin}: {problem}"),
+            None => anyhow!("{problem}"),
+        }
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let (name, mut text) = (path.display(), String::new());
+        if let Err(error) = std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text))
+        {
+            bail!("{name}: cannot read it ({error}); give --config a TOML file saved as UTF-8");
+        } else if text.len() as u64 > MAX_FILE_BYTES {
+            bail!("{name}: it is larger than 1 MiB; give --config a TOML file of settings");
+        }
+        let place = |offset: usize| {
+            format!(
+                "{name}:{}",
+                1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+            )
+        };
+        let explain = |error: toml::de::Error| {
+            let place = place(error.span().map_or(0, |span| span.start));
+            anyhow!(
+                "{place}: {}; docs/configuration.md lists the keys and their values",
+                error.message()
+            )
+        };
+
+        let mut config: Self = toml::from_str(&text).map_err(explain)?;
+        let keys: BTreeMap<Spanned<String>, serde::de::IgnoredAny> =
+            toml::from_str(&text).map_err(explain)?;
+        config.origins =
+            keys.into_keys().map(|key| (key.get_ref().clone(), place(key.span().start))).collect();
+        // A path in the file means the same wherever the server is started from.
+        let folder = path.parent().unwrap_or(Path::new(""));
+        config.map = config.map.map(|map| folder.join(map));
+        if config.origins.contains_key("data") {
+            config.data = folder.join(config.data);
+        }
+        Ok(config)
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse().or(Err("write an IP address and a port, such as 0.0.0.0:3565 or [::]:3565"))
+}
+
+fn address_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
+    address(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+fn io_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Io, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+}

@@ -1,0 +1,52 @@
+//! A running server as its data folder describes it, and the tokens that it admits.
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use throng_netio::{Claims, ConnectToken, TokenKey};
+use throng_shards::home_shard;
+
+const TOKEN_LIFETIME_S: u64 = 60;
+
+/// What `node.json` holds. A server writes it at each start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Node {
+    pub format: u32,
+    #[serde(with = "hex")]
+    pub run: [u8; 16],
+    pub shards: std::num::NonZeroUsize,
+    pub min_build: u32,
+    /// The UDP address as this machine reaches it.
+    pub local_addr: SocketAddr,
+    pub public_addr: String,
+    /// The admin address as this machine reaches it.
+    pub admin_addr: SocketAddr,
+}
+
+impl Node {
+    pub const FORMAT: u32 = 1;
+}
+
+#[derive(Clone)]
+pub(crate) struct Minter {
+    pub node: Node,
+    pub key: TokenKey,
+}
+
+impl Minter {
+    /// `start` is in units.
+    pub fn mint(&self, player: u64, start: Option<[i32; 2]>) -> io::Result<ConnectToken> {
+        let now_s = SystemTime::UNIX_EPOCH.elapsed().map_err(io::Error::other)?.as_secs();
+        let shard = home_shard(player, self.node.shards.get());
+        let claims = Claims::new(player, self.node.run, shard, now_s + TOKEN_LIFETIME_S, start);
+        Ok(self.key.mint(&self.node.public_addr, &claims, entropy()?))
+    }
+}
+
+pub(crate) fn entropy<const N: usize>() -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,110 @@
+//! Checks a config, and turns it into what the other crates take. Every error names its key's place.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+use throng_content::Map;
+use throng_content::limits::MAX_SPAWN_COUNT;
+use throng_core::{Game, GameError, Tuning};
+use throng_netio::Rate;
+use throng_shards::{Settings, limits};
+
+use crate::config::Config;
+use crate::cores;
+
+/// Snapshots are sent at the highest rate up to this that divides the tick rate.
+const DEFAULT_SNAPSHOT_HZ: u16 = 20;
+
+pub(crate) struct Setup {
+    pub game: Game,
+    pub settings: Settings,
+    pub cores: Vec<usize>,
+    pub source_rate: Rate,
+}
+
+impl Setup {
+    pub fn new(config: &Config) -> Result<Self> {
+        within(config, "timeout_s", config.timeout_s, 3..=600)?;
+        within(config, "handshakes_per_source_s", config.handshakes_per_source_s, 1..=1_000_000)?;
+        within(config, "creatures", config.creatures.unwrap_or(0), 0..=MAX_SPAWN_COUNT)?;
+        if let Some(address) =
+            config.public_addr.as_deref().filter(|address| !is_host_and_port(address))
+        {
+            let problem = format!(
+                "{address:?} is not a host and a port; write it like play.example.com:3565 or [2001:db8::1]:3565"
+            );
+            return Err(config.blame("public_addr", problem));
+        }
+
+        let (game, cores) = (game(config)?, chosen_cores(config)?);
+        let mut settings = Settings::default();
+        settings.shards = config.shards.unwrap_or(cores.len().min(*limits::SHARDS.end()));
+        settings.max_players = config.max_players;
+        let default_hz = (1..=DEFAULT_SNAPSHOT_HZ).rfind(|&hz| config.tick_hz.is_multiple_of(hz));
+        settings.snapshot_hz = config.snapshot_hz.or(default_hz).unwrap_or(1);
+        (settings.view_m, settings.view_entities) = (config.view_m, config.view_entities);
+        settings.connections.timeout_us = u64::from(config.timeout_s) * 1_000_000;
+        settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
+        let source_rate =
+            Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
+        Ok(Self { game, settings, cores, source_rate })
+    }
+}
+
+fn game(config: &Config) -> Result<Game> {
+    let map = match &config.map {
+        Some(file) => Map::load(file)?,
+        None => Map::generate(config.map_side_cells, config.seed)
+            .map_err(|error| config.blame("map_side_cells", error))?,
+    };
+    let mut tuning = Tuning::default();
+    (tuning.tick_hz, tuning.cell_m, tuning.speed_m_per_s) =
+        (config.tick_hz, config.cell_m, config.speed_m_per_s);
+    (tuning.creatures, tuning.seed) = (config.creatures, config.seed);
+    Game::new(&map, tuning).map_err(|error| match (&error, &config.map) {
+        (GameError::TickRate(_), _) => config.blame("tick_hz", error),
+        (GameError::CellSize(_), _) => config.blame("cell_m", error),
+        (GameError::Speed(..), _) => config.blame("speed_m_per_s", error),
+        (_, Some(file)) => anyhow::Error::new(error).context(file.display().to_string()),
+        (_, None) => error.into(),
+    })
+}
+
+fn chosen_cores(config: &Config) -> Result<Vec<usize>> {
+    let available = cores::available()?;
+    match &config.cores {
+        None => Ok(available),
+        Some(cores) if !cores.is_empty() && cores.iter().all(|core| available.contains(core)) => {
+            Ok(cores.clone())
+        }
+        Some(cores) => {
+            Err(config
+                .blame("cores", format!("cores cannot be {cores:?}; choose among {available:?}")))
+        }
+    }
+}
+
+fn within<T: PartialOrd + Display>(
+    config: &Config,
+    key: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(config
+        .blame(key, format!("{key} cannot be {value}; use {} to {}", range.start(), range.end())))
+}
+
+fn is_host_and_port(address: &str) -> bool {
+    let is_name = |host: &str| {
+        (1..=253).contains(&host.len())
+            && host.bytes().all(|it| it.is_ascii_alphanumeric() || b"-._".contains(&it))
+    };
+    address.rsplit_once(':').is_some_and(|(host, port)| {
+        port.parse::<u16>().is_ok_and(|port| port > 0)
+            && (is_name(host) || address.parse::<std::net::SocketAddr>().is_ok())
+    })
+}

@@ -29,15 +29,24 @@ pub(crate) struct Clock {
     local: f64,
     /// From local time to the tick of a snapshot that would arrive now.
     offset: Slewed,
-    round_trip: Slewed,
+    round_trip: f64,
+    /// The least round trip so far. Queues and long frames inflate the current one, and to follow
+    /// it would make inputs faster than the server takes them.
+    lead: Slewed,
 }
 
 impl Clock {
     pub fn new(tick_hz: u16, now_us: u64, tick: u64, rtt_us: u32) -> Self {
         let tick_hz = f64::from(tick_hz);
         let local = now_us as f64 * tick_hz / 1e6;
-        let round_trip = Slewed::at(f64::from(rtt_us) * tick_hz / 1e6);
-        Self { tick_hz, local, offset: Slewed::at(tick as f64 - local), round_trip }
+        let round_trip = f64::from(rtt_us) * tick_hz / 1e6;
+        Self {
+            tick_hz,
+            local,
+            offset: Slewed::at(tick as f64 - local),
+            round_trip,
+            lead: Slewed::at(round_trip),
+        }
     }
 
     pub fn observe(&mut self, now_us: u64, tick: u64) {
@@ -50,8 +59,9 @@ impl Clock {
     pub fn advance(&mut self, now_us: u64, rtt_us: u32) -> f64 {
         let now = self.ticks(now_us);
         let elapsed = (now - std::mem::replace(&mut self.local, now)).max(0.0);
-        self.round_trip.target = self.ticks(rtt_us.into());
-        for estimate in [&mut self.offset, &mut self.round_trip] {
+        self.round_trip = self.ticks(rtt_us.into());
+        self.lead.target = self.lead.target.min(self.round_trip);
+        for estimate in [&mut self.offset, &mut self.lead] {
             let far_off = (estimate.target - estimate.value).abs() > SNAP_S * self.tick_hz;
             estimate.advance(if far_off { f64::INFINITY } else { elapsed * MAX_SLEW });
         }
@@ -65,13 +75,13 @@ impl Clock {
 
     /// The server's tick now.
     pub fn server(&self) -> f64 {
-        self.arriving() + self.round_trip.value / 2.0
+        self.arriving() + self.round_trip / 2.0
     }
 
     /// An input is made whenever this passes a whole number. It then reaches the server halfway
     /// between two ticks, where jitter is least likely to change the tick that applies it.
     pub fn input(&self) -> f64 {
-        self.arriving() + self.round_trip.value + 0.5
+        self.arriving() + self.lead.value + 0.5
     }
 
     fn ticks(&self, us: u64) -> f64 {

@@ -17,3 +17,10 @@ pub const MAX_KINDS: usize = u16::MAX as usize;
 
 /// The cells of a [`Grid`](crate::Grid). A larger area gets larger cells.
 pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;
+
+/// The entities that a shard has room for from the start. Beyond that its columns double.
+pub(crate) const RESERVED_ROWS: usize = 4096;
+
+pub(crate) fn reserved<T>() -> Vec<T> {
+    Vec::with_capacity(RESERVED_ROWS)
+}

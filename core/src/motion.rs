@@ -8,6 +8,8 @@ use throng_movement::Terrain;
 use throng_movement::limits::{FULL_DIRECTION, MAX_SPEED_UNITS, RADIUS_UNITS};
 use wide::{f32x8, i32x8};
 
+use crate::limits::RESERVED_ROWS;
+
 const LANES: usize = 8;
 
 // An intent holds the direction in its two low bytes. Zero means that the body sits the tick out.
@@ -15,8 +17,14 @@ const JUMPS: i32 = 1 << 16;
 const ACTIVE: i32 = 1 << 17;
 
 /// One number for each body, padded to whole vectors.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Column(Vec<i32x8>);
+
+impl Default for Column {
+    fn default() -> Self {
+        Self(Vec::with_capacity(RESERVED_ROWS / LANES))
+    }
+}
 
 impl Column {
     #[inline]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throng_core::Game;
 use throng_netio::{Gate, GateSettings};
 
-use crate::lanes::wire;
+use crate::lanes::wire_all;
 use crate::{Layout, Settings, SettingsError, Shard};
 
 /// The shard that admits `player`, which its tokens must name. One shard then sees all of a
@@ -27,12 +27,12 @@ pub fn build(
     settings.check(game.tuning().tick_hz)?;
     let game = Arc::new(game);
     let layout = Layout::new(game.level.terrain(), settings.shards);
-    let lanes = wire(settings.shards).into_iter().zip(wire(settings.shards));
+
     let mut shards: Vec<_> = (0..)
-        .zip(lanes)
-        .map(|(index, (sure, lossy))| {
+        .zip(wire_all(settings.shards))
+        .map(|(index, lanes)| {
             let gate = Gate::new(gate.clone(), index, entropy());
-            Shard::new(index, Arc::clone(&game), settings, layout.clone(), gate, sure, lossy)
+            Shard::new(index, Arc::clone(&game), settings, layout.clone(), gate, lanes)
         })
         .collect();
     for placement in game.level.creatures(game.tuning().seed) {

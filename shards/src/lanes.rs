@@ -1,9 +1,10 @@
-//! The rings between shards. Each ordered pair has two lanes, and each lane moves one batch a tick.
+//! The rings between shards. Each ordered pair has three lanes, and each lane moves batches.
 //!
 //! | Lane | Carries | When the ring is full |
 //! |---|---|---|
 //! | [`Sure`] | hand-offs, released connection ids | nothing is lost: they wait at the sender |
-//! | [`Lossy`] | ghosts, forwarded datagrams, evictions | they are dropped; all are repeated anyway |
+//! | [`Lossy`] | ghosts, evictions | they are dropped, and repeated in the next tick |
+//! | [`Forwards`] | datagrams that took an old route | they are dropped, as a network might |
 //!
 //! An emptied batch returns to its sender, so a steady tick allocates nothing.
 
@@ -19,7 +20,10 @@ use crate::players::Player;
 use crate::replication::Ghost;
 
 /// Enough for an ordinary tick, so that batches grow only in a rush.
-const USUAL_HANDOFFS: usize = 32;
+const USUAL_HANDOFFS: usize = 16;
+
+/// One is being filled, one waits, and one is being read.
+const USUAL_BATCHES: usize = 3;
 
 /// What a lane carries.
 pub trait Batch {
@@ -51,10 +55,6 @@ pub(crate) struct Lossy {
     pub fields: Vec<u8>,
     /// Entities that no longer exist. If this is lost, their ghosts expire.
     pub gone: Vec<EntityId>,
-    /// Datagrams for connections that have moved, with the paths that they came by.
-    pub forwarded: SendBatch,
-    /// How often each of those has been forwarded.
-    pub hops: Vec<u8>,
     /// Connections whose players have joined again.
     pub evictions: Vec<(ConnectionId, EntityId)>,
 }
@@ -62,10 +62,40 @@ pub(crate) struct Lossy {
 impl Batch for Lossy {
     fn new() -> Self {
         let (ghosts, fields, gone, evictions) = Default::default();
-        let (forwarded, hops) =
-            (SendBatch::with_capacity(USUAL_HANDOFFS), Vec::with_capacity(USUAL_HANDOFFS));
-        Self { ghosts, fields, gone, forwarded, hops, evictions }
+        Self { ghosts, fields, gone, evictions }
     }
+}
+
+pub(crate) struct Forwards {
+    /// With the paths that they came by.
+    pub datagrams: SendBatch,
+    /// How often each has been forwarded.
+    pub hops: Vec<u8>,
+}
+
+impl Batch for Forwards {
+    fn new() -> Self {
+        Self {
+            datagrams: SendBatch::with_capacity(USUAL_HANDOFFS),
+            hops: Vec::with_capacity(USUAL_HANDOFFS),
+        }
+    }
+}
+
+/// One shard's ends of all lanes to and from another.
+pub(crate) struct Lanes {
+    pub sure: Ends<Sure>,
+    pub lossy: Ends<Lossy>,
+    pub forwards: Ends<Forwards>,
+}
+
+/// For each shard, its lanes to each shard.
+pub(crate) fn wire_all(shards: usize) -> impl Iterator<Item = Vec<Lanes>> {
+    let each_shard = wire(shards).into_iter().zip(wire(shards)).zip(wire(shards));
+    each_shard.map(|((sure, lossy), forwards)| {
+        let each_peer = sure.into_iter().zip(lossy).zip(forwards);
+        each_peer.map(|((sure, lossy), forwards)| Lanes { sure, lossy, forwards }).collect()
+    })
 }
 
 struct Lane<T> {
@@ -82,7 +112,7 @@ pub struct Outlet<T> {
 }
 
 impl<T: Batch> Outlet<T> {
-    /// The batch of this tick, or `None` if the ring is full.
+    /// The batch that is being filled, or `None` if the ring is full.
     pub fn batch(&mut self) -> Option<&mut T> {
         if self.open.is_none() {
             self.open = self.lane.emptied.pop();
@@ -94,7 +124,14 @@ impl<T: Batch> Outlet<T> {
         self.open.as_deref_mut()
     }
 
-    /// Sends the batch of this tick, if there is one.
+    /// Makes the batches that ordinary traffic needs now, and not when it first comes.
+    pub(crate) fn prime(&mut self) {
+        while self.made < USUAL_BATCHES && self.lane.emptied.push(Box::new(T::new())).is_ok() {
+            self.made += 1;
+        }
+    }
+
+    /// Sends the batch that is being filled, if there is one.
     pub fn post(&mut self, tick: u64) {
         if let Some(batch) = self.open.take() {
             let posted = self.lane.posted.push((tick, batch));

@@ -34,13 +34,16 @@ pub(crate) const GHOST_MARGIN_M: f32 = 8.0;
 pub(crate) const GHOST_LIFETIME_S: u64 = 1;
 
 /// The batches that one ring holds. See [`lanes`](crate::lanes) for what happens when it is full.
-pub(crate) const RING_BATCHES: usize = 8;
+pub(crate) const RING_BATCHES: usize = 16;
+
+/// How often in one tick forwarded datagrams are posted.
+pub(crate) const FORWARD_POSTS_PER_TICK: u64 = 8;
 
 /// The entities handed to one shard in one tick. The others stay until the next.
 pub(crate) const HANDOFFS_PER_BATCH: usize = 256;
 
-/// The datagrams forwarded to one shard in one tick. The others are dropped.
-pub(crate) const FORWARDS_PER_BATCH: usize = 1024;
+/// The datagrams forwarded to one shard in one post. The others are dropped.
+pub(crate) const FORWARDS_PER_BATCH: usize = 256;
 
 /// A datagram that has been forwarded this often is dropped.
 pub(crate) const MAX_HOPS: u8 = 4;

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use crate::GameError;
-use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES};
+use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, RESERVED_ROWS};
 
 /// Who is told a component's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +101,10 @@ pub(super) struct Column {
 
 impl Column {
     pub fn new(field: &Field) -> Self {
-        Self { words: Vec::new(), stride: field.bytes }
+        Self {
+            words: Vec::with_capacity(RESERVED_ROWS * field.bytes / size_of::<u64>()),
+            stride: field.bytes,
+        }
     }
 
     /// Makes `row`, which is the next one, exist and be zero.

@@ -1,5 +1,7 @@
 //! Generational handles, which stay valid while rows move.
 
+use crate::limits::reserved;
+
 /// Names an entity on the shard that holds it. It stops working when the entity leaves, even if
 /// its place is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +25,7 @@ struct Slot {
 }
 
 /// Maps handles to dense rows and back.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Handles {
     slots: Vec<Slot>,
     free: Vec<u32>,
@@ -31,6 +33,10 @@ pub(super) struct Handles {
 }
 
 impl Handles {
+    pub fn new() -> Self {
+        Self { slots: reserved(), free: reserved(), by_row: reserved() }
+    }
+
     #[inline]
     pub fn row(&self, handle: Handle) -> Option<usize> {
         let slot = self.slots.get(handle.index())?;

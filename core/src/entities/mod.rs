@@ -11,6 +11,7 @@ pub use self::components::{Audience, Component, Components, Field};
 pub use self::handles::Handle;
 use self::handles::Handles;
 use crate::Motion;
+use crate::limits::reserved;
 
 /// Who can see whom. Each bit is a way of hiding that the game defines: stealth, a phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,8 +50,15 @@ impl Entities {
     /// An empty table with a column for each of `components`.
     pub fn new(components: &Components) -> Self {
         let columns = components.seen_by(Audience::Server).map(Column::new).collect();
-        let (handles, ids, motion, inputs, sights, revisions) = Default::default();
-        Self { handles, ids, motion, inputs, sights, revisions, columns }
+        Self {
+            handles: Handles::new(),
+            ids: reserved(),
+            motion: Motion::default(),
+            inputs: reserved(),
+            sights: reserved(),
+            revisions: reserved(),
+            columns,
+        }
     }
 
     /// The number of rows.

@@ -95,6 +95,7 @@ impl Worker {
                 self.shard.receive(now_us, datagram.path, datagram.bytes, &mut self.out);
             }
         })?;
+        self.shard.post_forwards(now_us);
         self.received_since_tick += received;
         Ok(received)
     }

@@ -7,7 +7,8 @@ use throng_codec::{Input, Inputs, SnapshotAck};
 
 use crate::limits::QUEUED_INPUTS;
 
-/// What a client may be ahead by when it starts. It is all that sending too fast can gain.
+/// What a client may be ahead by when it starts. With its first message, it is all that
+/// sending too fast can gain.
 const STARTING_CREDIT: u8 = 8;
 
 /// What to do with a player in one tick.
@@ -43,7 +44,7 @@ impl InputQueue {
         Self {
             head: 0,
             len: 0,
-            credit: STARTING_CREDIT,
+            credit: 0,
             overflowed: 0,
             started: false,
             age_ticks: u8::MAX,
@@ -67,8 +68,12 @@ impl InputQueue {
                     self.overflowed = self.overflowed.saturating_add(1);
                 }
                 self.entries[usize::from(self.head + self.len) % QUEUED_INPUTS] = (number, input);
-                (self.len, self.newest, self.started) = (self.len + 1, number, true);
+                (self.len, self.newest) = (self.len + 1, number);
             }
+        }
+        if !self.started && self.len > 0 {
+            // A first message of several inputs stands for ticks that have already passed.
+            (self.started, self.credit) = (true, STARTING_CREDIT + self.len - 1);
         }
     }
 

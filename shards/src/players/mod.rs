@@ -12,6 +12,9 @@ pub(crate) use self::inputs::{InputQueue, max_credit};
 pub(crate) use self::roster::Roster;
 use crate::replication::View;
 
+/// More than one core can serve.
+const RESERVED_PLAYERS: usize = 16_384;
+
 #[repr(C, align(64))]
 pub(crate) struct Session {
     pub connection: Connection,
@@ -56,16 +59,17 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    pub fn new(id_limit: usize) -> Self {
-        let (connections, sessions, handles, inputs, snapshot_ticks, due_us) = Default::default();
+    /// The columns are reserved, which touches no memory, so that no tick has to move them.
+    pub fn new(id_limit: usize, max_players: u32) -> Self {
+        let rows = RESERVED_PLAYERS.min(max_players as usize);
         Self {
             routes: vec![Route::Unknown; id_limit],
-            connections,
-            sessions,
-            handles,
-            inputs,
-            snapshot_ticks,
-            due_us,
+            connections: Vec::with_capacity(rows),
+            sessions: Vec::with_capacity(rows),
+            handles: Vec::with_capacity(rows),
+            inputs: Vec::with_capacity(rows),
+            snapshot_ticks: Vec::with_capacity(rows),
+            due_us: Vec::with_capacity(rows),
         }
     }
 

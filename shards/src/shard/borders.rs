@@ -3,15 +3,14 @@
 use throng_codec::{ConnectionId, Header};
 
 use super::Shard;
-use crate::lanes::{Ends, Lossy, Sure};
-use crate::limits::{HANDOFF_MARGIN_UNITS, HANDOFFS_PER_BATCH};
+use crate::lanes::{Forwards, Lanes, Lossy, Sure};
+use crate::limits::{FORWARD_POSTS_PER_TICK, HANDOFF_MARGIN_UNITS, HANDOFFS_PER_BATCH};
 use crate::players::Route;
 use crate::{Counter, Region};
 
 /// Another shard, as this one sees it.
 pub(super) struct Peer {
-    sure: Ends<Sure>,
-    pub lossy: Ends<Lossy>,
+    pub lanes: Lanes,
     /// What its players can see, if any of that is in our region.
     sight: Option<Region>,
     /// Its connection ids that wait for room on the ring. It has only so many.
@@ -19,8 +18,12 @@ pub(super) struct Peer {
 }
 
 impl Peer {
-    pub fn new(sure: Ends<Sure>, lossy: Ends<Lossy>, sight: Option<Region>) -> Self {
-        Self { sure, lossy, sight, released: Vec::new() }
+    pub fn new(mut lanes: Lanes, sight: Option<Region>) -> Self {
+        if sight.is_some() {
+            lanes.sure.outlet.prime();
+            lanes.forwards.outlet.prime();
+        }
+        Self { lanes, sight, released: Vec::new() }
     }
 }
 
@@ -29,15 +32,20 @@ impl Shard {
     pub(super) fn read_rings(&mut self, now_us: u64) {
         let tick = self.world.tick;
         for peer in 0..self.peers.len() {
-            while let Some((_, mut batch)) = self.peers[peer].sure.inlet.take(tick) {
+            while let Some((_, mut batch)) = self.peers[peer].lanes.sure.inlet.take(tick) {
                 self.adopt(&mut batch);
-                self.peers[peer].sure.inlet.give_back(batch);
+                self.peers[peer].lanes.sure.inlet.give_back(batch);
             }
         }
         for peer in 0..self.peers.len() {
-            while let Some((posted_tick, mut batch)) = self.peers[peer].lossy.inlet.take(tick) {
-                self.read_lossy(now_us, posted_tick, &mut batch);
-                self.peers[peer].lossy.inlet.give_back(batch);
+            while let Some((posted_tick, mut batch)) = self.peers[peer].lanes.lossy.inlet.take(tick)
+            {
+                self.read_lossy(posted_tick, &mut batch);
+                self.peers[peer].lanes.lossy.inlet.give_back(batch);
+            }
+            while let Some((_, mut batch)) = self.peers[peer].lanes.forwards.inlet.take(tick) {
+                self.read_forwards(now_us, &mut batch);
+                self.peers[peer].lanes.forwards.inlet.give_back(batch);
             }
         }
     }
@@ -56,13 +64,16 @@ impl Shard {
         batch.released.drain(..).for_each(|id| self.roster.release(id));
     }
 
-    fn read_lossy(&mut self, now_us: u64, posted_tick: u64, batch: &mut Lossy) {
+    fn read_lossy(&mut self, posted_tick: u64, batch: &mut Lossy) {
         self.scene.mirror(posted_tick, &batch.ghosts, &batch.fields);
         batch.ghosts.clear();
         batch.fields.clear();
         batch.gone.drain(..).for_each(|id| self.scene.remove(id));
         batch.evictions.drain(..).for_each(|(id, entity)| self.evict(id, entity));
-        for (datagram, hops) in batch.forwarded.datagrams_mut().iter_mut().zip(batch.hops.drain(..))
+    }
+
+    fn read_forwards(&mut self, now_us: u64, batch: &mut Forwards) {
+        for (datagram, hops) in batch.datagrams.datagrams_mut().iter_mut().zip(batch.hops.drain(..))
         {
             let header =
                 Header::parse(datagram.bytes()).expect("it was parsed before it was forwarded");
@@ -72,7 +83,16 @@ impl Shard {
                 self.counts.dropped(reason);
             }
         }
-        batch.forwarded.clear();
+        batch.datagrams.clear();
+    }
+
+    /// Passes on the datagrams that came for connections which have moved. They do not wait for
+    /// the tick, so that the new owner applies an input in the tick that it was meant for.
+    pub fn post_forwards(&mut self, now_us: u64) {
+        if now_us >= self.forwards_due_us {
+            self.forwards_due_us = now_us + 1_000_000 / self.tick_hz() / FORWARD_POSTS_PER_TICK;
+            self.peers.iter_mut().for_each(|peer| peer.lanes.forwards.outlet.post(self.world.tick));
+        }
     }
 
     pub(super) fn forget_despawned(&mut self) {
@@ -80,7 +100,7 @@ impl Shard {
             self.scene.remove(id);
             let neighbours = self.peers.iter_mut().filter(|peer| peer.sight.is_some());
             neighbours
-                .filter_map(|peer| peer.lossy.outlet.batch())
+                .filter_map(|peer| peer.lanes.lossy.outlet.batch())
                 .for_each(|batch| batch.gone.push(id));
         }
     }
@@ -89,7 +109,7 @@ impl Shard {
         let (entities, [xs, ys]) = (&self.world.entities, self.world.entities.motion().positions());
         for peer in &mut self.peers {
             let Some(sight) = peer.sight else { continue };
-            let Some(batch) = peer.lossy.outlet.batch() else { continue };
+            let Some(batch) = peer.lanes.lossy.outlet.batch() else { continue };
             for ((&x, &y), &handle) in xs.iter().zip(ys).zip(entities.handles()) {
                 if sight.contains(x, y) {
                     let (ghost, fields) = self.scene.ghost_of(handle);
@@ -122,7 +142,7 @@ impl Shard {
 
     /// On a full ring the entity stays ours, and is tried again in the next tick.
     fn hand_over(&mut self, now_us: u64, row: usize, shard: u8) {
-        let batch = self.peers[usize::from(shard)].sure.outlet.batch();
+        let batch = self.peers[usize::from(shard)].lanes.sure.outlet.batch();
         let Some(batch) = batch.filter(|batch| batch.travellers.len() < HANDOFFS_PER_BATCH) else {
             return;
         };
@@ -143,17 +163,17 @@ impl Shard {
     pub(super) fn post_to_rings(&mut self) {
         for (_, peer) in (0..).zip(&mut self.peers).filter(|(other, _)| *other != self.index) {
             if !peer.released.is_empty()
-                && let Some(batch) = peer.sure.outlet.batch()
+                && let Some(batch) = peer.lanes.sure.outlet.batch()
             {
                 batch.released.append(&mut peer.released);
             }
             if !self.roster.evictions.is_empty()
-                && let Some(batch) = peer.lossy.outlet.batch()
+                && let Some(batch) = peer.lanes.lossy.outlet.batch()
             {
                 batch.evictions.extend_from_slice(&self.roster.evictions);
             }
-            peer.sure.outlet.post(self.world.tick);
-            peer.lossy.outlet.post(self.world.tick);
+            peer.lanes.sure.outlet.post(self.world.tick);
+            peer.lanes.lossy.outlet.post(self.world.tick);
         }
     }
 }

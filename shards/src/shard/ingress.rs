@@ -108,11 +108,11 @@ impl Shard {
         if hops == MAX_HOPS {
             return Err(DropReason::HopLimit);
         }
-        let batch = self.peers[usize::from(shard)].lossy.outlet.batch();
+        let batch = self.peers[usize::from(shard)].lanes.forwards.outlet.batch();
         let batch = batch
             .filter(|batch| batch.hops.len() < FORWARDS_PER_BATCH)
             .ok_or(DropReason::NoRoom)?;
-        batch.forwarded.push(path, datagram);
+        batch.datagrams.push(path, datagram);
         batch.hops.push(hops + 1);
         self.counts[Counter::Forwarded] += 1;
         Ok(())

@@ -15,7 +15,7 @@ use throng_core::{Game, World};
 use throng_netio::{Gate, Host};
 
 use self::borders::Peer;
-use crate::lanes::{Ends, Lossy, Sure};
+use crate::lanes::Lanes;
 use crate::limits::{GHOST_MARGIN_M, HANDSHAKES_PER_TICK, MAX_LAG_US};
 use crate::monitor::Counts;
 use crate::players::{Players, Roster, max_credit};
@@ -24,7 +24,8 @@ use crate::{Census, Counter, Layout, Monitor, Settings, Sighting};
 
 /// One region of the world with its entities and their connections.
 ///
-/// Pass it datagrams with [`receive`](Self::receive). From [`next_tick_us`](Self::next_tick_us)
+/// Pass it datagrams with [`receive`](Self::receive), and call [`post_forwards`](Self::post_forwards)
+/// after each run of them. From [`next_tick_us`](Self::next_tick_us)
 /// on, call [`tick`](Self::tick) once and then [`transmit`](Self::transmit) until it is done.
 /// Times are microseconds on a clock that all shards share.
 pub struct Shard {
@@ -45,6 +46,7 @@ pub struct Shard {
     /// The tick that the clock showed when the last one ran. It is ahead while the shard is late.
     clock_tick: Option<u64>,
     handshakes_left: usize,
+    forwards_due_us: u64,
     /// The next player that `transmit` looks at.
     cursor: usize,
     /// The ticks since the shard was told to stop.
@@ -58,17 +60,14 @@ impl Shard {
         settings: Settings,
         layout: Layout,
         gate: Gate,
-        sure: Vec<Ends<Sure>>,
-        lossy: Vec<Ends<Lossy>>,
+        lanes: Vec<Lanes>,
     ) -> Self {
         let (regions, sight_units) = (layout.regions(), units(settings.view_m + GHOST_MARGIN_M));
         let own = regions[usize::from(index)];
-        let peers = (0..).zip(regions).zip(sure.into_iter().zip(lossy)).map(
-            |((other, region), (sure, lossy))| {
-                let sight = region.grown(sight_units);
-                Peer::new(sure, lossy, (other != index && sight.overlaps(&own)).then_some(sight))
-            },
-        );
+        let peers = (0..).zip(regions).zip(lanes).map(|((other, region), lanes)| {
+            let sight = region.grown(sight_units);
+            Peer::new(lanes, (other != index && sight.overlaps(&own)).then_some(sight))
+        });
         let roster = Roster::new(index, settings.shards, settings.max_players);
         Self {
             index,
@@ -77,7 +76,7 @@ impl Shard {
             layout,
             scene: Scene::new(&game, own.grown(sight_units)),
             world: World::new(game, index),
-            players: Players::new(roster.id_limit()),
+            players: Players::new(roster.id_limit(), settings.max_players),
             roster,
             gate,
             host: Host::new(settings.connections),
@@ -87,6 +86,7 @@ impl Shard {
             census: None,
             clock_tick: None,
             handshakes_left: 0,
+            forwards_due_us: 0,
             cursor: 0,
             stopping_ticks: None,
         }

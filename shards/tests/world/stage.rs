@@ -1,0 +1,335 @@
+//! The world that the tests play in.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
+
+use throng_client::{Event, Input, Options, Session};
+use throng_codec::quantise::{metres, units};
+use throng_codec::snapshot::State;
+use throng_codec::{Body, EntityId, Header};
+use throng_content::Map;
+use throng_core::{Game, Tuning, World};
+use throng_netio::{Claims, DropReason, GateSettings, SendBatch, TokenKey};
+use throng_shards::{Counter, Settings, Shard, build, home_shard};
+
+use crate::allocation::counted;
+
+const UNIX_S: u64 = 1_800_000_000;
+const RUN: [u8; 16] = [5; 16];
+
+/// The network and the clients move in steps of this, which is no divisor of a tick.
+const STEP_US: u64 = 4000;
+
+pub const EAST: f32 = 0.0;
+pub const WEST: f32 = std::f32::consts::PI;
+
+pub fn key() -> TokenKey {
+    TokenKey::new([3; 32])
+}
+
+/// An open field, 256 m by 64 m. Two shards meet at x = 128 m.
+pub fn field() -> Game {
+    Game::new(&Map::from_floors("field", 256, 64, vec![0; 256 * 64]).unwrap(), Tuning::default())
+        .unwrap()
+}
+
+/// A generated map with obstacles, hills and creatures.
+pub fn wilds(side_m: u32, creatures: u32) -> Game {
+    let mut tuning = Tuning::default();
+    tuning.creatures = Some(creatures);
+    Game::new(&Map::generate(side_m, 1).unwrap(), tuning).unwrap()
+}
+
+pub struct Actor {
+    pub session: Session,
+    pub address: SocketAddr,
+    pub input: Input,
+    pub events: Vec<Event>,
+    pub frame_us: u64,
+    /// A frozen client neither sends nor receives.
+    pub frozen: bool,
+    /// A deaf one only sends.
+    pub deaf: bool,
+    next_frame_us: u64,
+    inbox: Vec<Vec<u8>>,
+}
+
+impl Actor {
+    pub fn id(&self) -> EntityId {
+        self.session.my_body().unwrap().0
+    }
+
+    pub fn east_m(&self) -> f32 {
+        metres(self.session.my_body().unwrap().1.position[0])
+    }
+}
+
+enum Flight {
+    ToServer(SocketAddr),
+    ToClient(SocketAddr),
+}
+
+pub struct Stage {
+    pub now_us: u64,
+    pub shards: Vec<Shard>,
+    pub actors: Vec<Actor>,
+    pub loss: f64,
+    pub delay_us: RangeInclusive<u64>,
+    /// A stalled shard does nothing, and its datagrams wait.
+    pub stalled: Vec<bool>,
+    /// Whether actors turn at random, as bots do.
+    pub roaming: bool,
+    pub random: fastrand::Rng,
+    /// Every datagram that a shard has sent, with its destination.
+    pub sent: Vec<(SocketAddr, Vec<u8>)>,
+    /// The allocations made inside shards.
+    pub allocations: u64,
+    settings: Settings,
+    sockets: Vec<Vec<(SocketAddr, Vec<u8>)>>,
+    in_flight: BTreeMap<(u64, u64), (Flight, Vec<u8>)>,
+    launched: u64,
+    out: SendBatch,
+}
+
+impl Stage {
+    pub fn new(game: Game, shards: usize) -> Self {
+        Self::with(game, |settings| settings.shards = shards)
+    }
+
+    pub fn with(game: Game, change: impl FnOnce(&mut Settings)) -> Self {
+        let (mut settings, mut random) = (Settings::default(), fastrand::Rng::with_seed(1));
+        change(&mut settings);
+        let shards =
+            build(game, settings, &GateSettings::new(key(), RUN), || [random.u8(..); 32]).unwrap();
+        Self {
+            // Ticks are stamped in 32 bits, which wrap five seconds into every test.
+            now_us: (1 << 32) * 1_000_000 / 60 - 5_000_000,
+            actors: Vec::new(),
+            loss: 0.0,
+            delay_us: 10_000..=10_000,
+            stalled: vec![false; shards.len()],
+            roaming: false,
+            random,
+            sent: Vec::new(),
+            allocations: 0,
+            settings,
+            sockets: vec![Vec::new(); shards.len()],
+            in_flight: BTreeMap::new(),
+            launched: 0,
+            out: SendBatch::with_capacity(1024),
+            shards,
+        }
+    }
+
+    /// Starts connecting `player`, and returns the actor's index.
+    pub fn dial(&mut self, player: u64, start_m: Option<[f32; 2]>) -> usize {
+        let start = start_m.map(|start_m| start_m.map(units));
+        let claims =
+            Claims::new(player, RUN, home_shard(player, self.shards.len()), UNIX_S + 60, start);
+        let token = key().mint("server:1", &claims, std::array::from_fn(|_| self.random.u8(..)));
+        let session = Session::new(
+            token,
+            (Ipv4Addr::LOCALHOST, 1).into(),
+            Options::default(),
+            self.random.u64(..),
+        );
+        let address = (Ipv4Addr::from_bits(0x7f01_0000 + self.actors.len() as u32), 4000).into();
+        let (input, events, inbox) = Default::default();
+        self.actors.push(Actor {
+            session,
+            address,
+            input,
+            events,
+            frame_us: 8000,
+            frozen: false,
+            deaf: false,
+            next_frame_us: 0,
+            inbox,
+        });
+        self.actors.len() - 1
+    }
+
+    /// Adds a new player who stands at `east_m`, in the middle of the field.
+    pub fn join_at(&mut self, east_m: f32) -> usize {
+        let actor = self.dial(self.actors.len() as u64, Some([east_m, 32.0]));
+        self.run_ms(1000);
+        actor
+    }
+
+    /// Adds players who roam.
+    pub fn populate(&mut self, players: u64) {
+        (0..players).for_each(|_| _ = self.dial(self.actors.len() as u64, None));
+        self.roaming = true;
+        self.run_ms(1500);
+        assert_eq!(self.total(Counter::Players), self.actors.len() as u64);
+    }
+
+    pub fn stand_still(&mut self) {
+        self.roaming = false;
+        self.actors.iter_mut().for_each(|actor| actor.input = actor.input.released());
+        self.shards.iter().for_each(|shard| shard.monitor().set_creatures_resting(true));
+    }
+
+    pub fn run_ms(&mut self, ms: u64) {
+        (0..ms * 1000 / STEP_US).for_each(|_| self.step());
+    }
+
+    /// Runs until `done`, for a minute at most.
+    pub fn run_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
+        let deadline_us = self.now_us + 60_000_000;
+        while !done(self) {
+            assert!(self.now_us < deadline_us, "it never happened");
+            self.step();
+        }
+    }
+
+    pub fn step(&mut self) {
+        self.now_us += STEP_US;
+        while let Some(entry) =
+            self.in_flight.first_entry().filter(|entry| entry.key().0 <= self.now_us)
+        {
+            match entry.remove() {
+                (Flight::ToServer(from), bytes) => self.inject(from, bytes),
+                (Flight::ToClient(to), bytes) => {
+                    let actor = self
+                        .actors
+                        .iter_mut()
+                        .find(|actor| actor.address == to && !actor.frozen && !actor.deaf);
+                    actor.into_iter().for_each(|actor| actor.inbox.push(bytes.clone()));
+                }
+            }
+        }
+        // Shards keep no order among themselves.
+        let mut order: Vec<_> =
+            (0..self.shards.len()).filter(|&shard| !self.stalled[shard]).collect();
+        self.random.shuffle(&mut order);
+        order.into_iter().for_each(|shard| self.run_shard(shard));
+        (0..self.actors.len()).for_each(|actor| self.run_actor(actor));
+    }
+
+    /// Puts a datagram into the socket that its route names.
+    pub fn inject(&mut self, from: SocketAddr, bytes: Vec<u8>) {
+        let route = bytes.get(Header::ROUTE_OFFSET).map_or(0, |&route| usize::from(route));
+        self.sockets[route % self.shards.len()].push((from, bytes));
+    }
+
+    fn run_shard(&mut self, index: usize) {
+        let (shard, mut waiting) =
+            (&mut self.shards[index], std::mem::take(&mut self.sockets[index]));
+        self.allocations += counted(|| {
+            for (from, bytes) in &mut waiting {
+                shard.receive(self.now_us, (*from).into(), bytes, &mut self.out);
+            }
+            shard.post_forwards(self.now_us);
+            if self.now_us >= shard.next_tick_us() {
+                shard.tick(self.now_us, UNIX_S);
+                while shard.transmit(self.now_us, &mut self.out, usize::MAX) {}
+            }
+        });
+        self.sent
+            .extend(self.out.datagrams().iter().map(|it| (it.path().remote, it.bytes().to_vec())));
+        self.launch(Flight::ToClient);
+    }
+
+    fn run_actor(&mut self, index: usize) {
+        let actor = &mut self.actors[index];
+        if actor.frozen || self.now_us < actor.next_frame_us {
+            return;
+        }
+        actor.next_frame_us = self.now_us + actor.frame_us;
+        if self.roaming && self.random.u64(..2_000_000) < actor.frame_us {
+            actor.input = Input::walking(self.random.f32() * std::f32::consts::TAU);
+            actor.input.buttons = u16::from(self.random.u8(..4) == 0);
+        }
+        actor
+            .inbox
+            .drain(..)
+            .for_each(|mut bytes| _ = actor.session.receive(self.now_us, &mut bytes));
+        actor.session.update(self.now_us, actor.input, &mut self.out);
+        actor.events.extend(
+            std::iter::from_fn(|| actor.session.next_event())
+                .filter(|it| !matches!(it, Event::Update(_))),
+        );
+        let address = actor.address;
+        self.launch(|_| Flight::ToServer(address));
+    }
+
+    fn launch(&mut self, flight: impl Fn(SocketAddr) -> Flight) {
+        for datagram in self.out.datagrams() {
+            if self.random.f64() >= self.loss {
+                self.launched += 1;
+                let due = (self.now_us + self.random.u64(self.delay_us.clone()), self.launched);
+                self.in_flight
+                    .insert(due, (flight(datagram.path().remote), datagram.bytes().to_vec()));
+            }
+        }
+        self.out.clear();
+    }
+
+    pub fn total(&self, counter: Counter) -> u64 {
+        self.shards.iter().map(|shard| shard.monitor().get(counter)).sum()
+    }
+
+    pub fn dropped(&self, reason: DropReason) -> u64 {
+        self.shards.iter().map(|shard| shard.monitor().dropped(reason)).sum()
+    }
+
+    /// The shard that owns an entity, and its row there. No entity may have two owners.
+    pub fn locate(&self, id: EntityId) -> Option<(usize, usize)> {
+        let row_in =
+            |shard: &Shard| shard.world().entities.ids().iter().position(|&other| other == id);
+        let mut owners = self
+            .shards
+            .iter()
+            .enumerate()
+            .filter_map(|(index, shard)| Some((index, row_in(shard)?)));
+        let owner = owners.next();
+        assert_eq!(owners.next(), None, "{id:?} has two owners");
+        owner
+    }
+
+    pub fn body(&self, id: EntityId) -> Body {
+        let (shard, row) = self.locate(id).unwrap();
+        self.shards[shard].world().entities.motion().body(row)
+    }
+
+    /// Changes an entity on the shard that owns it.
+    pub fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut World, usize)) {
+        let (shard, row) = self.locate(id).unwrap();
+        change(self.shards[shard].world_mut(), row);
+    }
+
+    /// In a world that stands still, every view must hold exactly what is in range.
+    pub fn assert_views_are_true(&self) {
+        let mut truth = BTreeMap::new();
+        for entities in self.shards.iter().map(|shard| &shard.world().entities) {
+            for (row, (&id, input)) in entities.ids().iter().zip(entities.inputs()).enumerate() {
+                let state = State::of(&entities.motion().body(row), input.yaw, input.pitch, 60);
+                assert!(truth.insert(id, state).is_none(), "{id:?} has two owners");
+            }
+        }
+        for actor in &self.actors {
+            let (own, body) = actor.session.my_body().unwrap();
+            assert_eq!((body, actor.session.stats().bad_messages), (self.body(own), 0));
+            for (&id, state) in truth.iter().filter(|(id, _)| **id != own) {
+                let [east, south] =
+                    [0, 1].map(|axis| metres(state.position[axis] * 64 - body.position[axis]));
+                match actor.session.entity(id) {
+                    Some(seen) => assert!(
+                        seen.latest().1 == *state
+                            && east.hypot(south) < self.settings.view_m + 2.05
+                    ),
+                    None => assert!(
+                        east.hypot(south) > self.settings.view_m - 0.05,
+                        "{own:?} misses {id:?}"
+                    ),
+                }
+            }
+            assert!(
+                actor.session.entities().all(|entity| truth.contains_key(&entity.id())),
+                "a phantom"
+            );
+        }
+    }
+}

@@ -8,15 +8,6 @@ use throng_codec::Header;
 use super::link::*;
 use crate::*;
 
-/// Fails, printing the line to put there, unless the document has `bytes` under `name`.
-fn assert_documented(name: &str, bytes: &[u8]) {
-    let document =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.md"));
-    let document: String = document.unwrap().split_whitespace().collect();
-    let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-    assert!(document.contains(&format!("{name}={hex};")), "the document lacks\n{name} = {hex};");
-}
-
 /// The derivation as the document states it.
 fn derive(secret: &[u8], salt: &[u8], label: &str) -> [u8; 32] {
     let mut key = [0; 32];
@@ -67,13 +58,11 @@ fn the_documented_exchange_is_what_goes_on_the_wire() {
         ("server_payload", &open(down, &link.wire[1].1)),
         ("server_datagram", &link.wire[1].1),
     ];
-    for (name, bytes) in vectors {
-        println!(
-            "{name} = {};",
-            bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-        );
-    }
-    for (name, bytes) in vectors {
-        assert_documented(name, bytes);
-    }
+
+    let document =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.md"));
+    let document: String = document.unwrap().split_whitespace().collect();
+    let vectors = vectors.map(|(name, bytes)| format!("{name}={};", hex::encode(bytes)));
+    let missing: Vec<_> = vectors.iter().filter(|vector| !document.contains(*vector)).collect();
+    assert!(missing.is_empty(), "the document lacks {missing:#?}");
 }

@@ -1,0 +1,61 @@
+//! The golden vectors for messages in the protocol document.
+#![allow(clippy::unwrap_used)]
+
+use throng_codec::messages::*;
+use throng_codec::snapshot::*;
+use throng_codec::*;
+
+fn hex(write: impl FnOnce(&mut Writer<'_>)) -> String {
+    let mut buffer = [0; 256];
+    let mut writer = Writer::new(&mut buffer);
+    write(&mut writer);
+    writer.finish().unwrap().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn snapshot(writer: &mut Writer<'_>) {
+    let own = Body::new([40_960, 81_920, 0], [341, 0, 0], Mode::GROUNDED, 341);
+    let other = Body::new([61_440, 81_920, 2048], [0, -341, 0], Mode::GROUNDED, 341);
+    let state = State::of(&other, 0xc000, 0, 60).pack();
+    Snapshot::encode_with(&Own::new(9, 1000, 302, 0, own, &[]), writer, |writer| {
+        write_leave(writer, 7);
+        write_update(writer, 300, Parts(Parts::STATE | Parts::ENTER | Parts::FIELDS), 0, &state);
+        EntityId(129).write(writer);
+        writer.prefixed_with(|writer| write_field(writer, 0, &[2, 0]));
+        write_update(writer, 5, Parts(1), 1, &state);
+    });
+}
+
+#[test]
+fn the_documented_messages_are_what_the_codec_writes() {
+    let mut walking = Input::default();
+    walking.direction = [127, 0];
+    let mut jumping = walking;
+    jumping.buttons = Input::JUMP;
+    let inputs = Inputs::new(SnapshotAck::new(8, 0b11), 300, [walking, walking, jumping]);
+    let welcome = Welcome::new(
+        EntityId(64),
+        60,
+        3,
+        Physics::new(23, 478, 2048, 2048),
+        "field",
+        [256, 64],
+        12,
+    );
+    let names =
+        [Symbol::Define(0, "wolf"), Symbol::Known(0)].map(|name| Name::new(EntityId(129), name));
+    let vectors = [
+        ("inputs", hex(|writer| inputs.encode(writer))),
+        ("snapshot", hex(snapshot)),
+        ("welcome", hex(|writer| welcome.encode(writer))),
+        ("names", hex(|writer| names.iter().for_each(|name| name.encode(writer)))),
+    ];
+
+    let document =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.md"));
+    let document: String = document.unwrap().split_whitespace().collect();
+    let missing: Vec<_> = vectors
+        .iter()
+        .filter(|(name, hex)| !document.contains(&format!("{name}={hex};")))
+        .collect();
+    assert!(missing.is_empty(), "the document lacks {missing:#?}");
+}

@@ -1,0 +1,9 @@
+//! The real binary, over real sockets.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod layering;
+mod play;
+mod public_maps;
+mod reports;
+mod rig;

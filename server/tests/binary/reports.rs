@@ -1,0 +1,54 @@
+//! The commands that report. Nothing here depends on how fast the machine is.
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::rig::*;
+
+#[test]
+fn bots_join_and_report_or_fail_with_the_reason() {
+    let folder = tempdir().unwrap();
+    let server =
+        Server::start(folder.path(), "map_side_cells = 64\nshards = 2\nmax_players = 40\n", &[]);
+    let report = report(folder.path(), &["bots", "--players", "40", "--seconds", "1"]);
+    assert_eq!((&report["joined"], &report["failed"]), (&json!(40), &json!(0)));
+    assert!(["inputs", "snapshots"].iter().all(|key| report[key].as_u64().unwrap() > 0));
+    eventually(|| server.total("counters", "leaves") == 40);
+
+    let output = run(folder.path(), &["bots", "--players", "42", "--seconds", "1"]);
+    assert!(!output.status.success());
+    assert!(
+        String::from_utf8_lossy(&output.stderr)
+            .contains("2 of 42 bots could not join or were disconnected: the server is full")
+    );
+}
+
+#[test]
+fn a_benchmark_reports_every_key_and_its_witnesses_agree_with_the_server() {
+    let report = report(
+        tempdir().unwrap().path(),
+        &["bench", "full", "--players", "40", "--shards", "2", "--seconds", "2"],
+    );
+    let measured = "inputs_sent inputs_applied inputs_per_s snapshots_per_s mean_in_view updates_per_snapshot \
+        bytes_out_per_player_s tick_p99_ms input_p99_ms reply_p99_ms server_cpu_us_per_player_s \
+        floor_us_per_player_s snapshot_saving rss_mb witness_checks";
+    for key in measured.split_whitespace() {
+        assert!(report[key].as_f64().is_some_and(|value| value > 0.0), "{key} in {report}");
+    }
+    assert_eq!(
+        [&report["players"], &report["shards"], &report["witness_errors"]],
+        [&json!(40), &json!(2), &json!(0)]
+    );
+}
+
+#[test]
+fn map_info_reports_a_map() {
+    let folder = tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("a map.map"),
+        "\u{feff}type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.@.\r\nT..\r\n\r\n",
+    )
+    .unwrap();
+    let expected = json!({ "width": 3, "height": 2, "walkable": 4, "warps": 0, "spawns": 0 });
+    assert_eq!(report(folder.path(), &["map", "info", "a map.map"]), expected);
+}

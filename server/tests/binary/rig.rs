@@ -1,0 +1,156 @@
+//! Starts and talks to `throng`.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+use throng_client::{Client, ConnectToken, Event, Input, Options};
+
+/// Only so that a broken server fails a test instead of hanging it.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn command(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+    command.current_dir(folder).args(arguments).stdin(Stdio::null());
+    command
+}
+
+pub fn run(folder: &Path, arguments: &[&str]) -> Output {
+    command(folder, arguments).output().unwrap()
+}
+
+/// The one JSON object that a command prints.
+pub fn report(folder: &Path, arguments: &[&str]) -> Value {
+    let output = command(folder, arguments).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// The one line that a failing command prints.
+pub fn error(folder: &Path, arguments: &[&str]) -> String {
+    let output = run(folder, arguments);
+    let text = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        !output.status.success() && text.starts_with("error: ") && text.lines().count() == 1,
+        "{text}"
+    );
+    text
+}
+
+/// The back ends that this kernel allows.
+pub fn back_ends() -> Vec<&'static str> {
+    let socket = throng_netio::udp::bind(([127, 0, 0, 1], 0).into()).unwrap();
+    match throng_netio::udp::Backend::uring(socket) {
+        Ok(_) => vec!["portable", "uring"],
+        Err(error) => {
+            eprintln!("skipped io_uring: {error}");
+            vec!["portable"]
+        }
+    }
+}
+
+pub struct Server<'a> {
+    pub folder: &'a Path,
+    pub banner: String,
+    pub node: Value,
+    child: Child,
+}
+
+impl<'a> Server<'a> {
+    /// Serves from `folder`, with the given config file and flags, on free ports.
+    pub fn start(folder: &'a Path, config: &str, flags: &[&str]) -> Self {
+        std::fs::write(folder.join("throng.toml"), config).unwrap();
+        let mut command =
+            command(folder, &["serve", "--config", "throng.toml", "--admin", "127.0.0.1:0"]);
+        if !flags.contains(&"--listen") {
+            command.args(["--listen", "127.0.0.1:0"]);
+        }
+        let mut child =
+            command.args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut banner = String::new();
+        let mut lines = BufReader::new(child.stdout.take().unwrap());
+        while !banner.contains("Try next") {
+            assert!(lines.read_line(&mut banner).unwrap() > 0, "the server did not start");
+        }
+        let node =
+            serde_json::from_slice(&std::fs::read(folder.join("throng-data/node.json")).unwrap())
+                .unwrap();
+        Self { folder, banner, node, child }
+    }
+
+    pub fn address(&self) -> &str {
+        self.node["local_addr"].as_str().unwrap()
+    }
+
+    pub fn token(&self, player: u64) -> ConnectToken {
+        let output = run(self.folder, &["token", "--player", &player.to_string()]);
+        ConnectToken::from_bytes(&hex::decode(output.stdout.trim_ascii()).unwrap()).unwrap()
+    }
+
+    pub fn join(&self, player: u64) -> Client {
+        let mut client = Client::connect(self.token(player), Options::default()).unwrap();
+        wait_for(&mut client, |event| matches!(event, Event::Joined(_)));
+        client
+    }
+
+    /// The status and the body of a request to the admin address.
+    pub fn get(&self, route: &str, token: &str) -> (u16, String) {
+        let agent: ureq::Agent =
+            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+        let url = format!("http://{}{route}", self.node["admin_addr"].as_str().unwrap());
+        let response =
+            agent.get(url).header("authorization", format!("Bearer {token}")).call().unwrap();
+        (response.status().as_u16(), response.into_body().read_to_string().unwrap())
+    }
+
+    pub fn admin_token(&self) -> String {
+        std::fs::read_to_string(self.folder.join("throng-data/admin.token")).unwrap().trim().into()
+    }
+
+    /// The sum over all shards of one of the `counters` or of the `dropped`.
+    pub fn total(&self, group: &str, name: &str) -> u64 {
+        let stats: Value =
+            serde_json::from_str(&self.get("/api/v1/stats", &self.admin_token()).1).unwrap();
+        stats["shards"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|shard| shard[group][name].as_u64().unwrap())
+            .sum()
+    }
+
+    pub fn signal(mut self, signal: Signal) -> ExitStatus {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Server<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(4));
+    }
+}
+
+/// Runs frames until an event is `wanted`, and returns it.
+pub fn wait_for(client: &mut Client, wanted: impl Fn(&Event) -> bool) -> Event {
+    let mut found = None;
+    eventually(|| {
+        client.update(Input::default());
+        found = std::iter::from_fn(|| client.next_event())
+            .find(|event| wanted(event) || matches!(event, Event::Closed(_)));
+        found.is_some()
+    });
+    found.inspect(|event| assert!(wanted(event), "{event:?}")).unwrap()
+}

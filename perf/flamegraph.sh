@@ -34,7 +34,7 @@ until server=$(grep -oP 'server pid \K[0-9]+' "$out.log"); do
   kill -0 "$bench" 2>/dev/null || fail "the benchmark ended early: $(tail -n 1 "$out.log")"
   sleep 0.1
 done
-perf record --quiet --freq 1999 --call-graph fp --pid "$server" --output "$out.data" -- sleep "$RECORD_SECONDS"
+perf record --quiet --freq 999 --call-graph fp --pid "$server" --output "$out.data" -- sleep "$RECORD_SECONDS"
 wait "$bench" || fail "the benchmark failed: $(tail -n 1 "$out.log")"
 
 perf script --input "$out.data" --no-inline | inferno-collapse-perf --kernel >"$out.folded"

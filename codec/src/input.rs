@@ -88,12 +88,11 @@ impl SnapshotAck {
         ahead > 0
     }
 
-    /// The numbers of the applied snapshots, oldest first.
+    /// Whether snapshot `number` is known to have been applied, or `None` if it still may be.
     #[inline]
-    pub fn numbers(self) -> impl Iterator<Item = u16> {
-        let seen = u16::from(self.earlier) << 1 | 1;
-        let applied = (0..=8).rev().filter(move |back| seen >> back & 1 != 0);
-        applied.map(move |back| self.newest.wrapping_sub(back))
+    pub fn verdict(self, number: u16) -> Option<bool> {
+        let back = u32::try_from(self.newest.wrapping_sub(number).cast_signed()).ok()?;
+        Some((u16::from(self.earlier) << 1 | 1).unbounded_shr(back) & 1 != 0)
     }
 }
 

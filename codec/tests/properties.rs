@@ -96,7 +96,9 @@ proptest! {
             prop_assert!(!ack.advance(ack.newest.wrapping_sub(step)));
         }
         applied.retain(|&number| ack.newest.wrapping_sub(number) <= 8);
-        prop_assert_eq!(ack.numbers().collect::<Vec<_>>(), applied);
+        let recent = (0..40).rev().map(|back| ack.newest.wrapping_sub(back));
+        prop_assert_eq!(recent.filter(|&number| ack.verdict(number).unwrap()).collect::<Vec<_>>(), applied);
+        prop_assert_eq!(ack.verdict(ack.newest.wrapping_add(1)), None);
     }
 
     #[test]

@@ -3,15 +3,30 @@
 //! Points are sorted by cell, row by row, so the cells that a circle touches in one row are one
 //! run of memory. Cells are narrow and tall: few rows to visit, and little waste at their ends.
 
-use wide::f32x8;
+use bytemuck::{Pod, Zeroable};
+use wide::{f32x8, u32x8};
 
 use crate::limits::MAX_GRID_CELLS;
 
 const LANES: usize = 8;
 const SMALLEST_CELL_M: [f32; 2] = [8.0, 32.0];
 
+/// For each mask of lanes, the numbers of those lanes.
+static HITS_FIRST: [[u8; LANES]; 256] = {
+    let (mut table, mut index) = ([[0; LANES]; 256], 0);
+    while index < 256 * LANES {
+        let (mask, lane) = (index / LANES, index % LANES);
+        if mask >> lane & 1 == 1 {
+            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u8;
+        }
+        index += 1;
+    }
+    table
+};
+
 /// A point within the range of a query.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Hit {
     /// The key that the point was added with.
     pub key: u32,
@@ -100,16 +115,14 @@ impl Grid {
                 let in_run = (1 << (run.end - at).min(LANES)) - 1;
                 let within = distances.simd_le(limit).to_bitmask() & in_run;
 
-                // Every lane is stored and only hits are kept, so no branch depends on the data.
-                let out: &mut [Hit; LANES] = hits[found..].first_chunk_mut().ok_or(found)?;
-                let mut kept = 0;
-                for (lane, (&key, distance_squared)) in
-                    lanes(&self.keys, at).iter().zip(distances.to_array()).enumerate()
-                {
-                    out[kept % LANES] = Hit { key, distance_squared };
-                    kept += (within >> lane & 1) as usize;
-                }
-                found += kept;
+                // The hits move to the front lanes, and all lanes are stored, so no branch
+                // depends on the data.
+                let order = u32x8::from_array(HITS_FIRST[within as usize & 0xff].map(u32::from));
+                let keys = u32x8::from_array(*lanes(&self.keys, at)).shuffle(order);
+                let distances = distances.to_bits().shuffle(order);
+                let pairs = [keys.interleave_low(distances), keys.interleave_high(distances)];
+                *hits[found..].first_chunk_mut::<LANES>().ok_or(found)? = bytemuck::cast(pairs);
+                found += within.count_ones() as usize;
             }
         }
         Ok(found)

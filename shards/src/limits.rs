@@ -12,6 +12,9 @@ pub const SHARDS: RangeInclusive<usize> = 1..=throng_core::World::MAX_SHARDS;
 /// The players of one server. Further joins are refused with a retry delay.
 pub const PLAYERS: RangeInclusive<u32> = 1..=1_000_000;
 
+/// The players that a shard has room for from the start, which is more than a core can serve.
+pub(crate) const RESERVED_PLAYERS: usize = 16_384;
+
 /// How far a player sees. Snapshots can place an entity up to 512 m from its observer.
 pub const VIEW_M: RangeInclusive<f32> = 1.0..=400.0;
 

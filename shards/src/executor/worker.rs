@@ -90,10 +90,7 @@ impl Worker {
     fn receive(&mut self) -> io::Result<usize> {
         let now_us = self.now_us();
         let received = self.backend.receive(SLICE_DATAGRAMS, |batch| {
-            batch.iter().for_each(|datagram| self.shard.prefetch(datagram.bytes));
-            for datagram in batch {
-                self.shard.receive(now_us, datagram.path, datagram.bytes, &mut self.out);
-            }
+            self.shard.receive_batch(now_us, batch, &mut self.out);
         })?;
         self.shard.post_forwards(now_us);
         self.received_since_tick += received;

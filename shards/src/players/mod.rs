@@ -1,5 +1,5 @@
 //! The players that a shard owns. What every tick reads is in columns; the rest is in a
-//! [`Session`], which changes shard by pointer.
+//! [`Session`] and a view, which change shard by pointer.
 
 mod inputs;
 mod roster;
@@ -12,22 +12,19 @@ pub(crate) use self::inputs::{InputQueue, max_credit};
 pub(crate) use self::roster::Roster;
 use crate::replication::View;
 
-/// More than one core can serve.
-const RESERVED_PLAYERS: usize = 16_384;
-
 #[repr(C, align(64))]
 pub(crate) struct Session {
     pub connection: Connection,
     pub entity: EntityId,
+
     pub requests: Allowance,
     pub symbols: SymbolWriter,
-    /// Apart, so that the connections lie close together in memory.
-    pub view: Box<View>,
 }
 
 /// A player outside the table.
 pub(crate) struct Player {
     pub session: Box<Session>,
+    pub view: Box<View>,
     pub inputs: InputQueue,
 }
 
@@ -51,6 +48,8 @@ pub(crate) struct Players {
     connections: Vec<Option<ConnectionId>>,
     #[allow(clippy::vec_box, reason = "sessions change shard by pointer")]
     pub sessions: Vec<Box<Session>>,
+    #[allow(clippy::vec_box, reason = "views change shard by pointer")]
+    pub views: Vec<Box<View>>,
     pub handles: Vec<Handle>,
     pub inputs: Vec<InputQueue>,
     pub snapshot_ticks: Vec<u64>,
@@ -60,12 +59,12 @@ pub(crate) struct Players {
 
 impl Players {
     /// The columns are reserved, which touches no memory, so that no tick has to move them.
-    pub fn new(id_limit: usize, max_players: u32) -> Self {
-        let rows = RESERVED_PLAYERS.min(max_players as usize);
+    pub fn new(id_limit: usize, rows: usize) -> Self {
         Self {
             routes: vec![Route::Unknown; id_limit],
             connections: Vec::with_capacity(rows),
             sessions: Vec::with_capacity(rows),
+            views: Vec::with_capacity(rows),
             handles: Vec::with_capacity(rows),
             inputs: Vec::with_capacity(rows),
             snapshot_ticks: Vec::with_capacity(rows),
@@ -94,12 +93,13 @@ impl Players {
     }
 
     /// Adds a player, who gets a snapshot in the next tick.
-    pub fn insert(&mut self, Player { session, inputs }: Player, handle: Handle) {
+    pub fn insert(&mut self, Player { session, view, inputs }: Player, handle: Handle) {
         let id = session.connection.id();
         self.routes[id.get() as usize] = Route::Here { row: self.len() as u32 };
         self.connections.resize(self.connections.len().max(handle.index() + 1), None);
         self.connections[handle.index()] = Some(id);
         self.sessions.push(session);
+        self.views.push(view);
         self.handles.push(handle);
         self.inputs.push(inputs);
         self.snapshot_ticks.push(0);
@@ -116,6 +116,6 @@ impl Players {
         self.handles.swap_remove(row);
         self.snapshot_ticks.swap_remove(row);
         self.due_us.swap_remove(row);
-        Player { session, inputs: self.inputs.swap_remove(row) }
+        Player { session, view: self.views.swap_remove(row), inputs: self.inputs.swap_remove(row) }
     }
 }

@@ -171,12 +171,6 @@ impl Scene {
         index
     }
 
-    /// Whether one of the shard's own entities has been published.
-    #[inline]
-    pub fn shows(&self, handle: Handle, id: EntityId) -> bool {
-        self.by_handle.get(handle.index()).is_some_and(|owned| owned.id == id)
-    }
-
     /// A published entity as a ghost, with its public fields.
     #[inline]
     pub fn ghost_of(&self, handle: Handle) -> (&Ghost, &[u8]) {

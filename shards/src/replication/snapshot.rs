@@ -12,6 +12,7 @@ use super::slots::Slots;
 use super::view::{DUE, Entry};
 use super::{Interest, Scene, View, is_after};
 use crate::players::InputQueue;
+use crate::prefetch::prefetch;
 
 /// More than most updates take. If that much is not there for each, they are put in order.
 const TYPICAL_UPDATE_BYTES: usize = 10;
@@ -106,6 +107,11 @@ impl Replicator {
         let mut due = &self.due[..count];
         if view.overflowed || count * TYPICAL_UPDATE_BYTES > writer.room() {
             due = by_priority(due, view, scene.tick as usize, &mut self.sorted);
+        }
+
+        for &slot in due {
+            let replica = view.entries[usize::from(slot) % VIEW_SLOTS].replica;
+            prefetch(&scene.replicas[replica as usize], 0..1);
         }
 
         let (ranges, now, blind_to) =

@@ -7,11 +7,15 @@ use throng_codec::limits::VIEW_SLOTS;
 use throng_codec::snapshot::Parts;
 use throng_codec::{EntityId, SnapshotAck};
 
-use super::Scene;
 use super::slots::Slots;
+use super::{Scene, is_after};
+use crate::prefetch::prefetch;
 
-/// Snapshots that are acknowledged later than this many count as lost.
+/// The unacknowledged snapshots that are remembered. An older one counts as lost.
 const HISTORY: usize = 32;
+
+/// The slots that are worth loading ahead.
+const USUAL_SLOTS: usize = 192;
 
 /// An entity is due once its priority reaches this. Its weight is added in every snapshot.
 pub(super) const DUE: u8 = 4;
@@ -24,6 +28,16 @@ pub(super) struct Entry {
     pub generation: u16,
     /// The [`Parts`] to send whether or not they changed, until one update is acknowledged.
     pub forced: u8,
+}
+
+/// A snapshot that has been sent.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Sent {
+    number: u16,
+    tick: u32,
+    /// The slots that it brought up to date.
+    slots: Slots,
 }
 
 #[repr(C, align(64))]
@@ -44,14 +58,12 @@ pub(crate) struct View {
     pub(super) snapshots_to_search: u16,
     /// The last snapshot had no room for all that was due.
     pub(super) overflowed: bool,
-    sent_numbers: [u16; HISTORY],
-    sent_ticks: [u32; HISTORY],
+    history: [Sent; HISTORY],
 
     pub(super) priorities: [u8; VIEW_SLOTS],
     /// Zero, like the priority, unless the slot is occupied.
     pub(super) weights: [u8; VIEW_SLOTS],
     pub(super) entries: [Entry; VIEW_SLOTS],
-    sent_slots: [Slots; HISTORY],
     pub(super) ids: [EntityId; VIEW_SLOTS],
 }
 
@@ -68,14 +80,27 @@ impl View {
             number: 0,
             snapshots_to_search: 0,
             overflowed: false,
-            sent_numbers: [0; _],
-            sent_ticks: [0; _],
+            history: [Sent::default(); _],
             priorities: [0; _],
             weights: [0; _],
             entries: [Entry::default(); _],
-            sent_slots: [Slots::default(); _],
+
             ids: [EntityId::default(); _],
         })
+    }
+
+    /// Starts loading all that a snapshot usually reads, but for the entries.
+    #[inline]
+    pub fn prefetch_front(&self) {
+        prefetch(self, 0..std::mem::offset_of!(Self, history) + size_of::<Sent>());
+        prefetch(&self.priorities, 0..USUAL_SLOTS);
+        prefetch(&self.weights, 0..USUAL_SLOTS);
+    }
+
+    /// Starts loading the entries. The front should have arrived.
+    #[inline]
+    pub fn prefetch_entries(&self) {
+        prefetch(&self.entries, 0..self.slots_used.min(USUAL_SLOTS) * size_of::<Entry>());
     }
 
     /// Whether the client has been, or is about to be, shown `id`.
@@ -124,25 +149,26 @@ impl View {
 
     /// What earlier snapshots said of a slot confirms nothing about its new role.
     fn forget_sends(&mut self, slot: usize) {
-        let mut pending = self.pending;
-        while pending != 0 {
-            self.sent_slots[pending.trailing_zeros() as usize].remove(slot);
-            pending &= pending - 1;
-        }
+        places(self.pending).for_each(|place| self.history[place].slots.remove(slot));
     }
 
+    /// The client applies snapshots in order, so one that it has passed over is lost for good.
     #[inline]
     pub(super) fn acknowledge(&mut self, ack: SnapshotAck) {
-        for number in ack.numbers() {
-            let place = usize::from(number) % HISTORY;
-            if self.pending >> place & 1 == 0 || self.sent_numbers[place] != number {
+        for place in places(self.pending) {
+            let Sent { number, tick: baseline, slots } = self.history[place];
+            let Some(applied) = ack.verdict(number) else { continue };
+            self.pending &= !(1 << place);
+            if !applied {
                 continue;
             }
-            self.pending &= !(1 << place);
-            let (slots, baseline) = (self.sent_slots[place], self.sent_ticks[place]);
+
             self.leaving = self.leaving.without(slots);
             slots.for_each(|slot| {
-                (self.entries[slot].baseline, self.entries[slot].forced) = (baseline, 0)
+                let entry = &mut self.entries[slot];
+                if entry.forced != 0 || is_after(baseline, entry.baseline) {
+                    (entry.baseline, entry.forced) = (baseline, 0);
+                }
             });
             self.own_since.take_if(|since| number.wrapping_sub(*since).cast_signed() >= 0);
         }
@@ -161,9 +187,22 @@ impl View {
     /// Remembers the slots that the snapshot brought up to date.
     #[inline]
     pub(super) fn finish(&mut self, now: u32, slots: Slots) {
-        let place = usize::from(self.number) % HISTORY;
-        (self.sent_numbers[place], self.sent_ticks[place], self.sent_slots[place]) =
-            (self.number, now, slots);
+        // The lowest free place keeps the usual few in the same cache lines.
+        let oldest = || {
+            (0..HISTORY).max_by_key(|&place| self.number.wrapping_sub(self.history[place].number))
+        };
+        let place = places(!self.pending).next().or_else(oldest).unwrap_or(0);
+        self.history[place] = Sent { number: self.number, tick: now, slots };
         self.pending |= 1 << place;
     }
+}
+
+/// The places in the history whose bits are set.
+#[inline]
+fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize % HISTORY);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }

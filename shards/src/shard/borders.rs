@@ -56,7 +56,7 @@ impl Shard {
             let handle = self.world.entities.arrive(&traveller, &mut components);
             if let Some(mut player) = player {
                 player.session.connection.attach(&mut self.host, self.index);
-                player.session.view.rebind(&self.scene);
+                player.view.rebind(&self.scene);
                 self.players.insert(player, handle);
             }
         }

@@ -1,7 +1,9 @@
 //! A datagram's way to its connection, or on to the shard that has it now.
 
+use arrayvec::ArrayVec;
 use throng_codec::limits::MAX_DATAGRAM_BYTES;
 use throng_codec::{ConnectionId, Flags, Header};
+use throng_netio::udp::{BATCH_DATAGRAMS, Incoming};
 use throng_netio::{DropReason, Path, SendBatch};
 
 use super::Shard;
@@ -13,6 +15,8 @@ use crate::prefetch::prefetch;
 
 /// The front of a connection, which has all that an ordinary datagram touches.
 const RECEIVING_BYTES: usize = 192;
+
+const PREFETCH_AHEAD: usize = 3;
 
 impl Shard {
     /// Takes one datagram from the socket, and opens it in place. Only a handshake is answered at
@@ -34,14 +38,29 @@ impl Shard {
         }
     }
 
-    /// Starts loading what [`receive`](Self::receive) will need for `datagram`. Called for a
-    /// whole batch first, it lets the cache misses overlap.
-    #[inline]
-    pub(crate) fn prefetch(&self, datagram: &[u8]) {
-        let Some(&id) = datagram.first_chunk() else { return };
-        if let Some(row) = self.players.row(ConnectionId::new(u32::from_le_bytes(id))) {
-            prefetch(&*self.players.sessions[row], 0..RECEIVING_BYTES);
-            prefetch(&self.players.inputs[row], 0..1);
+    /// Like [`receive`](Self::receive) for each datagram. It looks all their players up first and
+    /// loads each a little ahead, which hides the cache misses behind the decrypting.
+    pub(crate) fn receive_batch(
+        &mut self,
+        now_us: u64,
+        batch: &mut [Incoming<'_>],
+        out: &mut SendBatch,
+    ) {
+        let player = |datagram: &Incoming<'_>| {
+            let row = self
+                .players
+                .row(ConnectionId::new(u32::from_le_bytes(*datagram.bytes.first_chunk()?)))?;
+            Some((&raw const *self.players.sessions[row], &raw const self.players.inputs[row]))
+        };
+        let players: ArrayVec<_, BATCH_DATAGRAMS> = batch.iter().filter_map(player).collect();
+        let mut loads = players.into_iter().map(|(session, inputs)| {
+            prefetch(session, 0..RECEIVING_BYTES);
+            prefetch(inputs, 0..1);
+        });
+        loads.by_ref().take(PREFETCH_AHEAD).for_each(drop);
+        for datagram in batch {
+            loads.next();
+            self.receive(now_us, datagram.path, datagram.bytes, out);
         }
     }
 
@@ -72,7 +91,7 @@ impl Shard {
         datagram: &mut [u8],
         row: usize,
     ) -> Result<(), DropReason> {
-        let Session { connection, requests, symbols, view, .. } = &mut *self.players.sessions[row];
+        let Session { connection, requests, symbols, .. } = &mut *self.players.sessions[row];
         if path != connection.path() && !self.gate.tolerates_stranger(now_us, path) {
             return Err(DropReason::SourceRate);
         }
@@ -84,7 +103,7 @@ impl Shard {
             inputs: &mut self.players.inputs[row],
             requests,
             symbols,
-            view,
+            view: &self.players.views[row],
             answered: false,
         };
         let result =

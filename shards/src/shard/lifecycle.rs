@@ -57,9 +57,9 @@ impl Shard {
             connection.close(&mut self.host, FULL);
         }
         let (requests, symbols) = Default::default();
-        let session =
-            Box::new(Session { connection, entity, requests, symbols, view: View::new() });
-        self.players.insert(Player { session, inputs: InputQueue::new() }, handle);
+        let session = Box::new(Session { connection, entity, requests, symbols });
+        self.players
+            .insert(Player { session, view: View::new(), inputs: InputQueue::new() }, handle);
         self.roster.admit(claims.player, id, entity);
         self.counts[Counter::Joins] += 1;
     }

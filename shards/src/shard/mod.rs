@@ -15,10 +15,12 @@ use throng_core::{Game, World};
 use throng_netio::{Gate, Host};
 
 use self::borders::Peer;
+use self::transmit::Round;
 use crate::lanes::Lanes;
-use crate::limits::{GHOST_MARGIN_M, HANDSHAKES_PER_TICK, MAX_LAG_US};
+use crate::limits::{GHOST_MARGIN_M, HANDSHAKES_PER_TICK, MAX_LAG_US, RESERVED_PLAYERS};
 use crate::monitor::Counts;
 use crate::players::{Players, Roster, max_credit};
+use crate::prefetch::prefetch;
 use crate::replication::{Interest, Replicator, Scene};
 use crate::{Census, Counter, Layout, Monitor, Settings, Sighting};
 
@@ -47,8 +49,7 @@ pub struct Shard {
     clock_tick: Option<u64>,
     handshakes_left: usize,
     forwards_due_us: u64,
-    /// The next player that `transmit` looks at.
-    cursor: usize,
+    round: Round,
     /// The ticks since the shard was told to stop.
     stopping_ticks: Option<u32>,
 }
@@ -68,6 +69,7 @@ impl Shard {
             let sight = region.grown(sight_units);
             Peer::new(lanes, (other != index && sight.overlaps(&own)).then_some(sight))
         });
+        let reserved = RESERVED_PLAYERS.min(settings.max_players as usize);
         let roster = Roster::new(index, settings.shards, settings.max_players);
         Self {
             index,
@@ -76,7 +78,8 @@ impl Shard {
             layout,
             scene: Scene::new(&game, own.grown(sight_units)),
             world: World::new(game, index),
-            players: Players::new(roster.id_limit(), settings.max_players),
+            players: Players::new(roster.id_limit(), reserved),
+            round: Round::with_capacity(reserved),
             roster,
             gate,
             host: Host::new(settings.connections),
@@ -87,7 +90,7 @@ impl Shard {
             clock_tick: None,
             handshakes_left: 0,
             forwards_due_us: 0,
-            cursor: 0,
+
             stopping_ticks: None,
         }
     }
@@ -105,7 +108,7 @@ impl Shard {
         self.mirror_to_neighbours();
         self.hand_off(now_us);
         self.post_to_rings();
-        self.cursor = 0;
+        self.plan_round(now_us);
     }
 
     /// When the next tick is due.
@@ -172,9 +175,11 @@ impl Shard {
         let (earned, max_credit) =
             (earned_ticks.min(u8::MAX.into()) as u8, max_credit(self.tick_hz() as u16));
         let (mut applied, mut dropped) = (0, 0);
-        for (queue, &handle) in self.players.inputs.iter_mut().zip(&self.players.handles) {
+        for (player, &handle) in self.players.handles.iter().enumerate() {
+            // The queues lie too far apart for the CPU to see the pattern.
+            self.players.inputs.get(player + 8).into_iter().for_each(|ahead| prefetch(ahead, 0..1));
             let Some(row) = self.world.entities.row(handle) else { continue };
-            let turn = queue.turn(earned, max_credit);
+            let turn = self.players.inputs[player].turn(earned, max_credit);
             if let Some(extra) = &turn.extra {
                 self.world.catch_up(row, extra);
             }

@@ -1,11 +1,13 @@
 //! The second half of a tick: each player that is due gets one datagram with its
 //! acknowledgements, reliable messages and snapshot.
 
+use throng_codec::quantise::UNITS_PER_METRE;
 use throng_netio::{CloseReason, SendBatch};
 
 use super::Shard;
 use crate::Counter;
-use crate::players::Session;
+
+use crate::prefetch::prefetch;
 use crate::replication::Observer;
 
 /// Queued messages share the snapshot's datagram if they leave it this much.
@@ -14,52 +16,89 @@ const SNAPSHOT_BYTES: usize = 800;
 /// A congested client's snapshots never get less. It holds the largest own state and update.
 const MIN_SNAPSHOT_BYTES: usize = 350;
 
+/// The front of a connection, which has nearly all that sending touches.
+const SENDING_BYTES: usize = 512;
+
+/// Players are served in strips of this width, west to east within each.
+const STRIP_SHIFT: u32 = (128 * UNITS_PER_METRE).ilog2();
+
+/// The players that get a datagram in this tick.
+pub(super) struct Round {
+    /// Each with its place in the order, and its row.
+    turns: Vec<([i32; 2], u32)>,
+    served: usize,
+    /// The rows of those whose connections have ended.
+    ended: Vec<u32>,
+}
+
+impl Round {
+    pub fn with_capacity(players: usize) -> Self {
+        Self { turns: Vec::with_capacity(players), served: 0, ended: Vec::with_capacity(players) }
+    }
+
+    fn row(&self, turn: usize) -> Option<usize> {
+        self.turns.get(turn).map(|&(_, row)| row as usize)
+    }
+}
+
 impl Shard {
-    /// Adds this tick's datagrams to `out` until it holds `limit`. Returns whether there may be
-    /// more, in which case send `out`, receive for a moment, and call again.
+    /// Neighbours see the same entities, so serving them one after another keeps those cached.
+    pub(super) fn plan_round(&mut self, now_us: u64) {
+        let (players, entities, tick) = (&self.players, &self.world.entities, self.world.tick);
+        let [xs, ys] = entities.motion().positions();
+        let times = (0..).zip(players.snapshot_ticks.iter().zip(&players.due_us));
+        let due = times
+            .filter(|&(_, (&snapshot_tick, &due_us))| (snapshot_tick <= tick) | (due_us <= now_us));
+        self.round.turns.clear();
+        self.round.turns.extend(due.map(|(row, _)| {
+            let place = entities
+                .row(players.handles[row as usize])
+                .map(|at| [ys[at] >> STRIP_SHIFT, xs[at]]);
+            (place.unwrap_or_default(), row)
+        }));
+        self.round.turns.sort_unstable();
+        self.round.served = 0;
+    }
+
+    /// Adds this tick's datagrams to `out` until it holds `limit`. Returns whether there are more,
+    /// in which case send `out`, receive for a moment, and call again.
     pub fn transmit(&mut self, now_us: u64, out: &mut SendBatch, limit: usize) -> bool {
         let before = out.len();
-        let mut next = self.next_due(self.cursor, now_us);
-        while let Some(row) = next.filter(|_| out.len() < limit) {
-            next = self.next_due(row + 1, now_us);
+        while let Some(row) = self.round.row(self.round.served).filter(|_| out.len() < limit) {
+            self.round.served += 1;
             self.send_to(row, now_us, out);
-            self.cursor = row + 1;
             if self.players.sessions[row].connection.closed().is_some() {
-                self.remove_player(row);
-                self.cursor = row;
-                next = self.next_due(row, now_us);
+                self.round.ended.push(row as u32);
             }
         }
         self.count_sent(out, before);
-        if next.is_none() {
-            self.cursor = usize::MAX;
-            self.publish_counts();
+        if self.round.served < self.round.turns.len() {
+            return true;
         }
-        next.is_some()
+        // From the back, because removing a row moves the last one into it.
+        self.round.ended.sort_unstable();
+        while let Some(row) = self.round.ended.pop() {
+            self.remove_player(row as usize);
+        }
+        self.publish_counts();
+        false
     }
 
-    #[inline]
-    fn next_due(&self, from: usize, now_us: u64) -> Option<usize> {
-        let (players, tick) = (&self.players, self.world.tick);
-        let mut times = players.snapshot_ticks.get(from..)?.iter().zip(&players.due_us[from..]);
-        times
-            .position(|(&snapshot_tick, &due_us)| (snapshot_tick <= tick) | (due_us <= now_us))
-            .map(|offset| from + offset)
-    }
-
+    /// The kernel's sending empties the caches, so each player's state comes from memory. It is
+    /// fetched in two parts, each small enough for the CPU to accept, while the one before is served.
     fn send_to(&mut self, row: usize, now_us: u64, out: &mut SendBatch) {
-        let handle = self.players.handles[row];
-        let Session { connection, view, entity, .. } = &mut *self.players.sessions[row];
+        let next = self.round.row(self.round.served).unwrap_or(row);
+        prefetch(&*self.players.sessions[next], 0..SENDING_BYTES);
+        prefetch(&self.players.inputs[next], 0..1);
+        self.players.views[next].prefetch_front();
+
+        let (handle, connection) =
+            (self.players.handles[row], &mut self.players.sessions[row].connection);
         let Some(entity_row) = self.world.entities.row(handle) else {
             // A system has despawned the player.
             connection.close(&mut self.host, CloseReason::LEFT.into());
             return connection.flush(now_us, &mut self.host, out);
         };
-        if !self.scene.shows(handle, *entity) {
-            // The player joined after this tick ran.
-            return connection.flush(now_us, &mut self.host, out);
-        }
-
         let observer = Observer {
             world: &self.world,
             handle,
@@ -70,7 +109,9 @@ impl Shard {
         connection.flush_with(now_us, &mut self.host, out, SNAPSHOT_BYTES, |writer| {
             let budget_bytes = ((writer.room() as f32 * share) as usize).max(MIN_SNAPSHOT_BYTES);
             let spare_bytes = writer.room().saturating_sub(budget_bytes);
+            let view = &mut self.players.views[row];
             let tally = self.replicator.write(view, &self.scene, &observer, spare_bytes, writer);
+            self.players.views[next].prefetch_entries();
             self.counts[Counter::Snapshots] += 1;
             self.counts[Counter::UpdatesDue] += tally.due as u64;
             self.counts[Counter::UpdatesDeferred] += tally.deferred as u64;

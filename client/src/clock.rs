@@ -8,17 +8,17 @@ const SNAP_S: f64 = 0.5;
 
 /// A value that follows a target without jumping.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slewed {
-    pub value: f64,
-    pub target: f64,
+struct Slewed {
+    value: f64,
+    target: f64,
 }
 
 impl Slewed {
-    pub fn at(value: f64) -> Self {
+    fn at(value: f64) -> Self {
         Self { value, target: value }
     }
 
-    pub fn advance(&mut self, max_change: f64) {
+    fn advance(&mut self, max_change: f64) {
         self.value += (self.target - self.value).clamp(-max_change, max_change);
     }
 }
@@ -55,8 +55,7 @@ impl Clock {
         self.offset.target += error * if error > 0.0 { 0.25 } else { 0.02 };
     }
 
-    /// Moves on to `now_us`, and returns the ticks that have passed.
-    pub fn advance(&mut self, now_us: u64, rtt_us: u32) -> f64 {
+    pub fn advance(&mut self, now_us: u64, rtt_us: u32) {
         let now = self.ticks(now_us);
         let elapsed = (now - std::mem::replace(&mut self.local, now)).max(0.0);
         self.round_trip = self.ticks(rtt_us.into());
@@ -65,7 +64,6 @@ impl Clock {
             let far_off = (estimate.target - estimate.value).abs() > SNAP_S * self.tick_hz;
             estimate.advance(if far_off { f64::INFINITY } else { elapsed * MAX_SLEW });
         }
-        elapsed
     }
 
     /// The tick of a snapshot that would arrive now.

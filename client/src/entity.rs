@@ -6,7 +6,6 @@ use throng_codec::EntityId;
 use throng_codec::snapshot::{Fields, State};
 
 use crate::Pose;
-use crate::clock::Slewed;
 
 const SAMPLES: usize = 8;
 
@@ -33,91 +32,114 @@ impl FieldValues {
     }
 }
 
-/// Another player or a creature.
-///
-/// It is drawn slightly in the past, between two states that the server sent. Each entity has its
-/// own delay, because distant ones are updated less often than near ones.
-#[derive(Clone, Debug)]
-pub struct Entity {
-    id: EntityId,
-    /// States with their ticks, oldest first. Never empty.
-    samples: VecDeque<(u64, State)>,
-    delay_ticks: Slewed,
-    pose: Pose,
-    pub(crate) fields: FieldValues,
+/// How far in the past an entity is drawn, in ticks. It glides towards its target.
+#[derive(Clone, Copy, Debug)]
+struct Delay {
+    target: u64,
+    /// What it was when the target was set, and when that was.
+    start: f64,
+    start_time: f64,
 }
 
-impl Entity {
-    pub(crate) fn new(id: EntityId, tick: u64, state: State, interval_ticks: u64) -> Self {
+impl Delay {
+    fn at(&self, time: f64) -> f64 {
+        let max_change = (time - self.start_time).max(0.0) * DELAY_SLEW;
+        self.start + (self.target as f64 - self.start).clamp(-max_change, max_change)
+    }
+}
+
+/// The pace of the server's updates, and where the current frame is in it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub tick_hz: u16,
+    pub interval_ticks: u64,
+    /// The tick of a snapshot that would arrive now.
+    pub arriving: f64,
+}
+
+/// What the server has said of one entity lately.
+#[derive(Clone, Debug)]
+pub(crate) struct Track {
+    pub id: EntityId,
+    /// States with their ticks, oldest first. Never empty.
+    samples: VecDeque<(u64, State)>,
+    delay: Delay,
+    pub fields: FieldValues,
+}
+
+impl Track {
+    pub fn new(id: EntityId, tick: u64, state: State, timing: Timing) -> Self {
         // Most entities enter at the edge of the view.
-        let delay_ticks = Slewed::at(((MAX_GAP_SNAPSHOTS + 1) * interval_ticks) as f64);
-        Self {
-            id,
-            samples: [(tick, state)].into(),
-            delay_ticks,
-            pose: Pose::of(&state),
-            fields: FieldValues::default(),
-        }
+        let target = (MAX_GAP_SNAPSHOTS + 1) * timing.interval_ticks;
+        let delay = Delay { target, start: target as f64, start_time: timing.arriving };
+        Self { id, samples: [(tick, state)].into(), delay, fields: FieldValues::default() }
     }
 
-    /// Its id, which stays the same wherever it goes.
-    pub fn id(&self) -> EntityId {
-        self.id
-    }
-
-    /// Where to draw it in this frame.
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
-    /// The newest state that the server sent, and the tick that it is from.
     pub fn latest(&self) -> (u64, State) {
         self.samples[self.samples.len() - 1]
     }
 
-    /// The bytes of a game-defined field. See [`field_number`](crate::Session::field_number).
-    pub fn field(&self, number: u8) -> Option<&[u8]> {
-        self.fields.get(number)
-    }
-
-    pub(crate) fn push(&mut self, tick: u64, state: State, interval_ticks: u64) {
+    pub fn push(
+        &mut self,
+        tick: u64,
+        state: State,
+        Timing { interval_ticks, arriving, .. }: Timing,
+    ) {
         let (last_tick, last) = self.latest();
-        let (gap, max_gap) = (tick.saturating_sub(last_tick), MAX_GAP_SNAPSHOTS * interval_ticks);
-        if gap <= max_gap {
+        let gap = tick.saturating_sub(last_tick);
+        if gap <= MAX_GAP_SNAPSHOTS * interval_ticks {
             // One more snapshot's time covers jitter, and the tick by which a ghost lags.
-            self.delay_ticks.target = (gap.max(interval_ticks) + interval_ticks) as f64;
+            let target = gap.max(interval_ticks) + interval_ticks;
+            self.delay = Delay { target, start: self.delay.at(arriving), start_time: arriving };
         } else if last.velocity == [0; 3] {
             // What stands still is not sent. It set off just now, not when it was last heard of.
-            let stood_until = tick - (self.delay_ticks.target as u64 - interval_ticks).min(max_gap);
-            self.samples.push_back((stood_until, last));
+            self.samples.push_back((tick - (self.delay.target - interval_ticks), last));
         }
         // After a hand-off, the new shard may know an older state than the old one did.
-        self.samples.retain(|&(sample_tick, _)| sample_tick < tick);
+        self.samples.truncate(self.samples.partition_point(|&(sample_tick, _)| sample_tick < tick));
+        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES - 1));
         self.samples.push_back((tick, state));
-        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
+    }
+}
+
+/// Another player or a creature, in the current frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Entity<'a> {
+    pub(crate) track: &'a Track,
+    pub(crate) timing: Timing,
+}
+
+impl<'a> Entity<'a> {
+    /// Its id, which stays the same wherever it goes.
+    pub fn id(self) -> EntityId {
+        self.track.id
     }
 
-    /// `arriving` is the tick of a snapshot that would arrive now.
-    pub(crate) fn animate(
-        &mut self,
-        arriving: f64,
-        elapsed_ticks: f64,
-        interval_ticks: u64,
-        tick_hz: u16,
-    ) {
-        self.delay_ticks.advance(elapsed_ticks * DELAY_SLEW);
-        let time = arriving - self.delay_ticks.value;
-        let next = self.samples.partition_point(|&(tick, _)| tick as f64 <= time);
-        let (from_tick, from) = self.samples[next.saturating_sub(1)];
-        let since = (time - from_tick as f64).max(0.0);
-        self.pose = Pose::of(&from);
-        if let Some((to_tick, to)) = self.samples.get(next).filter(|_| next > 0) {
-            self.pose =
-                self.pose.towards(&Pose::of(to), (since / (to_tick - from_tick) as f64) as f32);
-        } else {
-            // An update is late. Carry on for a moment, then wait for it.
-            let seconds = since.min(interval_ticks as f64) as f32 / f32::from(tick_hz);
-            (0..2).for_each(|axis| self.pose.position[axis] += self.pose.velocity[axis] * seconds);
+    /// Where to draw it: slightly in the past, between two states that the server sent. Each
+    /// entity has its own delay, because distant ones are updated less often than near ones.
+    pub fn pose(self) -> Pose {
+        let (Track { samples, delay, .. }, Timing { tick_hz, interval_ticks, arriving }) =
+            (self.track, self.timing);
+        let time = arriving - delay.at(arriving);
+        let next = samples.partition_point(|&(tick, _)| tick as f64 <= time);
+        let (from_tick, from) = samples[next.saturating_sub(1)];
+        let (mut pose, since) = (Pose::of(&from), (time - from_tick as f64).max(0.0));
+        if let Some((to_tick, to)) = samples.get(next).filter(|_| next > 0) {
+            return pose.towards(&Pose::of(to), (since / (to_tick - from_tick) as f64) as f32);
         }
+        // An update is late. Carry on for a moment, then wait for it.
+        let seconds = since.min(interval_ticks as f64) as f32 / f32::from(tick_hz);
+        (0..2).for_each(|axis| pose.position[axis] += pose.velocity[axis] * seconds);
+        pose
+    }
+
+    /// The newest state that the server sent, and the tick that it is from.
+    pub fn latest(self) -> (u64, State) {
+        self.track.latest()
+    }
+
+    /// The bytes of a game-defined field. See [`field_number`](crate::Session::field_number).
+    pub fn field(self, number: u8) -> Option<&'a [u8]> {
+        self.track.fields.get(number)
     }
 }

@@ -10,7 +10,7 @@ use throng_codec::{DecodeError, EntityId, Input, Physics, SnapshotAck};
 use throng_movement::Terrain;
 
 use crate::clock::Clock;
-use crate::entity::FieldValues;
+use crate::entity::{FieldValues, Timing};
 use crate::prediction::Prediction;
 use crate::view::View;
 use crate::{Event, Pose, Stats};
@@ -34,8 +34,7 @@ pub(crate) struct Play {
     pub own_fields: FieldValues,
     pub ack: SnapshotAck,
     pub live: Option<Live>,
-    pub tick_hz: u16,
-    interval_ticks: u64,
+    pub timing: Timing,
     physics: Physics,
     /// The newest frame's input.
     input: Input,
@@ -56,8 +55,11 @@ impl Play {
             own_fields: FieldValues::default(),
             ack: SnapshotAck::default(),
             live: None,
-            tick_hz: welcome.tick_hz,
-            interval_ticks: welcome.snapshot_interval_ticks.max(1).into(),
+            timing: Timing {
+                tick_hz: welcome.tick_hz,
+                interval_ticks: welcome.snapshot_interval_ticks.max(1).into(),
+                arriving: 0.0,
+            },
             physics: welcome.physics,
             input: Input::default(),
             pressed: 0,
@@ -88,12 +90,14 @@ impl Play {
         }
         let live = self.live.get_or_insert_with(|| {
             events.push_back(Event::Joined(self.entity));
-            let clock = Clock::new(self.tick_hz, now_us, own.tick, rtt_us);
+            let clock = Clock::new(self.timing.tick_hz, now_us, own.tick, rtt_us);
             Live { input_tick: clock.input().floor(), clock, prediction: Prediction::new(own.body) }
         });
         live.clock.observe(now_us, own.tick);
+        self.timing.arriving = live.clock.arriving();
         if let Some(made_us) = live.prediction.confirm(own.applied_input) {
-            let waited_us = u64::from(own.input_age_ticks) * 1_000_000 / u64::from(self.tick_hz);
+            let waited_us =
+                u64::from(own.input_age_ticks) * 1_000_000 / u64::from(self.timing.tick_hz);
             stats.input_delay_us = now_us.saturating_sub(made_us + waited_us);
         }
         stats.corrections +=
@@ -101,7 +105,7 @@ impl Play {
         self.own_fields.apply(Fields::new(own.fields));
 
         stats.snapshots += 1;
-        stats.updates += self.view.apply(snapshot, self.interval_ticks, events);
+        stats.updates += self.view.apply(snapshot, self.timing, events);
         stats.update_bytes += snapshot.update_bytes() as u64;
         stats.in_view = self.view.len();
         Ok(())
@@ -113,15 +117,13 @@ impl Play {
         self.input = input;
         let Some(Live { clock, prediction, input_tick }) = &mut self.live else { return 0 };
         self.pressed |= input.buttons;
-        let elapsed_ticks = clock.advance(now_us, rtt_us);
-        for entity in self.view.entities_mut() {
-            entity.animate(clock.arriving(), elapsed_ticks, self.interval_ticks, self.tick_hz);
-        }
+        clock.advance(now_us, rtt_us);
+        self.timing.arriving = clock.arriving();
 
         // The server catches up on half a second at most, so a longer frame loses the rest.
         let now = clock.input().floor();
-        let due = (now - std::mem::replace(input_tick, now)).clamp(0.0, f64::from(self.tick_hz / 2))
-            as u64;
+        let due = (now - std::mem::replace(input_tick, now))
+            .clamp(0.0, f64::from(self.timing.tick_hz / 2)) as u64;
         for _ in 0..due {
             let [x, y, _] = prediction.body.position;
             let mut input = input;
@@ -143,7 +145,10 @@ impl Play {
         let radians = |angle: u16| f32::from(angle.cast_signed()) * (TAU / 65536.0);
         Some(Pose {
             position: prediction.position((clock.input() - input_tick).clamp(0.0, 1.0) as f32),
-            velocity: prediction.body.velocity.map(|part| metres(part) * f32::from(self.tick_hz)),
+            velocity: prediction
+                .body
+                .velocity
+                .map(|part| metres(part) * f32::from(self.timing.tick_hz)),
             yaw: radians(self.input.yaw),
             pitch: radians(self.input.pitch),
             mode: prediction.body.mode,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use throng_codec::limits::MAX_INPUTS_PER_MESSAGE;
 use throng_codec::quantise::metres;
-use throng_codec::{Body, Input, Inputs, Physics, SnapshotAck};
+use throng_codec::{Body, Input, Inputs, Physics, SnapshotAck, Writer};
 use throng_movement::{Terrain, step};
 
 use crate::pose::lerp;
@@ -51,13 +51,21 @@ impl Prediction {
         self.error = self.error.map(|part| if part.abs() < 1e-4 { 0.0 } else { part * SMOOTHING });
     }
 
-    /// The next message to send, while any input has not been.
-    pub fn next_message(&mut self, ack: SnapshotAck) -> Option<Inputs> {
-        let unsent = Some(self.unsent.min(self.pending.len())).filter(|&unsent| unsent > 0)?;
-        let start = self.pending.len().saturating_sub(unsent + REPEATS);
+    pub fn has_unsent(&self) -> bool {
+        self.unsent > 0
+    }
+
+    /// Writes the oldest inputs that have not been sent, after repeats of those before them.
+    pub fn write_unsent(&mut self, ack: SnapshotAck, writer: &mut Writer<'_>) {
+        let start = self.pending.len().saturating_sub(self.unsent + REPEATS);
         self.unsent = self.pending.len().saturating_sub(start + MAX_INPUTS_PER_MESSAGE);
         let first = self.confirmed.wrapping_add(1).wrapping_add(start as u16);
-        Some(Inputs::new(ack, first, self.pending.range(start..).map(|&(input, _)| input)))
+        Inputs::encode_from(
+            ack,
+            first,
+            self.pending.range(start..).map(|&(input, _)| input),
+            writer,
+        );
     }
 
     /// Forgets the inputs up to `applied`. Returns when that one was made, if it was pending.

@@ -148,13 +148,13 @@ impl Session {
                             reach,
                             &mut connection.sender(&mut self.host),
                         );
-                        while let Some(inputs) = live.prediction.next_message(play.ack) {
+                        while live.prediction.has_unsent() && connection.closed().is_none() {
                             connection.flush_with(
                                 now_us,
                                 &mut self.host,
                                 out,
                                 INPUT_BYTES,
-                                |writer| inputs.encode(writer),
+                                |writer| live.prediction.write_unsent(play.ack, writer),
                             );
                         }
                     }
@@ -226,13 +226,17 @@ impl Session {
     }
 
     /// The other entities in view.
-    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
-        self.inbox.play.iter().flat_map(|play| play.view.entities())
+    pub fn entities(&self) -> impl Iterator<Item = Entity<'_>> {
+        self.inbox
+            .play
+            .iter()
+            .flat_map(|play| play.view.tracks().map(|track| Entity { track, timing: play.timing }))
     }
 
     /// One entity in view.
-    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
-        self.inbox.play.as_ref()?.view.get(id)
+    pub fn entity(&self, id: EntityId) -> Option<Entity<'_>> {
+        let play = self.inbox.play.as_ref()?;
+        Some(Entity { track: play.view.get(id)?, timing: play.timing })
     }
 
     /// The map's name, and as much of its terrain as has been fetched.

@@ -6,10 +6,11 @@ use throng_codec::limits::VIEW_SLOTS;
 use throng_codec::snapshot::{Snapshot, State};
 use throng_codec::{EntityId, quantise};
 
-use crate::{Entity, Event};
+use crate::Event;
+use crate::entity::{Timing, Track};
 
 pub(crate) struct View {
-    slots: Vec<Option<Entity>>,
+    slots: Vec<Option<Track>>,
     by_id: BTreeMap<EntityId, usize>,
 }
 
@@ -18,16 +19,12 @@ impl View {
         Self { slots: vec![None; VIEW_SLOTS], by_id: BTreeMap::new() }
     }
 
-    pub fn get(&self, id: EntityId) -> Option<&Entity> {
+    pub fn get(&self, id: EntityId) -> Option<&Track> {
         self.slots[*self.by_id.get(&id)?].as_ref()
     }
 
-    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+    pub fn tracks(&self) -> impl Iterator<Item = &Track> {
         self.slots.iter().flatten()
-    }
-
-    pub fn entities_mut(&mut self) -> impl Iterator<Item = &mut Entity> {
-        self.slots.iter_mut().flatten()
     }
 
     pub fn len(&self) -> usize {
@@ -38,7 +35,7 @@ impl View {
     pub fn apply(
         &mut self,
         snapshot: &Snapshot<'_>,
-        interval_ticks: u64,
+        timing: Timing,
         events: &mut VecDeque<Event>,
     ) -> u64 {
         let [x, y, _] = snapshot.own.body.position.map(quantise::quanta);
@@ -48,7 +45,7 @@ impl View {
                 usize::from(update.slot),
                 snapshot.own.tick.saturating_sub(update.age_ticks.into()),
             );
-            let occupant = self.slots[slot].as_ref().map(Entity::id);
+            let occupant = self.slots[slot].as_ref().map(|track| track.id);
             let newcomer = update.enter.filter(|&id| Some(id) != occupant);
             if update.is_leave() || newcomer.is_some() {
                 self.vacate(slot, events);
@@ -58,21 +55,21 @@ impl View {
             }
 
             let mut state =
-                self.slots[slot].as_ref().map_or(State::default(), |entity| entity.latest().1);
+                self.slots[slot].as_ref().map_or(State::default(), |track| track.latest().1);
             update.apply(&mut state, [x, y]);
             if let Some(id) = newcomer {
                 if let Some(&other) = self.by_id.get(&id) {
                     self.vacate(other, events);
                 }
                 self.by_id.insert(id, slot);
-                self.slots[slot] = Some(Entity::new(id, tick, state, interval_ticks));
+                self.slots[slot] = Some(Track::new(id, tick, state, timing));
             }
-            if let Some(entity) = &mut self.slots[slot] {
+            if let Some(track) = &mut self.slots[slot] {
                 if newcomer.is_none() {
-                    entity.push(tick, state, interval_ticks);
+                    track.push(tick, state, timing);
                 }
-                entity.fields.apply(update.fields);
-                events.push_back(newcomer.map_or(Event::Update(entity.id()), Event::Enter));
+                track.fields.apply(update.fields);
+                events.push_back(newcomer.map_or(Event::Update(track.id), Event::Enter));
                 states += 1;
             }
         }
@@ -80,9 +77,9 @@ impl View {
     }
 
     fn vacate(&mut self, slot: usize, events: &mut VecDeque<Event>) {
-        if let Some(entity) = self.slots[slot].take() {
-            self.by_id.remove(&entity.id());
-            events.push_back(Event::Leave(entity.id()));
+        if let Some(track) = self.slots[slot].take() {
+            self.by_id.remove(&track.id);
+            events.push_back(Event::Leave(track.id));
         }
     }
 }

@@ -97,63 +97,71 @@ impl SnapshotAck {
 }
 
 /// From the client, unreliable, every tick: its newest inputs, with repeats of those before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Inputs {
+pub struct Inputs<'a> {
     /// The snapshots that the client has applied.
     pub ack: SnapshotAck,
     /// The number of the first input. Numbers start at one, rise by one, and wrap.
     pub first: u16,
     count: u8,
-    inputs: [Input; MAX_INPUTS_PER_MESSAGE],
+    /// Checked to hold `count` whole inputs.
+    deltas: &'a [u8],
 }
 
-impl Inputs {
-    /// Holds up to [`MAX_INPUTS_PER_MESSAGE`] of `inputs`, oldest first.
+impl Inputs<'_> {
+    /// Appends a whole message with up to [`MAX_INPUTS_PER_MESSAGE`] of `inputs`, oldest first.
     #[inline]
-    pub fn new(ack: SnapshotAck, first: u16, inputs: impl IntoIterator<Item = Input>) -> Self {
-        let mut message = Self { ack, first, ..Self::default() };
-        for (slot, input) in message.inputs.iter_mut().zip(inputs) {
-            *slot = input;
-            message.count += 1;
-        }
-        message
+    pub fn encode_from(
+        ack: SnapshotAck,
+        first: u16,
+        inputs: impl ExactSizeIterator<Item = Input>,
+        writer: &mut Writer<'_>,
+    ) {
+        let count = inputs.len().min(MAX_INPUTS_PER_MESSAGE);
+        writer.varint(Self::TAG.into());
+        writer.prefixed_with(|writer| {
+            Self { ack, first, count: count as u8, deltas: &[] }.write(writer);
+            let mut previous = Input::default();
+            for input in inputs.take(count) {
+                input.write_delta(&previous, writer);
+                previous = input;
+            }
+        });
     }
 
     /// The inputs with their numbers, oldest first.
     #[inline]
     pub fn numbered(&self) -> impl Iterator<Item = (u16, Input)> {
-        let inputs = self.inputs[..self.count.into()].iter().enumerate();
-        inputs.map(|(index, &input)| (self.first.wrapping_add(index as u16), input))
+        let (mut reader, mut input) = (Reader::new(self.deltas), Input::default());
+        (0..self.count).map_while(move |index| {
+            input.read_delta(&mut reader).ok()?;
+            Some((self.first.wrapping_add(index.into()), input))
+        })
     }
 }
 
-impl Wire<'_> for Inputs {
+impl<'a> Wire<'a> for Inputs<'a> {
     #[inline]
     fn write(&self, writer: &mut Writer<'_>) {
         self.ack.write(writer);
         writer.u16(self.first);
         writer.u8(self.count);
-        let mut previous = Input::default();
-        for (_, input) in self.numbered() {
-            input.write_delta(&previous, writer);
-            previous = input;
-        }
+        writer.bytes(self.deltas);
     }
 
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+    fn read(reader: &mut Reader<'a>) -> Result<Self, DecodeError> {
         let (ack, first, count) = (Wire::read(reader)?, reader.u16()?, reader.u8()?);
-        let mut message = Self { ack, first, count, ..Self::default() };
-        let mut input = Input::default();
-        for slot in message.inputs.get_mut(..count.into()).ok_or(DecodeError::OutOfRange)? {
-            input.read_delta(reader)?;
-            *slot = input;
+        if usize::from(count) > MAX_INPUTS_PER_MESSAGE {
+            return Err(DecodeError::OutOfRange);
         }
-        Ok(message)
+        let rest = reader.clone().rest();
+        (0..count).try_for_each(|_| Input::default().read_delta(reader))?;
+        Ok(Self { ack, first, count, deltas: &rest[..rest.len() - reader.clone().rest().len()] })
     }
 }
 
-impl Message<'_> for Inputs {
+impl<'a> Message<'a> for Inputs<'a> {
     const TAG: u32 = 1;
 }

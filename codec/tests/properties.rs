@@ -80,9 +80,10 @@ proptest! {
 
     #[test]
     fn inputs_round_trip(first: u16, newest: u16, inputs in vec(input(), 0..=MAX_INPUTS_PER_MESSAGE)) {
-        let message = Inputs::new(SnapshotAck::new(newest, 5), first, inputs.iter().copied());
-        let decoded: Inputs = only(&written(|writer| message.encode(writer))).decode().unwrap();
-        prop_assert_eq!(decoded, message);
+        let ack = SnapshotAck::new(newest, 5);
+        let bytes = written(|writer| Inputs::encode_from(ack, first, inputs.iter().copied(), writer));
+        let decoded: Inputs = only(&bytes).decode().unwrap();
+        prop_assert_eq!((decoded.ack, decoded.first, &written(|writer| decoded.encode(writer))), (ack, first, &bytes));
         prop_assert_eq!(decoded.numbered().map(|(_, input)| input).collect::<Vec<_>>(), inputs);
     }
 

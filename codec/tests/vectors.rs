@@ -31,7 +31,7 @@ fn the_documented_messages_are_what_the_codec_writes() {
     walking.direction = [127, 0];
     let mut jumping = walking;
     jumping.buttons = Input::JUMP;
-    let inputs = Inputs::new(SnapshotAck::new(8, 0b11), 300, [walking, walking, jumping]);
+    let (ack, inputs) = (SnapshotAck::new(8, 0b11), [walking, walking, jumping]);
     let welcome = Welcome::new(
         EntityId(64),
         60,
@@ -44,7 +44,7 @@ fn the_documented_messages_are_what_the_codec_writes() {
     let names =
         [Symbol::Define(0, "wolf"), Symbol::Known(0)].map(|name| Name::new(EntityId(129), name));
     let vectors = [
-        ("inputs", hex(|writer| inputs.encode(writer))),
+        ("inputs", hex(|writer| Inputs::encode_from(ack, 300, inputs.into_iter(), writer))),
         ("snapshot", hex(snapshot)),
         ("welcome", hex(|writer| welcome.encode(writer))),
         ("names", hex(|writer| names.iter().for_each(|name| name.encode(writer)))),

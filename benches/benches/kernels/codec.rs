@@ -7,8 +7,8 @@ use fastrand::Rng;
 use throng_codec::limits::MAX_DATAGRAM_BYTES;
 use throng_codec::snapshot::{Own, PackedState, Parts, Snapshot, State, write_update};
 use throng_codec::{
-    Body, Compressor, DecodeError, Header, Input, Inputs, Reader, SnapshotAck, Wire, Writer,
-    decompress,
+    Body, Compressor, DecodeError, Envelopes, Header, Input, Inputs, Reader, SnapshotAck, Wire,
+    Writer, decompress,
 };
 
 use crate::{SEED, game};
@@ -82,13 +82,16 @@ fn header(criterion: &mut Criterion) {
 fn inputs(criterion: &mut Criterion) {
     // The newest input, in which the player turns, and repeats of the two before it.
     let recent = [1.0, 1.0, 2.0].map(Input::walking);
-    let inputs = Inputs::new(SnapshotAck::new(100, u8::MAX), 300, recent);
+    let ack = SnapshotAck::new(100, u8::MAX);
     both_ways(
         criterion,
         "inputs",
         1,
-        |writer| black_box(&inputs).write(writer),
-        |bytes| Inputs::read(&mut Reader::new(bytes)),
+        |writer| Inputs::encode_from(ack, 300, black_box(recent).into_iter(), writer),
+        |bytes| {
+            let envelope = Envelopes::new(bytes).next().ok_or(DecodeError::Truncated)??;
+            Ok(envelope.decode::<Inputs>()?.numbered().map(black_box).count())
+        },
     );
 }
 

@@ -68,9 +68,9 @@ impl Bot {
         mind.inputs_made += 1;
         let count = mind.inputs_made.min(INPUTS_PER_DATAGRAM as u64);
         let recent = mind.recent[INPUTS_PER_DATAGRAM - count as usize..].iter().copied();
-        let inputs = Inputs::new(mind.ack, (mind.inputs_made + 1 - count) as u16, recent);
+        let first = (mind.inputs_made + 1 - count) as u16;
         self.connection.flush_with(now_us, host, out, PAYLOAD_BYTES, |writer| {
-            inputs.encode(writer);
+            Inputs::encode_from(mind.ack, first, recent, writer);
             writer.bytes(&[0; PAYLOAD_BYTES][writer.written().min(PAYLOAD_BYTES)..]);
             shared.tally.inputs += 1;
         });

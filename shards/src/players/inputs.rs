@@ -56,7 +56,7 @@ impl InputQueue {
     }
 
     #[inline]
-    pub fn receive(&mut self, message: &Inputs) {
+    pub fn receive(&mut self, message: &Inputs<'_>) {
         let is_after = |number: u16, other: u16| number.wrapping_sub(other).cast_signed() > 0;
         if is_after(message.ack.newest, self.snapshot_ack.newest) {
             self.snapshot_ack = message.ack;
@@ -119,6 +119,8 @@ pub(crate) fn max_credit(tick_hz: u16) -> u8 {
 
 #[cfg(test)]
 mod tests {
+    use throng_codec::{Envelopes, Writer};
+
     use super::*;
 
     /// Sends `per_tick(tick)` new inputs in each tick, and counts the applied, dropped and idle.
@@ -128,12 +130,18 @@ mod tests {
         let mut next = queue.newest + 1;
         for tick in 0..ticks {
             for _ in 0..per_tick(tick) {
-                queue.receive(&Inputs::new(SnapshotAck::default(), next, [Input::default()]));
-                queue.receive(&Inputs::new(
+                let mut buffer = [0; 16];
+                let mut writer = Writer::new(&mut buffer);
+                // With a repeat of the input before.
+                let inputs = [Input::default(); 2].into_iter();
+                Inputs::encode_from(
                     SnapshotAck::default(),
                     next.wrapping_sub(1),
-                    [Input::default(); 2],
-                ));
+                    inputs,
+                    &mut writer,
+                );
+                let envelope = Envelopes::new(writer.finish().unwrap()).next().unwrap().unwrap();
+                queue.receive(&envelope.decode().unwrap());
                 next = next.wrapping_add(1);
             }
             let turn = queue.turn(1, max_credit(60));

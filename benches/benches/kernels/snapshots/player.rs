@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use fastrand::Rng;
 use throng_benches::Caller;
 use throng_codec::snapshot::Snapshot;
-use throng_codec::{Envelopes, Input, Inputs, Message, SnapshotAck, Writer};
+use throng_codec::{Envelopes, Input, Inputs, SnapshotAck, Writer};
 use throng_netio::{Host, SendBatch};
 
 pub struct Player {
@@ -33,7 +33,7 @@ impl Player {
         self.input_number = self.input_number.wrapping_add(self.caller.is_connected().into());
         let mut buffer = [0; 32];
         let mut writer = Writer::new(&mut buffer);
-        Inputs::new(self.ack, self.input_number, [self.input]).encode(&mut writer);
+        Inputs::encode_from(self.ack, self.input_number, [self.input].into_iter(), &mut writer);
         self.caller.send(now_us, host, out, writer.finish().expect("one input is short"));
     }
 

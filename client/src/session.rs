@@ -196,7 +196,13 @@ impl Session {
         self.send(Channel::Unordered, &NameRequest::new(entity))
     }
 
-    /// Leaves the world. The next update tells the server.
+    /// Whether any message that was sent has not been acknowledged yet.
+    pub fn has_unacknowledged(&self) -> bool {
+        matches!(&self.link, Link::Open(connection) if connection.has_queued())
+    }
+
+    /// Leaves the world, and drops the messages that are [unacknowledged](Self::has_unacknowledged).
+    /// The next update tells the server.
     pub fn close(&mut self) {
         match &mut self.link {
             Link::Dialing(dialer) => dialer.abandon(),

@@ -1,14 +1,17 @@
 //! What every shard of a game shares: the level, the constants, the components and the systems.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
-use throng_codec::Physics;
+use throng_codec::limits::FIRST_GAME_TAG;
 use throng_codec::quantise::{metres, units};
+use throng_codec::{Envelope, Physics};
 use throng_content::Map;
 use throng_movement::limits::MAX_SPEED_UNITS;
 
 use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_KINDS, TICK_HZ};
 use crate::wander::Wander;
-use crate::{Audience, Component, Components, Level, World};
+use crate::{Audience, Component, Components, Handle, Level, World};
 
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,6 +34,9 @@ pub enum GameError {
         "the map has more than {MAX_KINDS} kinds of creature; give spawns of one kind one name"
     )]
     TooManyKinds,
+    /// A message tag is Throng's, or has a handler already.
+    #[error("the message tag {0} is taken; choose a free one from {FIRST_GAME_TAG} up")]
+    TagTaken(u32),
     /// Two components have one name.
     #[error("the component {0:?} is registered twice; give each its own name")]
     DuplicateComponent(String),
@@ -75,6 +81,7 @@ impl Kind {
 }
 
 type System = Box<dyn Fn(&mut World) + Send + Sync>;
+type Handler = Box<dyn Fn(&mut World, Handle, Envelope<'_>) + Send + Sync>;
 
 /// A game, ready to be shared by shards once its components and systems have been added.
 #[non_exhaustive]
@@ -91,6 +98,7 @@ pub struct Game {
     pub(crate) speed_units: i32,
     pub(crate) wander: Component<Wander>,
     pub(crate) systems: Vec<System>,
+    pub(crate) handlers: BTreeMap<u32, Handler>,
 }
 
 impl Game {
@@ -113,6 +121,7 @@ impl Game {
             tuning,
             speed_units: units(tuning.speed_m_per_s / f32::from(tuning.tick_hz)),
             systems: Vec::new(),
+            handlers: BTreeMap::new(),
         })
     }
 
@@ -125,5 +134,24 @@ impl Game {
     /// Adds a rule that runs on every shard in every tick, after movement.
     pub fn add_system(&mut self, system: impl Fn(&mut World) + Send + Sync + 'static) {
         self.systems.push(Box::new(system));
+    }
+
+    /// Passes players' messages with `tag` to `handler`, once each, at the start of the next tick
+    /// and on the shard that owns the sender. It answers through [`World::outbox`].
+    pub fn on_message(
+        &mut self,
+        tag: u32,
+        handler: impl Fn(&mut World, Handle, Envelope<'_>) + Send + Sync + 'static,
+    ) -> Result<(), GameError> {
+        if tag < FIRST_GAME_TAG || self.handles(tag) {
+            return Err(GameError::TagTaken(tag));
+        }
+        self.handlers.insert(tag, Box::new(handler));
+        Ok(())
+    }
+
+    /// Whether messages with `tag` have a handler.
+    pub fn handles(&self, tag: u32) -> bool {
+        self.handlers.contains_key(&tag)
     }
 }

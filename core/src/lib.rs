@@ -8,6 +8,7 @@ mod game;
 mod grid;
 mod level;
 pub mod limits;
+mod mail;
 mod motion;
 mod wander;
 mod world;
@@ -16,5 +17,6 @@ pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sig
 pub use game::{Game, GameError, Kind, Tuning};
 pub use grid::{Grid, Hit};
 pub use level::{Level, Placement};
+pub use mail::Mail;
 pub use motion::Motion;
 pub use world::World;

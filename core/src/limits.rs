@@ -15,6 +15,13 @@ pub const MAX_FIELD_BYTES: usize = 120;
 /// The kinds of creature on one map.
 pub const MAX_KINDS: usize = u16::MAX as usize;
 
+/// A game's own messages that one shard takes in one tick, and as many that it sends. The rest
+/// are refused.
+pub const MAX_MAIL_MESSAGES: usize = 1 << 16;
+
+/// The bytes of those.
+pub const MAX_MAIL_BYTES: usize = 4 << 20;
+
 /// The cells of a [`Grid`](crate::Grid). A larger area gets larger cells.
 pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use throng_codec::{Body, EntityId, Input, Mode};
 
 use crate::wander::{Wander, wander};
-use crate::{Entities, Game, Handle, Kind, Placement};
+use crate::{Entities, Game, Handle, Kind, Mail, Placement};
 
 /// The low bits of an entity's id name the shard that made it, so shards need not agree on ids.
 const SHARD_BITS: u32 = 6;
@@ -24,6 +24,11 @@ pub struct World {
     pub random: Rng,
     /// While this is set, wandering creatures stand still.
     pub creatures_resting: bool,
+    /// Messages from players, which the next tick passes to the game's handlers.
+    pub inbox: Mail,
+    /// Messages for this shard's players, which leave in this tick. A player too far behind to be
+    /// sent a reliable one is disconnected.
+    pub outbox: Mail,
     next_id: u64,
     despawned: Vec<EntityId>,
 }
@@ -40,6 +45,8 @@ impl World {
             tick: 0,
             random: Rng::with_seed(game.tuning().seed ^ (u64::from(shard) + 1) << 56),
             creatures_resting: false,
+            inbox: Mail::new(),
+            outbox: Mail::new(),
             next_id: 1 << SHARD_BITS | u64::from(shard),
             despawned: Vec::new(),
             game,
@@ -88,12 +95,23 @@ impl World {
         self.entities.set_body(row, &body);
     }
 
-    /// Runs one tick: creatures decide, everything moves, and the game's systems run.
+    /// Runs one tick: messages are handled, creatures decide, everything moves, and the game's
+    /// systems run.
     pub fn step(&mut self, tick: u64) {
         self.tick = tick;
+        let (game, mut inbox) = (Arc::clone(&self.game), std::mem::take(&mut self.inbox));
+        for (player, envelope) in inbox.envelopes() {
+            if let Some(handler) =
+                game.handlers.get(&envelope.tag).filter(|_| self.entities.row(player).is_some())
+            {
+                handler(self, player, envelope);
+            }
+        }
+        inbox.clear();
+        self.inbox = inbox;
+
         wander(self);
-        self.entities.motion.step(self.game.level.terrain(), &self.game.physics);
-        let game = Arc::clone(&self.game);
+        self.entities.motion.step(game.level.terrain(), &game.physics);
         game.systems.iter().for_each(|system| system(self));
     }
 }

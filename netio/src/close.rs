@@ -37,6 +37,7 @@ reasons! {
     8 REPLACED "the player connected from elsewhere",
     9 PROTOCOL_VIOLATION "the protocol was violated",
     10 EXHAUSTED "the connection ran out of sequence numbers",
+    11 BACKLOG "messages piled up unacknowledged",
 }
 
 impl Wire<'_> for CloseReason {

@@ -3,6 +3,8 @@
 use throng_codec::Header;
 use throng_codec::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
 
+use crate::Rate;
+
 /// The version that handshakes carry. A peer with another is told to update.
 pub const PROTOCOL_VERSION: u16 = 1;
 
@@ -43,8 +45,9 @@ pub(crate) const MAX_DATAGRAMS_PER_FLUSH: usize = 16;
 /// A connection that holds more blocks than this cannot borrow from the last quarter of the pool.
 pub(crate) const MODEST_BLOCKS: usize = 16;
 
-/// A connection whose fragmented message makes no progress for this long is closed.
-pub(crate) const FRAGMENT_TIMEOUT_US: u64 = 30_000_000;
+/// A connection is closed if a fragmented message stops arriving, or reliable ones stop being
+/// acknowledged, for this long. Both hold pooled memory.
+pub(crate) const STALL_TIMEOUT_US: u64 = 30_000_000;
 
 /// A connection that has sent nothing for this long sends an empty datagram.
 pub(crate) const KEEP_ALIVE_US: u64 = 1_000_000;
@@ -57,6 +60,13 @@ pub(crate) const COOKIE_LIFETIME_US: u64 = 20_000_000;
 
 /// The spent tokens that one gate remembers. Beyond that, joins are refused until some expire.
 pub(crate) const MAX_SPENT_TOKENS: usize = 1 << 18;
+
+/// The datagrams from unproven addresses that one gate answers. The others are dropped, and their
+/// senders try again.
+pub(crate) const UNPROVEN_RATE: Rate = Rate::new(40_000, 1024);
+
+/// The same for those with a valid cookie, which cost more and which spoofing cannot crowd out.
+pub(crate) const PROVEN_RATE: Rate = Rate::new(8000, 256);
 
 /// The rate limiters that source addresses hash into. Sources that collide share one.
 pub(crate) const SOURCE_BUCKETS: usize = 1 << 14;

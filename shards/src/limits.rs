@@ -51,10 +51,6 @@ pub(crate) const FORWARDS_PER_BATCH: usize = 256;
 /// A datagram that has been forwarded this often is dropped.
 pub(crate) const MAX_HOPS: u8 = 4;
 
-/// The handshake datagrams that a shard takes in one tick. The others are dropped, and their
-/// senders try again.
-pub(crate) const HANDSHAKES_PER_TICK: usize = 128;
-
 /// The inputs that wait for one player. The oldest are dropped.
 pub(crate) const QUEUED_INPUTS: usize = 64;
 

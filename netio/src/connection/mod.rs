@@ -16,7 +16,7 @@ use self::migration::Migration;
 use self::queues::Queues;
 pub use self::queues::{SendError, Sender};
 use crate::keys::{Key, ReceiveKeys, SendKey};
-use crate::limits::{FRAGMENT_TIMEOUT_US, KEEP_ALIVE_US};
+use crate::limits::{KEEP_ALIVE_US, STALL_TIMEOUT_US};
 use crate::reliable::Receiver;
 use crate::{Allowance, Close, CloseReason, Host, Path};
 
@@ -148,6 +148,11 @@ impl Connection {
         self.closed
     }
 
+    /// Whether any message waits to be sent or acknowledged.
+    pub fn has_queued(&self) -> bool {
+        self.queues.active
+    }
+
     /// Lets messages be queued.
     pub fn sender<'a>(&'a mut self, host: &'a mut Host) -> Sender<'a> {
         Sender { queues: &mut self.queues, stock: &mut host.stock }
@@ -190,15 +195,20 @@ impl Connection {
         self.resend_us().map_or(timers_us, |resend_us| timers_us.min(resend_us))
     }
 
-    /// When it gives up on a silent peer or an unfinished message.
+    /// When it gives up on a peer that is silent, or that stalls a message in either direction.
     #[inline]
     fn deadline_us(&self, host: &Host) -> u64 {
         let silence_us = self.heard_us + host.settings.timeout_us;
-        if !self.assembling {
+        if !self.assembling && !self.queues.active {
             return silence_us;
         }
-        let stalls = self.receivers.iter().filter_map(Receiver::partial_progress_us);
-        stalls.map(|progress_us| progress_us + FRAGMENT_TIMEOUT_US).fold(silence_us, u64::min)
+        let stalls = self
+            .receivers
+            .iter()
+            .filter_map(Receiver::partial_progress_us)
+            .chain(self.queues.waiting_since_us);
+        let patience_us = STALL_TIMEOUT_US.max(host.settings.timeout_us);
+        stalls.map(|progress_us| progress_us + patience_us).fold(silence_us, u64::min)
     }
 
     #[inline]

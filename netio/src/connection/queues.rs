@@ -31,6 +31,8 @@ pub(crate) struct Queues {
     pub closed: bool,
     /// Set while anything may be queued. Most flushes read only this and skip the rest.
     pub active: bool,
+    /// Since when reliable data has been in flight without any being acknowledged.
+    pub waiting_since_us: Option<u64>,
     pub unreliable: ArrayVec<Block, MAX_UNRELIABLE_SEGMENTS>,
     /// The ordered channel, then the unordered one.
     pub reliable: [SendQueue; 2],
@@ -39,7 +41,13 @@ pub(crate) struct Queues {
 impl Queues {
     pub fn new(first_id: u64) -> Self {
         let reliable = [SendQueue::new(first_id), SendQueue::new(first_id)];
-        Self { closed: false, active: false, unreliable: ArrayVec::new(), reliable }
+        Self {
+            closed: false,
+            active: false,
+            waiting_since_us: None,
+            unreliable: ArrayVec::new(),
+            reliable,
+        }
     }
 
     pub fn blocks(&self) -> usize {

@@ -16,8 +16,8 @@ const UNSEALED_OR_UNKNOWN: u8 = Flags::SEALED.0 | Flags::HANDSHAKE.0 | 0x80;
 impl Connection {
     /// Opens `datagram` in place and passes its messages to `deliver`, which may reply.
     ///
-    /// An error leaves the connection as it was, with one exception: if the peer broke a reliable
-    /// channel with a fragment out of place or a corrupt compressed message, it is closed.
+    /// An error leaves the connection as it was, with one exception: a fragment that does not
+    /// continue its message, or corrupt compressed data, shows only late, and closes it.
     #[inline]
     pub fn receive(
         &mut self,
@@ -118,10 +118,17 @@ impl Connection {
     fn accept_ack(&mut self, now_us: u64, host: &mut Host, ack: &Ack) {
         self.congestion.acknowledged(now_us, ack, self.next_sequence);
         if self.queues.active {
+            let mut progressed = false;
             for queue in &mut self.queues.reliable {
                 queue.settle(&mut host.stock.pool, |sequence, sent_us, bytes| {
-                    self.congestion.judge(now_us, ack, sequence, sent_us, bytes)
+                    let arrived = self.congestion.judge(now_us, ack, sequence, sent_us, bytes);
+                    progressed |= arrived == Some(true);
+                    arrived
                 });
+            }
+            if progressed {
+                let done = self.queues.reliable.iter().all(|queue| queue.is_empty());
+                self.queues.waiting_since_us = (!done).then_some(now_us);
             }
             self.queues.refresh_active();
         }

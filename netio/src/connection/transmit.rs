@@ -19,12 +19,16 @@ const LAST_SEQUENCE: u64 = u64::MAX - 2 * MAX_DATAGRAMS_PER_FLUSH as u64;
 pub(super) struct Packet<'a> {
     pub writer: Writer<'a>,
     first: Option<(Channel, Flags)>,
+    /// Room that frames must leave for the tail.
+    reserved_bytes: usize,
 }
 
 impl Packet<'_> {
     /// Adds `frame` if it fits.
     fn push(&mut self, frame: Frame<'_>) -> bool {
-        let fits = self.writer.attempt(|writer| frame.write(writer));
+        let fits = self
+            .writer
+            .attempt(|writer| writer.limited(self.reserved_bytes, |writer| frame.write(writer)));
         if fits && self.first.is_none() {
             self.first = Some(frame.summary());
         }
@@ -60,10 +64,8 @@ impl Connection {
         }
         self.emit(now_us, self.path, out, |this, packet| {
             if this.urgent || this.queues.active {
-                this.urgent = false;
-                if this.fits_beside(tail_bytes) {
-                    this.fill(now_us, host, packet);
-                }
+                packet.reserved_bytes = 1 + tail_bytes;
+                this.fill(now_us, host, packet);
             }
             packet.writer.u8(TAIL);
             tail(&mut packet.writer);
@@ -142,7 +144,7 @@ impl Connection {
         self.congestion.back_off();
     }
 
-    /// At most the bytes of the frames that could be sent now. It stops counting past a datagram.
+    /// About the bytes of the frames that could be sent now. It stops counting past a datagram.
     pub(super) fn ready_bytes(&self) -> usize {
         let mut total: usize = self.queues.unreliable.iter().map(|block| 3 + block.len()).sum();
         let mut room = self.congestion.room_bytes();
@@ -185,6 +187,7 @@ impl Connection {
                 };
                 self.congestion.segment_sent(segment.bytes.len());
                 queue.mark_sent(segment.id, self.next_sequence, now_us);
+                self.queues.waiting_since_us.get_or_insert(now_us);
             }
         }
         self.queues.refresh_active();
@@ -201,7 +204,7 @@ impl Connection {
     ) {
         out.push_with(path, |datagram| {
             let writer = Writer::new(&mut datagram[Header::BYTES..][..MAX_PAYLOAD_BYTES]);
-            let mut packet = Packet { writer, first: None };
+            let mut packet = Packet { writer, first: None, reserved_bytes: 0 };
             // An unproven address gets no more than it must, and may not be the peer at all.
             let acks = self.unacknowledged && path == self.path;
             if acks {

@@ -96,9 +96,12 @@ impl Dialer {
             return Err(DropReason::UnknownConnection);
         }
         match (greeting.step, &self.challenged) {
-            // The token may already be spent on the first cookie, so a second is ignored.
+            // The token may already be spent on the cookie that we hold, so no other replaces it
+            // unless the server has turned that very one down.
             (Step::Challenge(_), Some(_)) => {}
-            (Step::Challenge(cookie) | Step::Retry(cookie), _) => {
+            (Step::Retry { stale, .. }, held)
+                if held.as_ref().is_none_or(|(cookie, _)| *cookie != stale) => {}
+            (Step::Challenge(cookie) | Step::Retry { fresh: cookie, .. }, _) => {
                 self.challenged =
                     Some((cookie, SessionKeys::derive(self.token.secret, &cookie, self.attempt)));
                 self.sent_us = None;

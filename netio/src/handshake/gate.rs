@@ -11,9 +11,11 @@ use super::greeting::{Greeting, Step, verify_proof};
 use super::token::{Claims, TokenId, TokenKey};
 use crate::connection::Agreement;
 use crate::keys::Key;
-use crate::limits::{MAX_SPENT_TOKENS, MAX_TOKEN_LIFETIME_S, PROTOCOL_VERSION};
+use crate::limits::{
+    MAX_SPENT_TOKENS, MAX_TOKEN_LIFETIME_S, PROTOCOL_VERSION, PROVEN_RATE, UNPROVEN_RATE,
+};
 use crate::rate::{Purpose, Sources};
-use crate::{Close, CloseReason, Connection, DropReason, Path, Rate, SendBatch};
+use crate::{Allowance, Close, CloseReason, Connection, DropReason, Path, Rate, SendBatch};
 
 /// Whom a gate admits.
 #[derive(Clone)]
@@ -70,6 +72,8 @@ pub struct Gate {
     seed: Key,
     cookies: Cookies,
     sources: Sources,
+    /// For all unproven sources together, and all proven ones.
+    allowances: [Allowance; 2],
     unix_s: u64,
     admitted: u64,
     /// The cookie and the connection that each token was spent on, to repeat a lost Accept.
@@ -86,7 +90,18 @@ impl Gate {
         let sources =
             Sources::new(settings.source_rate, u128::from_le_bytes(seed.draw(0, "sources")));
         let (cookies, spent, forget) = (Cookies::new(&seed), BTreeMap::new(), VecDeque::new());
-        Self { settings, shard, seed, cookies, sources, unix_s: 0, admitted: 0, spent, forget }
+        Self {
+            settings,
+            shard,
+            seed,
+            cookies,
+            sources,
+            allowances: Default::default(),
+            unix_s: 0,
+            admitted: 0,
+            spent,
+            forget,
+        }
     }
 
     /// Sets the wall clock that tokens expire by. Call it before the first datagram, and at least
@@ -114,15 +129,25 @@ impl Gate {
         let caller = Caller { path, attempt: greeting.attempt, capabilities };
         let proven = match greeting.step {
             Step::Hello => None,
+            // No answer may be larger than its request, and a Retry holds two cookies.
+            Step::Connect(_, token) if token.len() < size_of::<Cookie>() => {
+                return Err(DropReason::Malformed);
+            }
             Step::Connect(cookie, token) => {
                 let age_us = self.cookies.age_us(now_us, &cookie, path, caller.attempt);
                 age_us.map(|age_us| (cookie, token, age_us))
             }
             _ => return Err(DropReason::Malformed),
         };
-        let purpose = if proven.is_some() { Purpose::Proven } else { Purpose::Unproven };
+        let (purpose, rate) = if proven.is_some() {
+            (Purpose::Proven, PROVEN_RATE)
+        } else {
+            (Purpose::Unproven, UNPROVEN_RATE)
+        };
         if !self.sources.take(now_us, path.remote.ip(), purpose) {
             return Err(DropReason::SourceRate);
+        } else if !self.allowances[usize::from(proven.is_some())].take(now_us, rate, 1) {
+            return Err(DropReason::NoRoom);
         }
         if greeting.version != PROTOCOL_VERSION || greeting.build < self.settings.min_build {
             self.send_refusal(caller, CloseReason::UPDATE_REQUIRED.into(), out);
@@ -131,10 +156,14 @@ impl Gate {
 
         let Some((cookie, sealed, rtt_us)) = proven else {
             let cookie = self.cookies.issue(now_us, path, caller.attempt);
-            let is_hello = matches!(greeting.step, Step::Hello);
-            let step = if is_hello { Step::Challenge(cookie) } else { Step::Retry(cookie) };
+            let (step, result) = match greeting.step {
+                Step::Connect(stale, _) => {
+                    (Step::Retry { stale, fresh: cookie }, Err(DropReason::BadCookie))
+                }
+                _ => (Step::Challenge(cookie), Ok(None)),
+            };
             self.answer(caller, step).send(path, None, out);
-            return if is_hello { Ok(None) } else { Err(DropReason::BadCookie) };
+            return result;
         };
         let (token, secret, claims) = self.open_token(sealed).map_err(|reason| {
             self.send_refusal(caller, reason.into(), out);

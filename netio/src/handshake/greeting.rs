@@ -24,7 +24,10 @@ pub(super) enum Step<'a> {
     Accept,
     Refuse(Close),
     /// Like Challenge, in answer to a Connect whose cookie no longer holds.
-    Retry(Cookie),
+    Retry {
+        stale: Cookie,
+        fresh: Cookie,
+    },
 }
 
 /// One handshake datagram.
@@ -93,7 +96,7 @@ impl<'a> Greeting<'a> {
                 step(5, &[]);
                 close.write(writer);
             }
-            Step::Retry(cookie) => step(6, &cookie),
+            Step::Retry { stale, fresh } => step(6, [stale, fresh].as_flattened()),
         }
     }
 
@@ -117,7 +120,7 @@ impl<'a> Greeting<'a> {
             3 => Step::Connect(reader.array()?, reader.prefixed()?),
             4 => Step::Accept,
             5 => Step::Refuse(Close::read(&mut reader)?),
-            6 => Step::Retry(reader.array()?),
+            6 => Step::Retry { stale: reader.array()?, fresh: reader.array()? },
             _ => return Err(DropReason::Malformed),
         };
         let Header { connection, route, sequence: attempt, .. } = header;

@@ -6,7 +6,7 @@ use throng_codec::limits::MAX_MESSAGE_BYTES;
 
 use super::link::*;
 use crate::connection::frame::Frame;
-use crate::limits::{FRAGMENT_TIMEOUT_US, SEGMENT_BYTES};
+use crate::limits::{SEGMENT_BYTES, STALL_TIMEOUT_US};
 use crate::reliable::{Segment, Shape};
 use crate::*;
 
@@ -90,7 +90,7 @@ fn a_message_that_never_finishes_holds_bounded_memory_for_a_bounded_time() {
             .contains(&lent_bytes)
     );
     link.client.chatty = true;
-    link.run_ms(FRAGMENT_TIMEOUT_US / 1000);
+    link.run_ms(STALL_TIMEOUT_US / 1000);
     assert_eq!(link.server.connection.closed(), Some(CloseReason::TIMED_OUT.into()));
     assert_eq!(link.server.host.lent_bytes(), 0);
 }
@@ -151,4 +151,17 @@ fn sealed_garbage_never_panics_or_leaks() {
         assert_eq!(link.server.host.lent_bytes(), 0);
     }
     assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
+}
+
+#[test]
+fn a_peer_that_keeps_sending_and_never_acknowledges_is_closed() {
+    let mut link = Link::new().chatty();
+    link.server.send(Ordered, b"unheard").unwrap();
+    while link.server.connection.closed().is_none() {
+        assert!(link.now_us <= STALL_TIMEOUT_US + 2 * STEP_US);
+        link.now_us += STEP_US;
+        inject(&mut link, &[]).unwrap();
+        link.server.flush(link.now_us, &mut SendBatch::default());
+    }
+    assert!(link.now_us > STALL_TIMEOUT_US && link.server.host.lent_bytes() == 0);
 }

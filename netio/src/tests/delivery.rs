@@ -225,3 +225,21 @@ fn a_close_gives_its_reason_and_returns_the_memory() {
     assert_eq!((link.client.connection.closed(), link.server.host.lent_bytes()), (Some(close), 0));
     assert_eq!(link.client.send(Ordered, b"late"), Err(SendError::NotOpen));
 }
+
+#[test]
+fn the_tail_always_has_the_room_that_it_asked_for() {
+    let mut link = Link::new().faulty(4);
+    for _ in 0..3000 {
+        for (channel, longest) in [(Ordered, 100), (Unordered, 5000)] {
+            let len = link.random.usize(..longest);
+            let message = link.noise(len);
+            let _ = link.server.send(channel, &message);
+        }
+        let (server, out) = (&mut link.server, &mut SendBatch::default());
+        server.connection.flush_with(link.now_us, &mut server.host, out, 800, |writer| {
+            assert!(writer.room() >= 800)
+        });
+        link.step();
+    }
+    assert_eq!(link.server.connection.closed(), None);
+}

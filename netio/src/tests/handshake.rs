@@ -189,3 +189,29 @@ fn a_dialer_gives_up_on_a_silent_server() {
     let requests = sent(|out| (0..700).for_each(|step| dialer.flush(step * STEP_US, &host, out)));
     assert_eq!((requests.len(), dialer.failure()), (40, Some(CloseReason::TIMED_OUT.into())));
 }
+
+#[test]
+fn a_second_retry_does_not_replace_the_cookie_that_spent_the_token() {
+    let (mut gate, mut dialer) = (gate(), dialer(token(claims()), 1));
+    let stale = connect_from(&mut gate, &mut dialer, path("127.0.0.2:4999"));
+    let retries = [(); 2].map(|()| knock(&mut gate, 0, client_path(), &stale).1.remove(0));
+    assert!(retries[0].len() <= stale.len());
+    dialer.receive(0, &retries[0]).unwrap();
+    let accept = sent(|out| {
+        let applicant =
+            gate.receive(0, client_path(), &next_request(&mut dialer, 0), out).unwrap().unwrap();
+        gate.accept(0, applicant, ConnectionId::new(1), out);
+    });
+    dialer.receive(0, &retries[1]).unwrap();
+    assert!(dialer.receive(0, &accept[0]).unwrap().is_some());
+}
+
+#[test]
+fn hellos_from_many_sources_do_not_crowd_out_a_proven_client() {
+    let mut gate = gate();
+    let connect = connect_from(&mut gate, &mut dialer(token(claims()), 1), client_path());
+    let hello = next_request(&mut dialer(token(claims()), 2), 0);
+    let spoofed = (0..2000).map(|index| path(&format!("127.1.{}.{}:1", index / 256, index % 256)));
+    assert_eq!(spoofed.filter(|&from| knock(&mut gate, 0, from, &hello).0.is_ok()).count(), 1023);
+    assert_eq!(knock(&mut gate, 0, client_path(), &connect).0, Ok(true));
+}

@@ -24,6 +24,8 @@ pub(super) struct Uring {
     layout: libc::msghdr,
     armed: bool,
     sending: IoUring,
+    /// Sends are queued whose memory is gone, because submitting them failed.
+    broken: bool,
     headers: [libc::msghdr; BATCH_DATAGRAMS],
     parcels: [Parcel; BATCH_DATAGRAMS],
 }
@@ -50,6 +52,7 @@ impl Uring {
             layout,
             armed: false,
             sending,
+            broken: false,
             headers: [blank_header(); BATCH_DATAGRAMS],
             parcels: [Parcel::BLANK; BATCH_DATAGRAMS],
         }))
@@ -121,6 +124,9 @@ impl Uring {
     }
 
     pub fn send(&mut self, datagrams: &[Datagram]) -> io::Result<usize> {
+        if std::mem::replace(&mut self.broken, true) {
+            return Err(io::Error::other("an earlier send broke the ring"));
+        }
         let mut refused = 0;
         for batch in datagrams.chunks(BATCH_DATAGRAMS) {
             let mut queue = self.sending.submission();
@@ -142,7 +148,7 @@ impl Uring {
                         .build()
                 };
                 // SAFETY: the header, the parcel and the bytes stay as they are until the loop
-                // below has seen every completion. After an error the ring is not entered again.
+                // below has seen every completion. After an error, `broken` stays set.
                 unsafe { queue.push(&send) }.map_err(io::Error::other)?;
             }
             drop(queue);
@@ -155,6 +161,7 @@ impl Uring {
             refused +=
                 self.sending.completion().filter(|completion| completion.result() < 0).count();
         }
+        self.broken = false;
         Ok(refused)
     }
 }

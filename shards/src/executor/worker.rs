@@ -10,7 +10,6 @@ use std::time::{Duration, Instant, SystemTime};
 use throng_netio::SendBatch;
 use throng_netio::udp::{BATCH_DATAGRAMS, Backend};
 
-use crate::limits::HANDSHAKES_PER_TICK;
 use crate::{Counter, Monitor, Shard};
 
 /// The datagrams that are taken between two looks at the clock.
@@ -41,7 +40,7 @@ impl Worker {
             monitor: shard.monitor(),
             shard,
             backend,
-            out: SendBatch::with_capacity(2 * BATCH_DATAGRAMS + HANDSHAKES_PER_TICK),
+            out: SendBatch::with_capacity(BATCH_DATAGRAMS + 2 * SLICE_DATAGRAMS),
             epoch,
             nap_datagrams: (buffer_bytes / BUFFER_BYTES_PER_NAPPED_DATAGRAM) as u64,
             nap_us: 0,

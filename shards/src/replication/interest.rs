@@ -18,6 +18,8 @@ const SEARCHES_PER_S: u16 = 5;
 /// share of the other's.
 const LOYALTY: f32 = 0.85;
 
+const BISECTIONS: usize = 8;
+
 /// Marks a hit whose key has been replaced by the slot that it already has.
 const KNOWN: u32 = 1 << 31;
 
@@ -85,13 +87,7 @@ impl Interest {
 
     fn search(&mut self, view: &mut View, scene: &Scene, own: u32, sees_through: u32) {
         let centre = scene.replicas[own as usize].shown.position;
-        let mut radius_m = view.reach_m.min(self.leave_m);
-        let found = loop {
-            match scene.grid.query(centre, radius_m, &mut self.hits) {
-                Err(_) if radius_m > 0.5 => radius_m /= 2.0,
-                Ok(found) | Err(found) => break found,
-            }
-        };
+        let (found, radius_m) = self.gather(scene, centre, view.reach_m.min(self.leave_m));
 
         self.mark(view, scene);
         let mut count = 0;
@@ -133,6 +129,31 @@ impl Interest {
         for hit in chosen.iter().filter(|hit| hit.key & KNOWN == 0) {
             view.enter(scene, hit.key, self.ranges.weight(hit.distance_squared));
         }
+    }
+
+    /// Fills `hits`, and returns their number and the radius that they lie in. If that holds too
+    /// many, it closes in on one that holds just enough to fill a view.
+    fn gather(&mut self, scene: &Scene, centre: [f32; 2], radius_m: f32) -> (usize, f32) {
+        let (mut sparse_m, mut dense_m, mut tried_m) = (0.0, radius_m, radius_m);
+        for _ in 0..BISECTIONS {
+            match scene.grid.query(centre, tried_m, &mut self.hits) {
+                Ok(found) if tried_m == radius_m || found > 2 * self.capacity => {
+                    return (found, tried_m);
+                }
+                Ok(_) => sparse_m = tried_m,
+                Err(_) => dense_m = tried_m,
+            }
+            tried_m = f32::midpoint(sparse_m, dense_m);
+        }
+        // Thousands stand at one distance. All that is nearer comes first, then any of them.
+        let (Ok(near) | Err(near)) = scene.grid.query(centre, sparse_m, &mut self.hits);
+        let (Ok(added) | Err(added)) = scene.grid.query(centre, dense_m, &mut self.hits[near..]);
+        let mut found = near;
+        for index in near..near + added {
+            self.hits[found] = self.hits[index];
+            found += usize::from(self.hits[found].distance_squared > sparse_m * sparse_m);
+        }
+        (found, dense_m)
     }
 
     fn mark(&mut self, view: &View, scene: &Scene) {

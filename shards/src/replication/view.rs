@@ -11,7 +11,8 @@ use super::slots::Slots;
 use super::{Scene, is_after};
 use crate::prefetch::prefetch;
 
-/// The unacknowledged snapshots that are remembered. An older one counts as lost.
+/// The unacknowledged snapshots that are remembered. Further ones count as lost, so that the old
+/// ones last until their acknowledgements come, however long the round trip is.
 const HISTORY: usize = 32;
 
 /// The slots that are worth loading ahead.
@@ -188,10 +189,7 @@ impl View {
     #[inline]
     pub(super) fn finish(&mut self, now: u32, slots: Slots) {
         // The lowest free place keeps the usual few in the same cache lines.
-        let oldest = || {
-            (0..HISTORY).max_by_key(|&place| self.number.wrapping_sub(self.history[place].number))
-        };
-        let place = places(!self.pending).next().or_else(oldest).unwrap_or(0);
+        let Some(place) = places(!self.pending).next() else { return };
         self.history[place] = Sent { number: self.number, tick: now, slots };
         self.pending |= 1 << place;
     }

@@ -98,6 +98,8 @@ impl Shard {
         let mut desk = Desk {
             now_us,
             game: &self.world.game,
+            inbox: &mut self.world.inbox,
+            player: &self.players.handles[row],
             scene: &self.scene,
             counts: &mut self.counts,
             inputs: &mut self.players.inputs[row],

@@ -24,15 +24,11 @@ impl Shard {
         datagram: &[u8],
         out: &mut SendBatch,
     ) -> Result<(), DropReason> {
-        if self.handshakes_left == 0 {
-            return Err(DropReason::NoRoom);
-        }
         let before = out.len();
         let result = self.gate.receive(now_us, path, datagram, out);
         let result = result
             .map(|applicant| applicant.into_iter().for_each(|it| self.admit(now_us, it, out)));
-        // Only what is answered counts, so that junk does not crowd out honest clients.
-        self.handshakes_left -= usize::from(out.len() > before);
+
         self.count_sent(out, before);
         result
     }

@@ -17,7 +17,7 @@ use throng_netio::{Gate, Host};
 use self::borders::Peer;
 use self::transmit::Round;
 use crate::lanes::Lanes;
-use crate::limits::{GHOST_MARGIN_M, HANDSHAKES_PER_TICK, MAX_LAG_US, RESERVED_PLAYERS};
+use crate::limits::{GHOST_MARGIN_M, MAX_LAG_US, RESERVED_PLAYERS};
 use crate::monitor::Counts;
 use crate::players::{Players, Roster, max_credit};
 use crate::prefetch::prefetch;
@@ -47,7 +47,7 @@ pub struct Shard {
     census: Option<Census>,
     /// The tick that the clock showed when the last one ran. It is ahead while the shard is late.
     clock_tick: Option<u64>,
-    handshakes_left: usize,
+
     forwards_due_us: u64,
     round: Round,
     /// The ticks since the shard was told to stop.
@@ -88,7 +88,7 @@ impl Shard {
             monitor: Arc::new(Monitor::new()),
             census: None,
             clock_tick: None,
-            handshakes_left: 0,
+
             forwards_due_us: 0,
 
             stopping_ticks: None,
@@ -102,6 +102,7 @@ impl Shard {
         self.close_unwanted();
         self.apply_inputs(earned_ticks);
         self.world.step(self.world.tick);
+        self.deliver_mail();
         self.forget_despawned();
         self.take_census();
         self.scene.publish(&self.world.entities);
@@ -163,7 +164,7 @@ impl Shard {
         self.world.tick = tick;
         self.scene.begin_tick(tick);
         self.gate.set_unix_time(unix_s);
-        self.handshakes_left = HANDSHAKES_PER_TICK;
+
         self.world.creatures_resting = self.monitor.creatures_resting.load(Relaxed);
         if self.monitor.stopping.load(Relaxed) {
             *self.stopping_ticks.get_or_insert(0) += 1;

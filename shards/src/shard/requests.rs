@@ -1,11 +1,12 @@
-//! The messages that clients send.
+//! The messages that clients send, and those that the game sends them.
 
 use throng_codec::messages::{Name, NameRequest, Ping, Pong, TerrainChunk, TerrainRequest};
 use throng_codec::{Channel, DecodeError, Envelope, Envelopes, Inputs, Message, SymbolWriter};
-use throng_core::{Game, Kind};
+use throng_core::{Game, Handle, Kind, Mail};
 use throng_movement::CHUNK_BYTES;
-use throng_netio::{Allowance, Sender};
+use throng_netio::{Allowance, CloseReason, Sender};
 
+use super::Shard;
 use crate::Counter;
 use crate::limits::REQUEST_RATE;
 use crate::monitor::Counts;
@@ -16,6 +17,8 @@ use crate::replication::{Scene, View};
 pub(super) struct Desk<'a> {
     pub now_us: u64,
     pub game: &'a Game,
+    pub inbox: &'a mut Mail,
+    pub player: &'a Handle,
     pub scene: &'a Scene,
     pub counts: &'a mut Counts,
     pub inputs: &'a mut InputQueue,
@@ -61,6 +64,10 @@ impl Desk<'_> {
             }
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
             NameRequest::TAG => self.send_name(envelope.decode()?, sender),
+            tag if self.game.handles(tag) => {
+                self.afford(envelope.body.len())
+                    && self.inbox.push_envelope(*self.player, channel, envelope)
+            }
             _ => {
                 self.counts[Counter::UnknownMessages] += 1;
                 return Ok(());
@@ -103,5 +110,23 @@ impl Desk<'_> {
 
     fn afford(&mut self, bytes: usize) -> bool {
         self.requests.take(self.now_us, REQUEST_RATE, 1 + bytes / 1024)
+    }
+}
+
+impl Shard {
+    /// Queues the game's messages. Skipping a reliable one would break its channel's promise, so
+    /// a connection that cannot take it ends.
+    pub(super) fn deliver_mail(&mut self) {
+        for (player, channel, message) in self.world.outbox.letters() {
+            let Some(row) = self.players.row_of(player) else { continue };
+            let connection = &mut self.players.sessions[row].connection;
+            if connection.sender(&mut self.host).bytes(channel, message).is_err()
+                && channel != Channel::Unreliable
+            {
+                connection.close(&mut self.host, CloseReason::BACKLOG.into());
+            }
+            self.players.due_us[row] = connection.due_us(&self.host);
+        }
+        self.world.outbox.clear();
     }
 }

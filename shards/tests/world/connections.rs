@@ -1,7 +1,8 @@
 //! Joining, leaving, moving house, and datagrams that belong to nobody.
 
 use throng_client::{Close, CloseReason, Event, Input};
-use throng_codec::{Channel, EntityId, wire_structs};
+use throng_codec::{Channel, EntityId, Envelope, Message, wire_structs};
+use throng_core::{Audience, World};
 use throng_netio::DropReason;
 use throng_shards::Counter;
 
@@ -184,4 +185,32 @@ fn a_reply_leaves_with_the_next_tick_even_when_snapshots_are_rare() {
         assert_eq!(stage.actors[actor].events.last(), Some(&Event::Pong(channel, b"now".into())));
         stage.run_ms(200);
     }
+}
+
+#[test]
+fn a_games_own_message_is_handled_once_and_answered_at_each_step_of_a_hand_off() {
+    let mut game = field();
+    let total = game.components.register::<u32>("total", Audience::Server).unwrap();
+    let add = move |world: &mut World, player, envelope: Envelope<'_>| {
+        let row = world.entities.row(player).unwrap();
+        let sum =
+            world.entities.column(total)[row] + envelope.decode::<FromANewerGame>().unwrap().value;
+        world.entities.set(row, total, sum);
+        assert!(world.outbox.push(player, Channel::Ordered, &FromANewerGame::new(sum)));
+    };
+    game.on_message(FromANewerGame::TAG, add).unwrap();
+    assert!(game.on_message(TerrainOffTheMap::TAG, add).is_err());
+
+    let mut stage = Stage::new(game, 2);
+    let actor = stage.join_at(129.5);
+    (stage.actors[actor].input, stage.loss) = (Input::walking(EAST), 0.2);
+    for _ in 0..100 {
+        stage.actors[actor].session.send(Channel::Unordered, &FromANewerGame::new(1)).unwrap();
+        stage.step();
+    }
+    stage.run_until(|stage| !stage.actors[actor].session.has_unacknowledged());
+    stage.run_ms(1000);
+    let sums: Vec<_> =
+        (1..=100).map(|sum| Event::Message(Channel::Ordered, 5000, vec![sum])).collect();
+    assert!(stage.actors[actor].events[1..] == sums && stage.total(Counter::Handoffs) >= 1);
 }

@@ -219,3 +219,35 @@ fn every_entity_in_view_has_its_kind_and_name() {
         assert!(actor.events.contains(&Event::Name(id, level.name_of(kind).into())));
     }
 }
+
+#[test]
+fn thousands_on_one_spot_fill_a_distant_view_and_hide_nobody_nearer() {
+    let mut stage = Stage::new(field(), 1);
+    for _ in 0..5000 {
+        stage.shards[0].world_mut().spawn(Kind(1), Some([100 << 12, 10 << 12]));
+    }
+    let (watcher, nearer) = (stage.join_at(20.0), stage.join_at(90.0));
+    stage.run_ms(2000);
+    let events = stage.actors[watcher].events.len();
+    stage.run_ms(2000);
+    let Actor { session, .. } = &stage.actors[watcher];
+    assert!(session.entity(stage.actors[nearer].id()).is_some());
+    assert_eq!((session.stats().in_view, stage.actors[watcher].events.len()), (400, events));
+}
+
+#[test]
+fn views_converge_over_a_round_trip_longer_than_the_history() {
+    let mut stage = Stage::with(wilds(256, 600), |settings| {
+        (settings.snapshot_hz, settings.view_m) = (60, 40.0)
+    });
+    stage.populate(2);
+    stage.delay_us = 600_000..=600_000;
+    stage.run_ms(20_000);
+    stage.stand_still();
+    stage.run_ms(8000);
+    stage.assert_views_are_true();
+    assert!(
+        stage.sent.iter().rev().take(20).all(|(_, bytes)| bytes.len() < 80),
+        "nothing is still being repeated"
+    );
+}

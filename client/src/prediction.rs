@@ -10,7 +10,7 @@ use throng_movement::{Terrain, step};
 use crate::pose::lerp;
 
 /// Each input is sent in this many further datagrams, so losing that many in a row loses nothing.
-const REPEATS: usize = 3;
+pub(crate) const REPEATS: usize = 3;
 
 /// The unconfirmed inputs that are kept. Older ones are forgotten.
 const MAX_PENDING: usize = 1024;

@@ -6,7 +6,6 @@ use throng_codec::{Flags, Header};
 
 use crate::limits::TAG_BYTES;
 
-/// Kept as bytes: `ring`'s key type has room for AES and is seventeen times the size.
 #[derive(Clone, Copy)]
 pub(crate) struct Key(pub [u8; 32]);
 
@@ -36,12 +35,17 @@ impl Key {
         self.derive(&[], "throng next key")
     }
 
-    #[inline]
-    fn cipher(&self) -> LessSafeKey {
+    fn cipher(&self) -> Cipher {
         let key = UnboundKey::new(&CHACHA20_POLY1305, &self.0).expect("the key has 32 bytes");
-        LessSafeKey::new(key)
+        Cipher(LessSafeKey::new(key))
     }
+}
 
+/// A key that is ready for use. It has room for AES and is over 500 bytes, of which only the two
+/// ends are read, so only the current keys are kept in this form.
+pub(crate) struct Cipher(LessSafeKey);
+
+impl Cipher {
     /// Writes the header, encrypts the `payload_len` bytes after it and appends the tag. Returns
     /// the datagram's length.
     #[inline]
@@ -50,18 +54,18 @@ impl Key {
         let (payload, rest) = rest.split_at_mut(payload_len);
         head.copy_from_slice(&header.to_bytes());
         let nonce = Nonce::assume_unique_for_key(header.nonce());
-        let tag = self.cipher().seal_in_place_separate_tag(nonce, Aad::from(head), payload);
+        let tag = self.0.seal_in_place_separate_tag(nonce, Aad::from(head), payload);
         rest[..TAG_BYTES].copy_from_slice(tag.expect("a datagram is short enough").as_ref());
         Header::BYTES + payload_len + TAG_BYTES
     }
 
     /// Decrypts the payload in place, if the tag verifies.
     #[inline]
-    pub fn open<'a>(&self, header: Header, datagram: &'a mut [u8]) -> Option<&'a [u8]> {
+    fn open<'a>(&self, header: Header, datagram: &'a mut [u8]) -> Option<&'a [u8]> {
         let (head, rest) = datagram.split_at_mut_checked(Header::BYTES)?;
         let (payload, tag) = rest.split_last_chunk_mut::<TAG_BYTES>()?;
         let nonce = Nonce::assume_unique_for_key(header.nonce());
-        let opened = self.cipher().open_in_place_separate_tag(
+        let opened = self.0.open_in_place_separate_tag(
             nonce,
             Aad::from(head),
             Tag::from(*tag),
@@ -73,16 +77,18 @@ impl Key {
 }
 
 /// The key of the datagrams that we send.
+#[repr(C)]
 pub(crate) struct SendKey {
-    pub key: Key,
     pub phase: bool,
     first_sequence: u64,
     born_us: u64,
+    pub cipher: Cipher,
+    key: Key,
 }
 
 impl SendKey {
     pub fn new(key: Key, now_us: u64) -> Self {
-        Self { key, phase: false, first_sequence: 1, born_us: now_us }
+        Self { phase: false, first_sequence: 1, born_us: now_us, cipher: key.cipher(), key }
     }
 
     /// Rotates an old key, once the peer has shown that it has it. The peer is then never more
@@ -90,8 +96,11 @@ impl SendKey {
     #[inline]
     pub fn rotate_if_due(&mut self, now_us: u64, lifetime_us: u64, acked: u64, next_sequence: u64) {
         if now_us.saturating_sub(self.born_us) >= lifetime_us && acked >= self.first_sequence {
-            let (key, phase) = (self.key.next(), !self.phase);
-            *self = Self { key, phase, first_sequence: next_sequence, born_us: now_us };
+            *self = Self {
+                phase: !self.phase,
+                first_sequence: next_sequence,
+                ..Self::new(self.key.next(), now_us)
+            };
         }
     }
 }
@@ -100,28 +109,36 @@ impl SendKey {
 /// phase bit costs no more than any other forgery.
 #[repr(C)]
 pub(crate) struct ReceiveKeys {
+    /// The previous, the current and the next key.
+    keys: [Key; 3],
+    current: Cipher,
     phase: bool,
-    current: Key,
     /// A sequence that the current key sealed. The other phase is older below it, newer above.
     pivot_sequence: u64,
-    previous: Key,
-    next: Key,
 }
 
 impl ReceiveKeys {
+    pub const CIPHER_OFFSET: usize = std::mem::offset_of!(Self, current);
+
     pub fn new(key: Key) -> Self {
-        Self { phase: false, current: key, pivot_sequence: 0, previous: key, next: key.next() }
+        Self {
+            keys: [key, key, key.next()],
+            current: key.cipher(),
+            phase: false,
+            pivot_sequence: 0,
+        }
     }
 
+    /// Decrypts the payload in place, if the tag verifies under the key that the header names.
     #[inline]
-    pub fn key_for(&self, header: Header) -> &Key {
+    pub fn open<'a>(&self, header: Header, datagram: &'a mut [u8]) -> Option<&'a [u8]> {
         if header.flags.contains(Flags::KEY_PHASE) == self.phase {
-            &self.current
-        } else if header.sequence < self.pivot_sequence {
-            &self.previous
-        } else {
-            &self.next
+            return self.current.open(header, datagram);
         }
+        let [previous, _, next] = &self.keys;
+        if header.sequence < self.pivot_sequence { previous } else { next }
+            .cipher()
+            .open(header, datagram)
     }
 
     /// Follows the peer's rotation. Call it only for a datagram that verified.
@@ -129,8 +146,13 @@ impl ReceiveKeys {
     pub fn accept(&mut self, header: Header) {
         let phase = header.flags.contains(Flags::KEY_PHASE);
         if phase != self.phase && header.sequence >= self.pivot_sequence {
-            (self.previous, self.current, self.next) = (self.current, self.next, self.next.next());
-            (self.phase, self.pivot_sequence) = (phase, header.sequence);
+            let [_, current, next] = self.keys;
+            *self = Self {
+                keys: [current, next, next.next()],
+                current: next.cipher(),
+                phase,
+                pivot_sequence: header.sequence,
+            };
         }
     }
 }

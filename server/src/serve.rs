@@ -95,7 +95,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     }
     if buffer_bytes < ADVISED_BUFFER_BYTES {
         warn!(
-            "the UDP receive buffer has {} KiB; for thousands of players, run `sysctl net.core.rmem_max=16777216`",
+            "the UDP receive buffer has {} KiB; for thousands of players, run `sysctl net.core.rmem_max=33554432`",
             buffer_bytes >> 10
         );
     }

@@ -7,12 +7,13 @@ use throng_netio::{CloseReason, Connection, Host, SendBatch};
 
 use super::swarm::Shared;
 use super::walker::Walker;
+use crate::prediction::REPEATS;
 
 /// Payloads are padded to this, because the datagrams of one burst must be of one size.
 const PAYLOAD_BYTES: usize = 28;
 
-/// The newest input and two repeats.
-const INPUTS_PER_DATAGRAM: usize = 3;
+/// As in the SDK.
+const INPUTS_PER_DATAGRAM: usize = 1 + REPEATS;
 
 #[derive(Default)]
 struct Mind {
@@ -63,6 +64,7 @@ impl Bot {
         mind.recent = [
             mind.recent[1],
             mind.recent[2],
+            mind.recent[3],
             mind.walker.input(now_us, shared.still, &mut shared.random),
         ];
         mind.inputs_made += 1;

@@ -8,6 +8,9 @@ mod queues;
 mod receive;
 mod transmit;
 
+use std::mem::offset_of;
+use std::ops::Range;
+
 use throng_codec::ConnectionId;
 
 use self::acks::ReplayWindow;
@@ -42,6 +45,7 @@ pub(crate) struct Agreement {
 // every sent one does. With ten thousand connections, each cache line is a miss.
 #[repr(C)]
 pub struct Connection {
+    receive_keys: ReceiveKeys,
     window: ReplayWindow,
     heard_us: u64,
     allowance: Allowance,
@@ -56,11 +60,10 @@ pub struct Connection {
     /// A fragmented message is arriving.
     assembling: bool,
     closed: Option<Close>,
-    receive_keys: ReceiveKeys,
 
-    send_key: SendKey,
     next_sequence: u64,
     sent_us: u64,
+    send_key: SendKey,
     queues: Queues,
     congestion: Congestion,
 
@@ -73,6 +76,21 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// The bytes of a connection that receiving an ordinary datagram reads, to load them ahead.
+    #[doc(hidden)]
+    pub const RECEIVING_BYTES: [Range<usize>; 2] = [
+        ReceiveKeys::CIPHER_OFFSET..ReceiveKeys::CIPHER_OFFSET + 48,
+        offset_of!(Self, window) - 24..offset_of!(Self, sent_us),
+    ];
+
+    /// The same for sending one.
+    #[doc(hidden)]
+    pub const SENDING_BYTES: [Range<usize>; 3] = [
+        offset_of!(Self, window)..offset_of!(Self, send_key) + 80,
+        offset_of!(Self, queues) - 40..offset_of!(Self, queues) + 2,
+        offset_of!(Self, congestion)..offset_of!(Self, congestion) + 64,
+    ];
+
     pub(crate) fn new(now_us: u64, agreement: Agreement) -> Self {
         let mut congestion = Congestion::new();
         congestion.sample_rtt(agreement.rtt_us);

@@ -28,8 +28,7 @@ impl Connection {
         mut deliver: impl FnMut(Channel, &[u8], &mut Sender<'_>),
     ) -> Result<(), DropReason> {
         let header = self.check_header(datagram)?;
-        let payload =
-            self.receive_keys.key_for(header).open(header, datagram).ok_or(DropReason::Forged)?;
+        let payload = self.receive_keys.open(header, datagram).ok_or(DropReason::Forged)?;
         if !self.allowance.take(now_us, host.settings.datagram_rate, 1) {
             return Err(DropReason::ConnectionRate);
         }

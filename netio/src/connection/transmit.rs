@@ -223,7 +223,7 @@ impl Connection {
             self.next_sequence += 1;
             self.sent_us = now_us;
             self.congestion.datagram_sent(now_us, sequence);
-            self.send_key.key.seal(header, datagram, payload_len)
+            self.send_key.cipher.seal(header, datagram, payload_len)
         });
     }
 }

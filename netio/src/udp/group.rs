@@ -7,8 +7,9 @@ use std::os::fd::AsRawFd;
 use socket2::{Domain, Protocol, SockRef, Socket, Type};
 use throng_codec::Header;
 
-/// The kernel caps this at `net.core.rmem_max` and `wmem_max`.
-const WANTED_BUFFER_BYTES: usize = 16 << 20;
+/// A tenth of a second of 10,000 players' inputs, as the kernel doubles it. It also caps it at
+/// `net.core.rmem_max` and `wmem_max`.
+const WANTED_BUFFER_BYTES: usize = 32 << 20;
 
 /// Binds a non-blocking socket with large buffers. A wildcard IPv6 address serves IPv4 too.
 pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
@@ -31,6 +32,15 @@ pub fn bind_group(address: SocketAddr, count: usize) -> io::Result<Vec<UdpSocket
             sockets.push(bind_member(address, true)?.into());
         }
         steer_by_route(&sockets[0])?;
+    }
+    for socket in &sockets {
+        // A process with CAP_NET_ADMIN may ask for more than the cap. Any other keeps what it has.
+        let _ = set_option(
+            socket,
+            libc::SOL_SOCKET,
+            libc::SO_RCVBUFFORCE,
+            &(WANTED_BUFFER_BYTES as i32),
+        );
     }
     Ok(sockets)
 }

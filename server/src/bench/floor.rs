@@ -26,6 +26,9 @@ const MIN_SOCKETS: u64 = 64;
 /// A nap may fill a quarter of the socket's buffer, of which a small datagram takes about 1 KiB.
 const BUFFER_BYTES_PER_NAPPED_DATAGRAM: f64 = 4096.0;
 
+/// More would leave the caches before they are read, and raise the floor.
+const MAX_NAPPED_DATAGRAMS: f64 = 2048.0;
+
 /// One direction of the traffic.
 #[derive(Clone, Copy)]
 pub(super) struct Flow {
@@ -90,7 +93,9 @@ fn serve(
         (Portable::default(), SendBatch::default(), Duration::from_secs(1) / TICK_HZ.into());
     let [inbound_per_s, outbound_per_s] = [traffic.inbound, traffic.outbound]
         .map(|flow| flow.datagrams_per_s / traffic.shards as f64);
-    let napped_datagrams = receive_buffer_bytes(socket)? as f64 / BUFFER_BYTES_PER_NAPPED_DATAGRAM;
+    let napped_datagrams = (receive_buffer_bytes(socket)? as f64
+        / BUFFER_BYTES_PER_NAPPED_DATAGRAM)
+        .min(MAX_NAPPED_DATAGRAMS);
     let nap = Duration::from_secs_f64(napped_datagrams / inbound_per_s.max(1.0)).min(tick);
     let (payload, mut peers) = (vec![0; traffic.outbound.bytes_each], peers.iter().cycle());
 

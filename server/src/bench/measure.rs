@@ -16,7 +16,7 @@ use crate::bots::{self, Fleet};
 const WARM_UP: Duration = Duration::from_secs(2);
 
 /// Long enough for the inputs in flight to be applied.
-const DRAIN: Duration = Duration::from_millis(150);
+const DRAIN: Duration = Duration::from_millis(400);
 
 /// It shares no factor with a snapshot interval, so the samples come from all witnesses in turn.
 const SAMPLE_EVERY_TICKS: u64 = 47;

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use throng_codec::limits::MAX_DATAGRAM_BYTES;
 use throng_codec::{ConnectionId, Flags, Header};
 use throng_netio::udp::{BATCH_DATAGRAMS, Incoming};
-use throng_netio::{DropReason, Path, SendBatch};
+use throng_netio::{Connection, DropReason, Path, SendBatch};
 
 use super::Shard;
 use super::requests::Desk;
@@ -12,9 +12,6 @@ use crate::Counter;
 use crate::limits::{FORWARDS_PER_BATCH, MAX_HOPS};
 use crate::players::{Route, Session};
 use crate::prefetch::prefetch;
-
-/// The front of a connection, which has all that an ordinary datagram touches.
-const RECEIVING_BYTES: usize = 192;
 
 const PREFETCH_AHEAD: usize = 3;
 
@@ -50,11 +47,14 @@ impl Shard {
             let row = self
                 .players
                 .row(ConnectionId::new(u32::from_le_bytes(*datagram.bytes.first_chunk()?)))?;
-            Some((&raw const *self.players.sessions[row], &raw const self.players.inputs[row]))
+            Some((
+                &raw const self.players.sessions[row].connection,
+                &raw const self.players.inputs[row],
+            ))
         };
         let players: ArrayVec<_, BATCH_DATAGRAMS> = batch.iter().filter_map(player).collect();
-        let mut loads = players.into_iter().map(|(session, inputs)| {
-            prefetch(session, 0..RECEIVING_BYTES);
+        let mut loads = players.into_iter().map(|(connection, inputs)| {
+            Connection::RECEIVING_BYTES.into_iter().for_each(|bytes| prefetch(connection, bytes));
             prefetch(inputs, 0..1);
         });
         loads.by_ref().take(PREFETCH_AHEAD).for_each(drop);

@@ -2,7 +2,7 @@
 //! acknowledgements, reliable messages and snapshot.
 
 use throng_codec::quantise::UNITS_PER_METRE;
-use throng_netio::{CloseReason, SendBatch};
+use throng_netio::{CloseReason, Connection, SendBatch};
 
 use super::Shard;
 use crate::Counter;
@@ -15,9 +15,6 @@ const SNAPSHOT_BYTES: usize = 800;
 
 /// A congested client's snapshots never get less. It holds the largest own state and update.
 const MIN_SNAPSHOT_BYTES: usize = 350;
-
-/// The front of a connection, which has nearly all that sending touches.
-const SENDING_BYTES: usize = 512;
 
 /// Players are served in strips of this width, west to east within each.
 const STRIP_SHIFT: u32 = (128 * UNITS_PER_METRE).ilog2();
@@ -88,7 +85,9 @@ impl Shard {
     /// fetched in two parts, each small enough for the CPU to accept, while the one before is served.
     fn send_to(&mut self, row: usize, now_us: u64, out: &mut SendBatch) {
         let next = self.round.row(self.round.served).unwrap_or(row);
-        prefetch(&*self.players.sessions[next], 0..SENDING_BYTES);
+        for bytes in Connection::SENDING_BYTES {
+            prefetch(&self.players.sessions[next].connection, bytes);
+        }
         prefetch(&self.players.inputs[next], 0..1);
         self.players.views[next].prefetch_front();
 

@@ -26,8 +26,9 @@ mod check {
     /// BMI1, AVX2 and BMI2, and AVX-512F if the build uses it.
     const LEAF_7: u32 = 1 << 3 | 1 << 5 | 1 << 8 | (cfg!(target_feature = "avx512f") as u32) << 16;
 
+    /// The number puts it before every other constructor, such as the allocator's.
     #[used]
-    #[unsafe(link_section = ".init_array")]
+    #[unsafe(link_section = ".init_array.00001")]
     static CONSTRUCTOR: extern "C" fn() = check;
 
     extern "C" fn check() {

@@ -16,7 +16,7 @@ use crate::{Counter, Monitor, Shard};
 const SLICE_DATAGRAMS: usize = 256;
 
 /// With players on, this bounds the error of the round-trip times that they measure.
-const MAX_NAP_US: u64 = 2000;
+pub(super) const MAX_NAP_US: u64 = 2000;
 
 /// A nap may fill a quarter of the socket's buffer, of which a small datagram takes about 1 KiB.
 const BUFFER_BYTES_PER_NAPPED_DATAGRAM: usize = 4 * 1024;

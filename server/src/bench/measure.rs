@@ -52,8 +52,10 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     // The bots fall silent at both ends, so that every input is counted on both sides or neither.
     fleet.each(|swarm| swarm.set_muted(true))?;
     sleep(DRAIN);
-    let before = server.stats()?;
     bots::check(&fleet.take_tally()?, workload.players)?;
+    // The witnesses go on. Their inputs count as sent from a little earlier, which errs against us.
+    sleep(Duration::from_secs(1) / TICK_HZ.into());
+    let (before, early) = (server.stats()?, fleet.take_tally()?);
     fleet.each(|swarm| swarm.set_muted(false))?;
     let (start, duration) = (Instant::now(), Duration::from_secs(seconds));
     eprintln!("measuring for {seconds} s (server pid {})", server.pid());
@@ -78,13 +80,14 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
 
     eprintln!("comparing the witnesses' views with the server's");
     let views = settle(server, &mut fleet, workload)?;
-    for tally in [&tally, &late, &fleet.take_tally()?] {
+    for tally in [&early, &tally, &late, &fleet.take_tally()?] {
         bots::check(tally, workload.players)?;
     }
     fleet.finish()?;
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
-    let (samples, inputs_sent) = (check_samples(&samples, &censuses), tally.inputs + late.inputs);
+    let (samples, inputs_sent) =
+        (check_samples(&samples, &censuses), early.inputs + tally.inputs + late.inputs);
     Ok(Run { elapsed, before, after, drained, tally, inputs_sent, samples, views })
 }
 

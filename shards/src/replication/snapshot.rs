@@ -50,6 +50,8 @@ impl Replicator {
     }
 
     /// Appends a snapshot that leaves at least `spare_bytes` of the writer's room.
+    // Not inlined, so that profiles show it under its own name.
+    #[inline(never)]
     pub fn write(
         &mut self,
         view: &mut View,

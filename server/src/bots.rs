@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::value_parser;
 use serde_json::json;
+use throng_client::CloseReason;
 use throng_client::bots::{Plan, Remote, Swarm, Tally};
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
@@ -64,6 +65,12 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         std::thread::sleep(Duration::from_millis(100));
         tally.merge(&fleet.take_tally()?);
     }
+    // A server that has died shows only when the bots time out, so wait for a last sign of life.
+    let heard = tally.snapshots;
+    while tally.failed == 0 && tally.snapshots < heard + flags.players {
+        std::thread::sleep(Duration::from_millis(20));
+        tally.merge(&fleet.take_tally()?);
+    }
     fleet.finish()?;
 
     flags.format.print(&json!({
@@ -84,6 +91,10 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
 /// Fails if any of `players` bots did.
 pub(crate) fn check(tally: &Tally, players: u64) -> Result<()> {
     match tally.first_failure {
+        Some(close) if close.reason == CloseReason::TIMED_OUT => bail!(
+            "{} of {players} bots timed out; check that the server runs, and that its UDP port can be reached",
+            tally.failed
+        ),
         Some(close) => {
             bail!("{} of {players} bots could not join or were disconnected: {close}", tally.failed)
         }
@@ -130,7 +141,10 @@ impl Fleet {
     pub fn wait_until_joined(&mut self, players: u64) -> Result<Tally> {
         let (mut total, mut progressed) = (Tally::default(), Instant::now());
         // When nobody gets in, the rest need not time out one after another.
-        while total.joined + total.failed < players && (total.joined > 0 || total.failed == 0) {
+        let unreachable = |total: &Tally| {
+            total.joined == 0 && total.first_failure == Some(CloseReason::TIMED_OUT.into())
+        };
+        while total.joined + total.failed < players && !unreachable(&total) {
             std::thread::sleep(Duration::from_millis(50));
             let tally = self.take_tally()?;
             if tally.joined + tally.failed > 0 {

@@ -4,9 +4,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
@@ -65,18 +66,31 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let filter =
-        EnvFilter::try_from_env("THRONG_LOG").unwrap_or_else(|_| "info,glommio=error".into());
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
-
-    match run(arguments.command.unwrap_or(Command::Serve(arguments.serve))) {
+    match start_logs()
+        .and_then(|()| run(arguments.command.unwrap_or(Command::Serve(arguments.serve))))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", format!("{error:#}").replace(char::is_control, " "));
             ExitCode::FAILURE
         }
     }
+}
+
+fn start_logs() -> Result<()> {
+    let level = match std::env::var("THRONG_LOG").ok().filter(|name| !name.is_empty()) {
+        None => LevelFilter::INFO,
+        Some(name) => name.parse().map_err(|_| {
+            anyhow!("THRONG_LOG cannot be {name:?}; use off, error, warn, info, debug or trace")
+        })?,
+    };
+    // Glommio warns of disk buffers that it could not register, which we never use.
+    let filter =
+        Targets::new().with_default(level).with_target("glommio", level.min(LevelFilter::ERROR));
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal());
+    Ok(tracing_subscriber::registry().with(lines.with_target(false)).with(filter).try_init()?)
 }
 
 fn run(command: Command) -> Result<()> {

@@ -139,18 +139,16 @@ impl Config {
         } else if text.len() as u64 > MAX_FILE_BYTES {
             bail!("{name}: it is larger than 1 MiB; give --config a TOML file of settings");
         }
-        let place = |offset: usize| {
-            format!(
-                "{name}:{}",
-                1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-            )
-        };
+        let line_at =
+            |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let place = |offset: usize| format!("{name}:{}", 1 + line_at(offset));
         let explain = |error: toml::de::Error| {
-            let place = place(error.span().map_or(0, |span| span.start));
-            anyhow!(
-                "{place}: {}; docs/configuration.md lists the keys and their values",
-                error.message()
-            )
+            let offset = error.span().map_or(0, |span| span.start);
+            let line: String =
+                text.lines().nth(line_at(offset)).unwrap_or("").chars().take(60).collect();
+            let cure =
+                "write text in quotes and numbers without, with the keys in docs/configuration.md";
+            anyhow!("{}: in `{}`: {}; {cure}", place(offset), line.trim(), error.message())
         };
 
         let mut config: Self = toml::from_str(&text).map_err(explain)?;
@@ -158,6 +156,12 @@ impl Config {
             toml::from_str(&text).map_err(explain)?;
         config.origins =
             keys.into_keys().map(|key| (key.get_ref().clone(), place(key.span().start))).collect();
+        if config.map.as_ref().is_some_and(|map| map.as_os_str().is_empty()) {
+            return Err(config.blame(
+                "map",
+                "map is empty; name a file, or leave the key out for a generated map",
+            ));
+        }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
         config.map = config.map.map(|map| folder.join(map));

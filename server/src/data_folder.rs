@@ -109,8 +109,12 @@ impl DataFolder {
 
     fn secret(&self, name: &str) -> Result<[u8; 32]> {
         let file = self.path.join(name);
-        let text = fs::read_to_string(&file)
-            .map_err(|error| anyhow!("{}: cannot read it ({error})", file.display()))?;
+        let text = fs::read_to_string(&file).map_err(|error| {
+            anyhow!(
+                "{}: cannot read it ({error}); restore it, or restart the server to get a new one",
+                file.display()
+            )
+        })?;
         let secret = text
             .trim()
             .strip_prefix(SECRET_PREFIX)

@@ -53,9 +53,10 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let admin_token = folder.admin_token()?;
     let [width, height] = game.level.terrain().cells();
     let world = format!(
-        "{}, {width} x {height} cells, {} Hz",
+        "{}, {width} x {height} cells, {} Hz, snapshots at {} Hz",
         game.level.name().escape_debug(),
-        config.tick_hz
+        config.tick_hz,
+        settings.snapshot_hz
     );
 
     let shards = throng_shards::build(game, settings, &gate, || {

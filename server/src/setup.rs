@@ -32,7 +32,7 @@ impl Setup {
             config.public_addr.as_deref().filter(|address| !is_host_and_port(address))
         {
             let problem = format!(
-                "{address:?} is not a host and a port; write it like play.example.com:3565 or [2001:db8::1]:3565"
+                "{address:?} is not a host and a port from 1 to 65535; write it like play.example.com:3565 or [2001:db8::1]:3565"
             );
             return Err(config.blame("public_addr", problem));
         }

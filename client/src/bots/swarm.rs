@@ -109,6 +109,7 @@ pub struct Swarm {
     kit: Kit,
     cohorts: Vec<Cohort>,
     witnesses: Vec<Witness>,
+    witnesses_paused: bool,
     rotas: [Rota; 2],
     epoch: Instant,
 }
@@ -176,6 +177,12 @@ impl Swarm {
         self.shared.muted = muted;
     }
 
+    /// Stops or resumes the witnesses' frames. They make up for the ticks that they missed, so a
+    /// pause shows in their delays.
+    pub fn set_witnesses_paused(&mut self, paused: bool) {
+        self.witnesses_paused = paused;
+    }
+
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
         let Plan { server, players, witnesses, build, pen, sample_every_ticks } = plan;
         let (random, tally, samples) =
@@ -217,6 +224,7 @@ impl Swarm {
             kit: Kit::new(),
             cohorts,
             witnesses,
+            witnesses_paused: false,
             rotas: Default::default(),
             epoch: Instant::now(),
         })
@@ -259,8 +267,10 @@ impl Swarm {
             else {
                 break;
             };
-            let now_us = self.now_us();
-            self.witnesses[index].frame(now_us, &mut self.shared);
+            if !self.witnesses_paused {
+                let now_us = self.now_us();
+                self.witnesses[index].frame(now_us, &mut self.shared);
+            }
         }
         Ok(())
     }

@@ -94,3 +94,19 @@ fn fetched_chunks_equal_the_servers_and_the_rest_is_blocked() {
     assert_eq!(floors, [WALL, 32, 69, WALL, WALL, WALL]);
     assert_eq!(server.encode_chunk([3, 0]), None);
 }
+
+#[test]
+fn the_documented_walk_is_what_the_step_gives() {
+    let path = walk(&terrain(&[0, 8, 40, WALL]), input([100, 90], Input::JUMP), 100);
+    let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/protocol.md");
+    let document = std::fs::read_to_string(document).unwrap();
+    let rows = [1, 20, 40, 100].map(|ticks| {
+        let Body { position, velocity, mode, .. } = path[ticks - 1];
+        format!("| {ticks} | {position:?} | {velocity:?} | {} |", mode.0)
+    });
+    assert!(
+        rows.iter().all(|row| document.contains(row)),
+        "the document lacks\n{}",
+        rows.join("\n")
+    );
+}

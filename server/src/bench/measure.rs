@@ -18,6 +18,9 @@ const WARM_UP: Duration = Duration::from_secs(2);
 /// Long enough for the inputs in flight to be applied.
 const DRAIN: Duration = Duration::from_millis(400);
 
+/// Witnesses catch up on a pause, so theirs is short.
+const WITNESS_PAUSE: Duration = Duration::from_millis(70);
+
 /// It shares no factor with a snapshot interval, so the samples come from all witnesses in turn.
 const SAMPLE_EVERY_TICKS: u64 = 47;
 
@@ -35,8 +38,7 @@ pub(super) struct Run {
     /// Once the inputs that were then in flight have arrived.
     pub drained: Stats,
     pub tally: Tally,
-    /// Up to the same moment as `drained`.
-    pub inputs_sent: u64,
+
     pub samples: Verdict,
     pub views: Verdict,
 }
@@ -51,17 +53,23 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
 
     // The bots fall silent at both ends, so that every input is counted on both sides or neither.
     fleet.each(|swarm| swarm.set_muted(true))?;
-    sleep(DRAIN);
+    sleep(DRAIN - WITNESS_PAUSE);
+    fleet.each(silence(true))?;
+    sleep(WITNESS_PAUSE);
     bots::check(&fleet.take_tally()?, workload.players)?;
-    // The witnesses go on. Their inputs count as sent from a little earlier, which errs against us.
-    sleep(Duration::from_secs(1) / TICK_HZ.into());
-    let (before, early) = (server.stats()?, fleet.take_tally()?);
-    fleet.each(|swarm| swarm.set_muted(false))?;
+    let before = server.stats()?;
+    fleet.each(silence(false))?;
     let (start, duration) = (Instant::now(), Duration::from_secs(seconds));
     eprintln!("measuring for {seconds} s (server pid {})", server.pid());
 
+    // The first delays are those of the pause.
+    sleep(2 * WITNESS_PAUSE);
+    let mut tally = fleet.take_tally()?;
+    tally.input_delays_us.reset();
+    tally.reply_times_us.reset();
+
     let first_tick = before.total(Counter::Tick) / workload.shards as u64;
-    let ticks = first_tick + 6..first_tick + seconds * u64::from(TICK_HZ) - 6;
+    let ticks = first_tick + 18..first_tick + seconds * u64::from(TICK_HZ) - 6;
     let ticks: Vec<_> = ticks.filter(|tick| tick.is_multiple_of(SAMPLE_EVERY_TICKS)).collect();
     let mut censuses = Vec::new();
     for &tick in ticks.iter().step_by(ticks.len().div_ceil(CENSUSES).max(1)) {
@@ -71,24 +79,31 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     }
     sleep(duration.saturating_sub(start.elapsed()));
 
-    fleet.each(|swarm| swarm.set_muted(true))?;
-    let (elapsed, tally, after) = (start.elapsed(), fleet.take_tally()?, server.stats()?);
+    fleet.each(silence(true))?;
+    tally.merge(&fleet.take_tally()?);
+    let (elapsed, after) = (start.elapsed(), server.stats()?);
     sleep(DRAIN);
-    let (drained, late) = (server.stats()?, fleet.take_tally()?);
-    fleet.each(|swarm| swarm.set_muted(false))?;
+    let drained = server.stats()?;
+    fleet.each(silence(false))?;
     let samples = fleet.each(Swarm::take_samples)?.concat();
 
     eprintln!("comparing the witnesses' views with the server's");
     let views = settle(server, &mut fleet, workload)?;
-    for tally in [&early, &tally, &late, &fleet.take_tally()?] {
+    for tally in [&tally, &fleet.take_tally()?] {
         bots::check(tally, workload.players)?;
     }
     fleet.finish()?;
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
-    let (samples, inputs_sent) =
-        (check_samples(&samples, &censuses), early.inputs + tally.inputs + late.inputs);
-    Ok(Run { elapsed, before, after, drained, tally, inputs_sent, samples, views })
+    let samples = check_samples(&samples, &censuses);
+    Ok(Run { elapsed, before, after, drained, tally, samples, views })
+}
+
+fn silence(silent: bool) -> impl Fn(&mut Swarm) + Clone {
+    move |swarm| {
+        swarm.set_muted(silent);
+        swarm.set_witnesses_paused(silent);
+    }
 }
 
 fn settle(server: &Server, fleet: &mut Fleet, workload: &Workload) -> Result<Verdict> {

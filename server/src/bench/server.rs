@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process, set_parent_process_death_signal};
-use tempfile::TempDir;
 
 use crate::admin::stats::Stats;
 use crate::data_folder::DataFolder;
@@ -33,11 +32,11 @@ pub(super) struct Server {
     authorization: String,
     agent: ureq::Agent,
     process: Process,
-    _folder: TempDir,
 }
 
 impl Server {
-    /// The child gets the calling thread's cores.
+    /// The child gets the calling thread's cores. Its folder is removed as soon as it is up, so
+    /// nothing stays behind however the benchmark ends.
     pub fn start(config: &toml::Table) -> Result<Self> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (config_file, log_file) =
@@ -68,7 +67,7 @@ impl Server {
         let agent =
             ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE)).build().into();
         let authorization = format!("Bearer {}", data.admin_token()?);
-        Ok(Self { minter: data.minter()?, authorization, agent, process, _folder: folder })
+        Ok(Self { minter: data.minter()?, authorization, agent, process })
     }
 
     pub fn pid(&self) -> u32 {

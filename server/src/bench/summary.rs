@@ -59,7 +59,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "shards": workload.shards,
         "io": run.after.io,
         "simd": run.after.simd,
-        "inputs_sent": run.inputs_sent,
+        "inputs_sent": tally.inputs,
         "inputs_applied": run.grown(&run.drained, Counter::InputsApplied),
         "inputs_per_s": run.per_s(run.grown(&run.drained, Counter::InputDatagrams)).round() as u64,
         "snapshots_per_s": run.per_s(tally.snapshots).round() as u64,

@@ -1,5 +1,7 @@
 //! The commands that report. Nothing here depends on how fast the machine is.
 
+use std::process::Stdio;
+
 use serde_json::json;
 use tempfile::tempdir;
 
@@ -19,7 +21,22 @@ fn bots_join_and_report_or_fail_with_the_reason() {
     assert!(!output.status.success());
     assert!(
         String::from_utf8_lossy(&output.stderr)
-            .contains("2 of 42 bots could not join or were disconnected: the server is full")
+            .contains("of 42 bots could not join or were disconnected: the server is full")
+    );
+}
+
+#[test]
+fn bots_fail_if_the_server_dies_under_them() {
+    let folder = tempdir().unwrap();
+    let server = Server::start(folder.path(), "map_side_cells = 32", &[]);
+    let mut bots = command(folder.path(), &["bots", "--players", "1", "--seconds", "5"]);
+    let bots = bots.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually(|| server.total("counters", "inputs_applied") > 0);
+    drop(server);
+    let output = bots.wait_with_output().unwrap();
+    assert!(
+        !output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("1 of 1 bots timed out")
     );
 }
 

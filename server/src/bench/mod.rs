@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::value_parser;
 use throng_shards::Io;
 
-use self::scenario::{Scenario, Workload};
+use self::scenario::{Scenario, TICK_HZ, Workload};
 use self::server::Server;
 use crate::bots::MAX_BOTS;
 use crate::cores;
@@ -63,6 +63,14 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let run = measure::run(&server, &workload, flags.seconds, placement.bots.len())?;
     drop(server);
 
+    let pace = run.tally.inputs as f64
+        / (workload.players as f64 * run.elapsed.as_secs_f64() * f64::from(TICK_HZ));
+    if pace < 0.99 {
+        eprintln!(
+            "warning: the bots reached only {:.0}% of their rate, so this was a lighter load; use fewer --players",
+            pace * 100.0
+        );
+    }
     eprintln!("measuring the floor");
     let floor_us_per_s = floor::measure(summary::traffic(&run, &workload), &placement)?;
     flags.format.print(&summary::report(&run, &workload, floor_us_per_s))

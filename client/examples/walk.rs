@@ -21,6 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         client.update(Input::walking(start.elapsed().as_secs_f32() / 2.0));
         while let Some(event) = client.next_event() {
             match event {
+                Event::Queued(place) => println!("waiting in place {place}"),
+                Event::Arrived => {
+                    println!("arrived on {:?}", client.map().map_or("", |map| &map.name))
+                }
                 Event::Joined(me) => println!("joined as {me:?}"),
                 Event::Enter(id) => client.request_name(id)?,
                 Event::Name(id, name) => {

@@ -12,6 +12,9 @@ const SAMPLES: usize = 8;
 /// A distant entity is updated in every fourth snapshot.
 const MAX_GAP_SNAPSHOTS: u64 = 4;
 
+/// An overloaded server leaves longer gaps. What moves is drawn later, and still smoothly.
+const MAX_SHED_GAP_SNAPSHOTS: u64 = 32;
+
 /// An entity's delay changes by at most this share of the time that passes.
 const DELAY_SLEW: f64 = 0.15;
 
@@ -87,13 +90,16 @@ impl Track {
     ) {
         let (last_tick, last) = self.latest();
         let gap = tick.saturating_sub(last_tick);
-        if gap <= MAX_GAP_SNAPSHOTS * interval_ticks {
+        let usual_gap =
+            if last.velocity == [0; 3] { MAX_GAP_SNAPSHOTS } else { MAX_SHED_GAP_SNAPSHOTS };
+        if gap <= usual_gap * interval_ticks {
             // One more snapshot's time covers jitter, and the tick by which a ghost lags.
             let target = gap.max(interval_ticks) + interval_ticks;
             self.delay = Delay { target, start: self.delay.at(arriving), start_time: arriving };
         } else if last.velocity == [0; 3] {
             // What stands still is not sent. It set off just now, not when it was last heard of.
-            self.samples.push_back((tick - (self.delay.target - interval_ticks), last));
+            self.samples
+                .push_back((tick - (self.delay.target - interval_ticks).min(gap - 1), last));
         }
         // After a hand-off, the new shard may know an older state than the old one did.
         self.samples.truncate(self.samples.partition_point(|&(sample_tick, _)| sample_tick < tick));

@@ -7,8 +7,13 @@ use throng_netio::Close;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
+    /// The server is full, and the player has this place in the queue. One is next.
+    Queued(u32),
     /// The player is in the world, as this entity.
     Joined(EntityId),
+    /// The player has warped or been teleported. All that was in view has left it, and
+    /// [`map`](crate::Session::map) may be another.
+    Arrived,
     /// An entity came into view.
     Enter(EntityId),
     /// The state or the fields of an entity in view changed.

@@ -1,11 +1,12 @@
-//! Asks the server for the terrain around the player.
+//! Asks the server for the terrain around the player, and forgets what is left far behind.
 
 use std::collections::BTreeMap;
 
-use throng_codec::Channel;
-use throng_codec::messages::TerrainRequest;
-use throng_movement::Terrain;
+use throng_codec::messages::{TerrainChunk, TerrainRequest};
+use throng_codec::{Channel, DecodeError};
 use throng_netio::Sender;
+
+use crate::Map;
 
 const CHECK_US: u64 = 250_000;
 
@@ -22,10 +23,21 @@ pub(crate) struct Fetcher {
 }
 
 impl Fetcher {
+    pub fn take(&mut self, answer: &TerrainChunk<'_>, map: &mut Map) -> Result<(), DecodeError> {
+        if answer.map_number != map.number {
+            return Ok(());
+        }
+        // If the server is still loading the chunk, the next check asks again.
+        self.requested_us.remove(&answer.chunk);
+        let sound =
+            answer.floors.is_empty() || map.terrain.insert_chunk(answer.chunk, answer.floors);
+        if sound { Ok(()) } else { Err(DecodeError::OutOfRange) }
+    }
+
     pub fn update(
         &mut self,
         now_us: u64,
-        terrain: &Terrain,
+        Map { number, terrain, .. }: &mut Map,
         position: [i32; 2],
         reach: i32,
         sender: &mut Sender<'_>,
@@ -35,6 +47,7 @@ impl Fetcher {
         }
         self.next_check_us = now_us + CHECK_US;
         self.requested_us.retain(|_, requested_us| now_us < *requested_us + REPEAT_US);
+        terrain.keep_near(position, 2 * reach);
         // The nearest come first, because the player cannot walk without them.
         let wanted = [0, reach / 4, reach]
             .into_iter()
@@ -44,7 +57,7 @@ impl Fetcher {
             if self.requested_us.contains_key(&chunk) {
                 continue;
             } else if requests == REQUESTS_PER_CHECK
-                || sender.message(Channel::Unordered, &TerrainRequest::new(chunk)).is_err()
+                || sender.message(Channel::Unordered, &TerrainRequest::new(*number, chunk)).is_err()
             {
                 break;
             }

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use throng_codec::messages::{FieldName, Name, Pong, TerrainChunk, Welcome};
+use throng_codec::messages::{FieldName, Name, Pong, Queued, TerrainChunk, Welcome};
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Channel, DecodeError, Envelope, Message, SymbolReader};
 
+use crate::fetch::Fetcher;
 use crate::play::Play;
 use crate::{Event, Stats};
 
@@ -13,6 +14,7 @@ use crate::{Event, Stats};
 #[derive(Default)]
 pub(crate) struct Inbox {
     pub play: Option<Play>,
+    pub fetcher: Fetcher,
     pub field_names: Vec<(u8, String)>,
     symbols: SymbolReader,
     pub events: VecDeque<Event>,
@@ -36,10 +38,19 @@ impl Inbox {
                     &mut self.stats,
                 )?;
             }
-            (TerrainChunk::TAG, Some(play)) => play.take_chunk(&envelope.decode()?)?,
+            (TerrainChunk::TAG, Some(play)) => {
+                self.fetcher.take(&envelope.decode()?, &mut play.map)?
+            }
             // The welcome was lost and is on its way again.
             (Snapshot::TAG | TerrainChunk::TAG, None) => {}
-            (Welcome::TAG, _) => self.play = Some(Play::new(&envelope.decode()?)?),
+            (Welcome::TAG, None) => self.play = Some(Play::new(&envelope.decode()?)?),
+            (Welcome::TAG, Some(play)) => {
+                play.arrive(&envelope.decode()?, &mut self.events)?;
+                self.fetcher = Fetcher::default();
+            }
+            (Queued::TAG, _) => {
+                self.events.push_back(Event::Queued(envelope.decode::<Queued>()?.place));
+            }
             (FieldName::TAG, _) => {
                 let FieldName { field, name, .. } = envelope.decode()?;
                 self.field_names.retain(|&(number, _)| number != field);

@@ -3,17 +3,16 @@
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
 
-use throng_codec::messages::{TerrainChunk, Welcome};
+use throng_codec::messages::Welcome;
 use throng_codec::quantise::{UNITS_PER_METRE, metres};
 use throng_codec::snapshot::{Fields, Snapshot};
 use throng_codec::{DecodeError, EntityId, Input, Physics, SnapshotAck};
-use throng_movement::Terrain;
 
 use crate::clock::Clock;
 use crate::entity::{FieldValues, Timing};
 use crate::prediction::Prediction;
 use crate::view::View;
-use crate::{Event, Pose, Stats};
+use crate::{Event, Map, Pose, Stats};
 
 /// The player stands still until the terrain this near has arrived.
 const NEEDED_TERRAIN_UNITS: i32 = 2 * UNITS_PER_METRE;
@@ -28,8 +27,8 @@ pub(crate) struct Live {
 
 pub(crate) struct Play {
     pub entity: EntityId,
-    pub map: String,
-    pub terrain: Terrain,
+    pub map: Map,
+    visit: u8,
     pub view: View,
     pub own_fields: FieldValues,
     pub ack: SnapshotAck,
@@ -44,13 +43,13 @@ pub(crate) struct Play {
 
 impl Play {
     pub fn new(welcome: &Welcome<'_>) -> Result<Self, DecodeError> {
-        let terrain = Terrain::new(welcome.map_cells, welcome.cell_shift);
+        if !(1..=1000).contains(&welcome.tick_hz) {
+            return Err(DecodeError::OutOfRange);
+        }
         Ok(Self {
             entity: welcome.entity,
-            map: welcome.map.into(),
-            terrain: terrain
-                .filter(|_| (1..=1000).contains(&welcome.tick_hz))
-                .ok_or(DecodeError::OutOfRange)?,
+            map: Map::new(welcome)?,
+            visit: welcome.visit,
             view: View::new(),
             own_fields: FieldValues::default(),
             ack: SnapshotAck::default(),
@@ -66,15 +65,26 @@ impl Play {
         })
     }
 
-    pub fn take_chunk(&mut self, chunk: &TerrainChunk<'_>) -> Result<(), DecodeError> {
-        let fits = chunk
-            .floors
-            .try_into()
-            .is_ok_and(|floors| self.terrain.insert_chunk(chunk.chunk, floors));
-        if fits { Ok(()) } else { Err(DecodeError::OutOfRange) }
+    /// Starts another visit. The clock and the numbering of inputs and snapshots go on.
+    pub fn arrive(
+        &mut self,
+        welcome: &Welcome<'_>,
+        events: &mut VecDeque<Event>,
+    ) -> Result<(), DecodeError> {
+        if welcome.map_number != self.map.number {
+            self.map = Map::new(welcome)?;
+        }
+        (self.map.copy, self.visit) = (welcome.copy, welcome.visit);
+        self.view.clear(events);
+        if let Some(live) = &mut self.live {
+            live.prediction.put_at(welcome.position);
+            events.push_back(Event::Arrived);
+        }
+        Ok(())
     }
 
-    /// Applies all of a snapshot or none of it. One that a newer one has overtaken is ignored.
+    /// Applies all of a snapshot or none of it. One that a newer one has overtaken is ignored, and
+    /// so is one of another visit.
     pub fn take_snapshot(
         &mut self,
         now_us: u64,
@@ -85,7 +95,7 @@ impl Play {
     ) -> Result<(), DecodeError> {
         let own = &snapshot.own;
         snapshot.updates().try_for_each(|update| update.map(drop))?;
-        if !self.ack.advance(own.number) {
+        if own.visit != self.visit || !self.ack.advance(own.number) {
             return Ok(());
         }
         let live = self.live.get_or_insert_with(|| {
@@ -101,7 +111,7 @@ impl Play {
             stats.input_delay_us = now_us.saturating_sub(made_us + waited_us);
         }
         stats.corrections +=
-            u64::from(live.prediction.reconcile(own.body, &self.terrain, &self.physics));
+            u64::from(live.prediction.reconcile(own.body, &self.map.terrain, &self.physics));
         self.own_fields.apply(Fields::new(own.fields));
 
         stats.snapshots += 1;
@@ -128,14 +138,10 @@ impl Play {
             let [x, y, _] = prediction.body.position;
             let mut input = input;
             input.buttons |= std::mem::take(&mut self.pressed);
-            if !self
-                .terrain
-                .chunks_near([x, y], NEEDED_TERRAIN_UNITS)
-                .all(|chunk| self.terrain.has_chunk(chunk))
-            {
+            if !self.map.terrain.has_all_near([x, y], NEEDED_TERRAIN_UNITS) {
                 (input.direction, input.buttons) = ([0; 2], input.buttons & !Input::JUMP);
             }
-            prediction.advance(now_us, input, &self.terrain, &self.physics);
+            prediction.advance(now_us, input, &self.map.terrain, &self.physics);
         }
         due
     }

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use throng_codec::limits::MAX_INPUTS_PER_MESSAGE;
+use throng_codec::limits::{MAX_INPUTS_PER_MESSAGE, NUMBERS_START};
 use throng_codec::quantise::metres;
-use throng_codec::{Body, Input, Inputs, Physics, SnapshotAck, Writer};
+use throng_codec::{Body, Input, Inputs, Mode, Physics, SnapshotAck, Writer};
 use throng_movement::{Terrain, step};
 
 use crate::pose::lerp;
@@ -36,7 +36,19 @@ pub(crate) struct Prediction {
 impl Prediction {
     pub fn new(body: Body) -> Self {
         let (previous_position, pending) = (body.position, VecDeque::new());
-        Self { body, previous_position, pending, confirmed: 0, unsent: 0, error: [0.0; 3] }
+        Self {
+            body,
+            previous_position,
+            pending,
+            confirmed: NUMBERS_START,
+            unsent: 0,
+            error: [0.0; 3],
+        }
+    }
+
+    pub fn put_at(&mut self, position: [i32; 3]) {
+        self.body = Body::new(position, [0; 3], Mode::GROUNDED, self.body.speed);
+        (self.previous_position, self.error) = (position, [0.0; 3]);
     }
 
     pub fn advance(&mut self, now_us: u64, input: Input, terrain: &Terrain, physics: &Physics) {

@@ -2,18 +2,18 @@
 
 use std::net::SocketAddr;
 
+use throng_codec::limits::FIRST_GAME_TAG;
 use throng_codec::messages::{NameRequest, Ping};
 use throng_codec::quantise::units;
 use throng_codec::{Body, Channel, EntityId, Envelopes, Input, Message};
-use throng_movement::Terrain;
+
 use throng_netio::{
     CloseReason, ConnectToken, Connection, Dialer, DropReason, Host, Rate, SendBatch, SendError,
     Settings,
 };
 
-use crate::fetch::Fetcher;
 use crate::inbox::Inbox;
-use crate::{Entity, Event, Pose};
+use crate::{Entity, Event, Map, Pose};
 
 /// While this many events wait to be taken, datagrams are dropped. Reliable ones come again.
 const MAX_EVENTS: usize = 1 << 16;
@@ -77,7 +77,7 @@ pub struct Session {
     link: Link,
     host: Host,
     inbox: Inbox,
-    fetcher: Fetcher,
+
     closed: bool,
 }
 
@@ -89,8 +89,8 @@ impl Session {
         (settings.timeout_us, settings.datagram_rate) = (options.timeout_us, Rate::UNLIMITED);
         let link =
             Link::Dialing(Box::new(Dialer::new(token, server.into(), entropy, options.build, 0)));
-        let (inbox, fetcher) = Default::default();
-        Self { server, options, link, host: Host::new(settings), inbox, fetcher, closed: false }
+        let inbox = Inbox::default();
+        Self { server, options, link, host: Host::new(settings), inbox, closed: false }
     }
 
     /// Takes a datagram from the server, and opens it in place.
@@ -141,9 +141,9 @@ impl Session {
                             live.prediction.body.position,
                             units(self.options.terrain_reach_m.clamp(8.0, 1000.0)),
                         );
-                        self.fetcher.update(
+                        self.inbox.fetcher.update(
                             now_us,
-                            &play.terrain,
+                            &mut play.map,
                             [x, y],
                             reach,
                             &mut connection.sender(&mut self.host),
@@ -176,12 +176,16 @@ impl Session {
         self.inbox.events.pop_front()
     }
 
-    /// Queues a message, which leaves with the next update.
-    pub fn send<'m>(
+    /// Queues a message, which leaves with the next update. The game takes none before the player
+    /// is in the world.
+    pub fn send<'m, M: Message<'m>>(
         &mut self,
         channel: Channel,
-        message: &impl Message<'m>,
+        message: &M,
     ) -> Result<(), SendError> {
+        if M::TAG >= FIRST_GAME_TAG && self.inbox.play.is_none() {
+            return Err(SendError::NotOpen);
+        }
         let Link::Open(connection) = &mut self.link else { return Err(SendError::NotOpen) };
         connection.sender(&mut self.host).message(channel, message)
     }
@@ -245,9 +249,9 @@ impl Session {
         Some(Entity { track: play.view.get(id)?, timing: play.timing })
     }
 
-    /// The map's name, and as much of its terrain as has been fetched.
-    pub fn map(&self) -> Option<(&str, &Terrain)> {
-        self.inbox.play.as_ref().map(|play| (&*play.map, &play.terrain))
+    /// The map that the player is on.
+    pub fn map(&self) -> Option<&Map> {
+        self.inbox.play.as_ref().map(|play| &play.map)
     }
 
     /// The server's tick at the last update, with its fraction.

@@ -76,6 +76,10 @@ impl View {
         states
     }
 
+    pub fn clear(&mut self, events: &mut VecDeque<Event>) {
+        (0..VIEW_SLOTS).for_each(|slot| self.vacate(slot, events));
+    }
+
     fn vacate(&mut self, slot: usize, events: &mut VecDeque<Event>) {
         if let Some(track) = self.slots[slot].take() {
             self.by_id.remove(&track.id);

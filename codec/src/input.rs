@@ -1,6 +1,6 @@
 //! What a player wants to do in each tick.
 
-use crate::limits::MAX_INPUTS_PER_MESSAGE;
+use crate::limits::{MAX_INPUTS_PER_MESSAGE, NUMBERS_START};
 use crate::{DecodeError, Message, Reader, Wire, Writer, quantise, wire_structs};
 
 /// One tick of intent. Every bit pattern is valid.
@@ -67,12 +67,17 @@ delta_fields!(0 direction, 1 yaw, 2 pitch, 3 buttons, 4 game);
 
 wire_structs! {
     /// The snapshots that a client has applied.
-    #[derive(Default)]
     pub struct SnapshotAck {
-        /// The newest one's number; zero before the first.
+        /// The newest one's number; [`NUMBERS_START`] before the first.
         newest: u16,
         /// Bit `n` stands for snapshot `newest - 1 - n`.
         earlier: u8,
+    }
+}
+
+impl Default for SnapshotAck {
+    fn default() -> Self {
+        Self::new(NUMBERS_START, 0)
     }
 }
 
@@ -102,7 +107,7 @@ impl SnapshotAck {
 pub struct Inputs<'a> {
     /// The snapshots that the client has applied.
     pub ack: SnapshotAck,
-    /// The number of the first input. Numbers start at one, rise by one, and wrap.
+    /// The number of the first input. Numbers rise by one from [`NUMBERS_START`], and wrap.
     pub first: u16,
     count: u8,
     /// Checked to hold `count` whole inputs.

@@ -21,6 +21,10 @@ pub const MAX_SYMBOL_BYTES: usize = 64;
 /// The slots by which snapshots name the entities in one client's view.
 pub const VIEW_SLOTS: usize = 512;
 
+/// The number before a connection's first input, and before its first snapshot. Both wrap within
+/// seconds, so that a client which gets that wrong fails at once and not after an hour.
+pub const NUMBERS_START: u16 = 65_400;
+
 /// The first message tag that belongs to games. Lower tags belong to Throng.
 pub const FIRST_GAME_TAG: u32 = 1024;
 

@@ -4,7 +4,8 @@
 use crate::{EntityId, Physics, Symbol, wire_structs};
 
 wire_structs! {
-    /// From the server, in order: what a client needs before it can play.
+    /// From the server, in order: what a client needs before it can play. It comes again after
+    /// each warp or teleport, and the view is then empty.
     pub struct Welcome<'a> = 3 {
         /// The player's own entity.
         entity: EntityId,
@@ -20,6 +21,14 @@ wire_structs! {
         map_cells: [u32; 2],
         /// A cell is `1 << cell_shift` units wide.
         cell_shift: u8,
+        /// The map's number in this run of the server.
+        map_number: u16,
+        /// Which instance of the map this is. Zero is the one that everybody shares.
+        copy: u64,
+        /// Counts the welcomes, and wraps. A snapshot of another visit is to be ignored.
+        visit: u8,
+        /// Where the player stands.
+        position: [i32; 3],
     }
 
     /// From the server, in order and before [`Welcome`]: the name of a replicated field.
@@ -32,15 +41,19 @@ wire_structs! {
 
     /// From the client: asks for a chunk of terrain.
     pub struct TerrainRequest = 5 {
+        /// The number of the map that the player is on.
+        map_number: u16,
         /// The chunk's column and row.
         chunk: [u16; 2],
     }
 
     /// From the server: a chunk of terrain.
     pub struct TerrainChunk<'a> = 6 {
+        /// The map's number.
+        map_number: u16,
         /// The chunk's column and row.
         chunk: [u16; 2],
-        /// An `i16` for each cell, row by row: its height in 1/32 m, or 32,767 if it is blocked.
+        /// Its planes of heights. There are none while the server is still loading it.
         floors: &'a [u8],
     }
 
@@ -68,5 +81,11 @@ wire_structs! {
         entity: EntityId,
         /// What it is called.
         name: Symbol<'a>,
+    }
+
+    /// From the server, in order: the player waits for room. It comes again as the queue moves.
+    pub struct Queued = 11 {
+        /// One is next.
+        place: u32,
     }
 }

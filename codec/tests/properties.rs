@@ -111,7 +111,7 @@ proptest! {
         if changes & 2 != 0 { new.position[2] = other.position[2] }
         if changes & 4 != 0 { new.velocity = other.velocity }
         if changes & 8 != 0 { (new.yaw, new.pitch, new.mode) = (other.yaw, other.pitch, other.mode) }
-        let own = Own::new(1, 2, 3, 4, Body::default(), &[]);
+        let own = Own::new(1, 0, 2, 3, 4, Body::default(), &[]);
         let bytes = written(|writer| Snapshot::encode_with(&own, writer, |writer| {
             assert!(write_update(writer, 9, Parts(0), age, &new.pack()));
             assert!(write_update(writer, slot, Parts(changes), age, &new.pack()));

@@ -16,7 +16,7 @@ fn snapshot(writer: &mut Writer<'_>) {
     let own = Body::new([40_960, 81_920, 0], [341, 0, 0], Mode::GROUNDED, 341);
     let other = Body::new([61_440, 81_920, 2048], [0, -341, 0], Mode::GROUNDED, 341);
     let state = State::of(&other, 0xc000, 0, 60).pack();
-    Snapshot::encode_with(&Own::new(9, 1000, 302, 0, own, &[]), writer, |writer| {
+    Snapshot::encode_with(&Own::new(9, 255, 1000, 302, 0, own, &[]), writer, |writer| {
         write_leave(writer, 7);
         write_update(writer, 300, Parts(Parts::STATE | Parts::ENTER | Parts::FIELDS), 0, &state);
         EntityId(129).write(writer);
@@ -40,6 +40,10 @@ fn the_documented_messages_are_what_the_codec_writes() {
         "field",
         [256, 64],
         12,
+        0,
+        0,
+        255,
+        [40_960, 81_920, 0],
     );
     let names =
         [Symbol::Define(0, "wolf"), Symbol::Known(0)].map(|name| Name::new(EntityId(129), name));

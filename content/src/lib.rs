@@ -10,10 +10,16 @@ mod error;
 mod generate;
 pub mod limits;
 mod map;
+mod marker;
 mod moving_ai;
+mod packed;
+mod planes;
+mod sector;
 mod size;
+mod terrain;
 mod text_file;
 mod tiled;
 
 pub use error::MapError;
-pub use map::{Area, Map, Spawn, Warp};
+pub use map::Map;
+pub use marker::{Area, Spawn, Warp};

@@ -3,23 +3,44 @@
 /// The longest side of a map.
 pub const MAX_SIDE_CELLS: u32 = 16_384;
 
-/// The most cells in a map, which is 128 MiB of floors.
-pub const MAX_CELLS: u64 = 64 << 20;
+/// The most cells in a map.
+pub const MAX_CELLS: u64 = (MAX_SIDE_CELLS as u64).pow(2);
+
+/// The side of a sector, the square in which terrain is stored and loaded.
+pub const SECTOR_CELLS: u32 = 256;
+
+/// The most floors in one cell.
+pub const MAX_FLOORS: usize = 4;
+
+/// How far above or below zero a height in a Tiled map may be.
+pub const MAX_HEIGHT_M: i16 = 1_000;
 
 /// The shortest side of a generated map.
 pub const MIN_GENERATED_SIDE_CELLS: u32 = 16;
 
 /// The most bytes in a map's file together with its tilesets and templates.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const MAX_FILE_BYTES: u64 = 320 << 20;
 
 /// The most tiles in all layers of a Tiled map. It bounds the time spent decompressing.
-pub const MAX_LAYER_TILES: u64 = 16 * MAX_CELLS;
+pub const MAX_LAYER_TILES: u64 = 4 * MAX_CELLS;
+
+/// The most runs in all the layers with a height, which is 128 MiB while the map loads. A run is
+/// a stretch of one row of a sector in which a layer's tiles lay the same floor or wall.
+pub const MAX_HEIGHT_RUNS: usize = 16 << 20;
+
+/// How many sectors the layers with a height may draw in, counted once for each layer, however
+/// short the map's files are. Stacking floors is slow, and zstd can ask for much of it in few bytes.
+pub const FREE_HEIGHT_SECTORS: u64 = 256;
+
+/// The bytes in a map's files that allow one sector beyond [`FREE_HEIGHT_SECTORS`]. No encoding
+/// but zstd fits the tiles of a whole sector in so few.
+pub const FILE_BYTES_PER_HEIGHT_SECTOR: u64 = 256;
 
 /// The most elements and attributes (in JSON, values) in a Tiled map together with its tilesets
 /// and templates. The tiles of a layer do not count.
 pub const MAX_ELEMENTS: usize = 4_000_000;
 
-/// The most objects, of any class, in a Tiled map.
+/// The most objects, of any class, in a map.
 pub const MAX_OBJECTS: usize = 100_000;
 
 /// How many groups of layers may lie inside each other.
@@ -33,5 +54,5 @@ pub const MAX_NAME_BYTES: usize = 256;
 
 // A cell's index and the length of a layer in bytes both fit 32 bits.
 const _: () = assert!(4 * MAX_CELLS <= u32::MAX as u64);
-// The largest map fits a file at one character a cell.
-const _: () = assert!(2 * MAX_CELLS <= MAX_FILE_BYTES);
+// The largest map fits a file at one character a cell, with a header and CRLF line ends.
+const _: () = assert!(MAX_CELLS + 3 * MAX_SIDE_CELLS as u64 <= MAX_FILE_BYTES);

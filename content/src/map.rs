@@ -1,29 +1,35 @@
-//! A map: a grid of floors, and the warps and spawns that lie on it.
+//! A map: sectors of floors, and the warps and spawns that lie on them.
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::error::{Fault, MapError};
+use crate::limits::{MAX_NAME_BYTES, MAX_OBJECTS, MAX_SPAWN_COUNT};
+use crate::marker::{Area, Spawn, Warp};
 use crate::size::Size;
-use crate::{generate, moving_ai, tiled};
+use crate::terrain::Terrain;
+use crate::{generate, moving_ai, planes, tiled};
 
-/// A grid of floors with its warps and spawns. It has at least one cell and is within the
-/// [limits](crate::limits).
+/// A grid of cells with its warps and spawns. It has at least one cell and is within the
+/// [limits](crate::limits). Clones share their contents.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Map {
-    name: String,
+    name: Arc<str>,
     size: Size,
-    floors: Vec<i16>,
-    warps: Vec<Warp>,
-    spawns: Vec<Spawn>,
+    terrain: Terrain,
+    walkable: usize,
+    warps: Arc<Vec<Warp>>,
+    spawns: Arc<Vec<Spawn>>,
 }
 
 impl Map {
-    /// The floor of a cell that nothing can enter.
+    /// In a plane of floors, no such floor; in a plane of ceilings, no ceiling. Nothing can enter
+    /// a cell that lacks floor 0.
     pub const BLOCKED: i16 = i16::MAX;
 
     /// Reads a Moving AI (`.map`) or Tiled (`.tmx`, `.tmj`, `.json`) map, chosen by the extension
-    /// in any letter case. The map is named after the file and its floors are at height 0.
+    /// in any letter case. The map is named after the file.
     ///
     /// # Errors
     /// The file, or a tileset or template that it names, is unreadable, malformed or past a limit.
@@ -40,8 +46,9 @@ impl Map {
         }
     }
 
-    /// Makes a square map of level ground, terraced hills, obstacles and wildlife. The same side
-    /// and seed give the same map on every machine.
+    /// Makes a square map of level ground, terraced hills, obstacles, bridges, caves and wildlife.
+    /// It holds no floors: each [sector](Self::sector) is generated when it is asked for. The same
+    /// side and seed give the same map on every machine.
     ///
     /// # Errors
     /// The side is below 16 cells, or the map would be past a limit.
@@ -49,7 +56,8 @@ impl Map {
         generate::map(side_cells, seed)
     }
 
-    /// Makes a map without warps or spawns from [floors](Self::floors).
+    /// Makes a map without warps or spawns from one floor a cell: its height in 1/32 m, or
+    /// [`Map::BLOCKED`]. Cell (x, y) is at `y * width + x`.
     ///
     /// # Errors
     /// The size is zero or past a limit, or there is not one floor for each cell.
@@ -59,21 +67,91 @@ impl Map {
         height: u32,
         floors: Vec<i16>,
     ) -> Result<Map, MapError> {
-        let size = Size::new(width.into(), height.into()).map_err(|fault| fault.in_file(name))?;
-        if floors.len() != size.cells() {
-            let cause = format!("{} floors do not fill {width} x {height} cells", floors.len());
-            return Err(Fault::new(cause, format!("pass {} floors", size.cells())).in_file(name));
-        }
-        Ok(Self::new(name, size, floors))
+        Self::from_planes(name, width, height, vec![floors])
     }
 
-    pub(crate) fn new(name: &str, size: Size, floors: Vec<i16>) -> Self {
-        assert_eq!(floors.len(), size.cells());
-        Self { name: name.to_owned(), size, floors, warps: Vec::new(), spawns: Vec::new() }
+    /// Makes a map without warps or spawns from planes like those of a [sector](Self::sector),
+    /// each of `width` x `height` values.
+    ///
+    /// # Errors
+    /// The size is zero or past a limit, there are not 1, 3, 5 or 7 planes of that size, or a
+    /// cell's values are out of order or follow a [`Map::BLOCKED`].
+    pub fn from_planes(
+        name: &str,
+        width: u32,
+        height: u32,
+        planes: Vec<Vec<i16>>,
+    ) -> Result<Map, MapError> {
+        let size = Size::new(width.into(), height.into()).map_err(|fault| fault.in_file(name))?;
+        planes::check(size, &planes).map_err(|fault| fault.in_file(name))?;
+        Ok(Self::new(name, size, Terrain::Packed(planes::pack(size, &planes).collect())))
+    }
+
+    pub(crate) fn new(name: &str, size: Size, terrain: Terrain) -> Self {
+        let walkable =
+            size.sector_areas().map(|area| terrain.walkable_in(size, area) as usize).sum();
+        let (warps, spawns) = Default::default();
+        Self { name: name.into(), size, terrain, walkable, warps, spawns }
     }
 
     pub(crate) fn with_objects(self, warps: Vec<Warp>, spawns: Vec<Spawn>) -> Self {
-        Self { warps, spawns, ..self }
+        Self { warps: warps.into(), spawns: spawns.into(), ..self }
+    }
+
+    /// The same map under another name.
+    pub fn named(self, name: &str) -> Map {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Adds a warp after the others.
+    ///
+    /// # Errors
+    /// Its area is empty or not wholly on the map, or it is past a limit.
+    pub fn with_warp(mut self, warp: Warp) -> Result<Map, MapError> {
+        self.admit("warp", warp.area, &[&warp.name, &warp.destination_map])?;
+        Arc::make_mut(&mut self.warps).push(warp);
+        Ok(self)
+    }
+
+    /// Adds a spawn after the others.
+    ///
+    /// # Errors
+    /// Its area is empty or not wholly on the map, or it is past a limit.
+    pub fn with_spawn(mut self, spawn: Spawn) -> Result<Map, MapError> {
+        self.admit("spawn", spawn.area, &[&spawn.creature])?;
+        let creatures: u32 = self.spawns.iter().map(|spawn| spawn.count).sum();
+        if spawn.count > MAX_SPAWN_COUNT - creatures {
+            let cause = format!("the spawns are past the limit of {MAX_SPAWN_COUNT} creatures");
+            return Err(Fault::new(cause, "lower their counts").in_file(self.name()));
+        }
+        Arc::make_mut(&mut self.spawns).push(spawn);
+        Ok(self)
+    }
+
+    fn admit(&self, kind: &str, area: Area, names: &[&str]) -> Result<(), MapError> {
+        let refuse = |cause: String, cure: &str| Err(Fault::new(cause, cure).in_file(self.name()));
+        if !self.size.holds(area) {
+            let Area { x, y, width, height } = area;
+            let cause =
+                format!("a {kind} of {width} x {height} cells at ({x}, {y}) is not on the map");
+            return refuse(
+                cause,
+                &format!("give it at least one cell, within {} x {}", self.width(), self.height()),
+            );
+        }
+        if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+            return refuse(
+                format!("a name in a {kind} is past the limit of {MAX_NAME_BYTES} bytes"),
+                "shorten it",
+            );
+        }
+        if self.warps.len() + self.spawns.len() >= MAX_OBJECTS {
+            return refuse(
+                format!("the map is past the limit of {MAX_OBJECTS} objects"),
+                "remove objects or split the map",
+            );
+        }
+        Ok(())
     }
 
     /// The file's name without its extension, or `generated`.
@@ -91,15 +169,26 @@ impl Map {
         self.size.height()
     }
 
-    /// Each cell's floor height in 1/32 m, or [`Map::BLOCKED`]. Cell (x, y) is at
-    /// `y * width + x`, and row 0 is the file's first.
-    pub fn floors(&self) -> &[i16] {
-        &self.floors
+    /// Builds the sector whose top left cell is `sector` times
+    /// [`SECTOR_CELLS`](crate::limits::SECTOR_CELLS).
+    ///
+    /// It is 1, 3, 5 or 7 planes back to back, as few as it needs, each of 256 x 256 heights in
+    /// 1/32 m, row by row. They are floor 0 (the lowest), the ceiling above it, floor 1, and so on.
+    /// A cell's values ascend, `floor < ceiling <= next floor`, until one is [`Map::BLOCKED`], and
+    /// then so are the rest. A ceiling with no floor above it is solid rock. Cells off the map are
+    /// blocked.
+    pub fn sector(&self, sector: [u32; 2]) -> Vec<i16> {
+        self.terrain.sector(self.size, sector)
     }
 
-    /// Counts the cells that are not blocked.
+    /// The number of cells with a floor in a sector, without building it.
+    pub fn walkable_in(&self, sector: [u32; 2]) -> u32 {
+        self.size.sector_area(sector).map_or(0, |area| self.terrain.walkable_in(self.size, area))
+    }
+
+    /// The number of cells with a floor.
     pub fn walkable(&self) -> usize {
-        self.floors.iter().filter(|&&floor| floor != Self::BLOCKED).count()
+        self.walkable
     }
 
     /// The warps, in the file's order.
@@ -124,47 +213,4 @@ impl fmt::Debug for Map {
             .field("spawns", &self.spawns)
             .finish_non_exhaustive()
     }
-}
-
-/// A rectangle of at least one cell, wholly on its map. It may include blocked cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Area {
-    /// The first column.
-    pub x: u32,
-    /// The first row.
-    pub y: u32,
-    /// The number of columns.
-    pub width: u32,
-    /// The number of rows.
-    pub height: u32,
-}
-
-/// An area that sends whoever enters it elsewhere. The destination is as the file gives it: the
-/// map may not exist, and the cell may not be on it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warp {
-    /// The object's name, which may be empty.
-    pub name: String,
-    /// Where the warp is entered.
-    pub area: Area,
-    /// The name of the map that it leads to, or empty if it names none.
-    pub destination_map: String,
-    /// The column that it leads to, if it names one.
-    pub destination_x: Option<u32>,
-    /// The row that it leads to, if it names one.
-    pub destination_y: Option<u32>,
-}
-
-/// An area where creatures of one kind live.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Spawn {
-    /// The kind of creature: the object's name, else its `monster_id`, else `creature`.
-    pub creature: String,
-    /// Where they appear.
-    pub area: Area,
-    /// How many live at once.
-    pub count: u32,
 }

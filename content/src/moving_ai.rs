@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use crate::error::{Fault, MapError, quoted};
-use crate::limits::{MAX_FILE_BYTES, MAX_SIDE_CELLS};
+use crate::limits::{MAX_FILE_BYTES, MAX_SIDE_CELLS, SECTOR_CELLS};
 use crate::map::Map;
 use crate::size::Size;
-use crate::text_file;
+use crate::terrain::Terrain;
+use crate::{planes, text_file};
 
 const HEADER_CURE: &str = "begin with the lines `type octile`, `height N`, `width N` and `map`";
 
@@ -61,10 +62,10 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn grid(&mut self, size: Size) -> Result<Vec<i16>, MapError> {
+    fn grid(&mut self, size: Size) -> Result<Terrain, MapError> {
         let (width, height) = (size.width() as usize, size.height());
-        // Grown row by row, so that a header alone takes no memory.
-        let mut floors = Vec::new();
+        // One row of sectors at a time, so that the whole map is never unpacked.
+        let (mut floors, mut sectors) = (Vec::new(), Vec::new());
         for row in 0..height {
             let text = self.next_line().ok_or_else(|| {
                 let cause = format!("the grid ends after {row} of {height} rows");
@@ -78,13 +79,17 @@ impl<'a> Reader<'a> {
             for (column, terrain) in (1..).zip(text.chars()) {
                 floors.push(self.floor(terrain, column)?);
             }
+            let rows = row % SECTOR_CELLS + 1;
+            if rows == SECTOR_CELLS || row + 1 == height {
+                sectors.extend(planes::pack(size.with_height(rows), &[&floors]));
+                floors.clear();
+            }
         }
         if self.next_line().is_some() {
             let cause = format!("the grid has more than {height} rows");
             return Err(self.error(cause, "remove the extra rows or correct the height"));
         }
-        floors.shrink_to_fit();
-        Ok(floors)
+        Ok(Terrain::Packed(sectors.into()))
     }
 
     fn floor(&self, terrain: char, column: usize) -> Result<i16, MapError> {

@@ -1,17 +1,22 @@
-//! What every shard of a game shares: the level, the constants, the components and the systems.
+//! What every shard of a game shares: the maps, the constants, the components and the systems.
 
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::limits::FIRST_GAME_TAG;
 use throng_codec::quantise::{metres, units};
-use throng_codec::{Envelope, Physics};
+use throng_codec::{Envelope, Message, Physics};
 use throng_content::Map;
 use throng_movement::limits::MAX_SPEED_UNITS;
 
-use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_KINDS, TICK_HZ};
+use crate::actions::{self, Despawn, Teleport};
+use crate::limits::{
+    MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_KINDS, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ,
+};
+use crate::systems::System;
+use crate::travel::Trail;
 use crate::wander::Wander;
-use crate::{Audience, Component, Components, Handle, Level, World};
+use crate::{Audience, Component, Components, Handle, Instance, Level, MapId, World};
 
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -26,12 +31,18 @@ pub enum GameError {
     /// The speed is out of range.
     #[error("a speed of {0} m/s is not possible at this tick rate; use 0 to {1}")]
     Speed(f32, f32),
-    /// Nobody could stand anywhere.
-    #[error("the map has no walkable cell; leave at least one free of collision")]
-    NothingWalkable,
-    /// The map names too many kinds of creature.
+    /// There is no map, or there are too many.
+    #[error("a game cannot have {0} maps; give it 1 to {MAX_MAPS}")]
+    MapCount(usize),
+    /// Warps could not tell two maps apart.
+    #[error("two maps are called {0:?}; give each file its own name")]
+    DuplicateMap(String),
+    /// Nobody could stand anywhere on the map of that name.
+    #[error("the map {0:?} has no walkable cell; leave at least one free of collision")]
+    NothingWalkable(String),
+    /// The maps name too many kinds of creature.
     #[error(
-        "the map has more than {MAX_KINDS} kinds of creature; give spawns of one kind one name"
+        "the maps have more than {MAX_KINDS} kinds of creature; give spawns of one kind one name"
     )]
     TooManyKinds,
     /// A message tag is Throng's, or has a handler already.
@@ -57,7 +68,7 @@ pub struct Tuning {
     pub cell_m: f32,
     /// How fast players and creatures walk.
     pub speed_m_per_s: f32,
-    /// Scatters this many creatures over the whole map, in place of the map's own numbers.
+    /// Scatters this many creatures over the first map, in place of its own numbers.
     pub creatures: Option<u32>,
     /// Decides where creatures start and how they wander.
     pub seed: u64,
@@ -69,7 +80,7 @@ impl Default for Tuning {
     }
 }
 
-/// What an entity is: a player, or one of the level's creatures. Clients get it as the field
+/// What an entity is: a player, or one of the maps' creatures. Clients get it as the field
 /// `kind`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -80,14 +91,32 @@ impl Kind {
     pub const PLAYER: Self = Self(0);
 }
 
-type System = Box<dyn Fn(&mut World) + Send + Sync>;
+/// The names of the kinds.
+pub(crate) struct Kinds {
+    names: Vec<String>,
+    numbers: BTreeMap<String, Kind>,
+}
+
+impl Kinds {
+    pub fn number(&mut self, creature: &str) -> Result<Kind, GameError> {
+        if !self.numbers.contains_key(creature) {
+            let number = self.names.len().try_into().or(Err(GameError::TooManyKinds))?;
+            self.numbers.insert(creature.into(), Kind(number));
+            self.names.push(creature.into());
+        }
+        Ok(self.numbers[creature])
+    }
+
+    pub fn creatures(&self) -> u16 {
+        self.numbers.len() as u16
+    }
+}
+
 type Handler = Box<dyn Fn(&mut World, Handle, Envelope<'_>) + Send + Sync>;
 
 /// A game, ready to be shared by shards once its components and systems have been added.
 #[non_exhaustive]
 pub struct Game {
-    /// The map.
-    pub level: Level,
     /// The registered components.
     pub components: Components,
     /// The constants of the movement step.
@@ -95,15 +124,20 @@ pub struct Game {
     /// The component that says what each entity is.
     pub kind: Component<Kind>,
     tuning: Tuning,
+    levels: Vec<Level>,
+    map_ids: BTreeMap<String, MapId>,
+    kinds: Kinds,
     pub(crate) speed_units: i32,
     pub(crate) wander: Component<Wander>,
+    pub(crate) trail: Component<Trail>,
     pub(crate) systems: Vec<System>,
-    pub(crate) handlers: BTreeMap<u32, Handler>,
+    pub(crate) message_handlers: BTreeMap<u32, Handler>,
+    pub(crate) action_handlers: BTreeMap<u32, Handler>,
 }
 
 impl Game {
-    /// Sets up a game on `map`.
-    pub fn new(map: &Map, tuning: Tuning) -> Result<Self, GameError> {
+    /// Sets up a game on `maps`. Players start on the first.
+    pub fn new(maps: &[Map], tuning: Tuning) -> Result<Self, GameError> {
         if !TICK_HZ.contains(&tuning.tick_hz) {
             return Err(GameError::TickRate(tuning.tick_hz));
         }
@@ -111,17 +145,27 @@ impl Game {
         if !(0.0..=fastest).contains(&tuning.speed_m_per_s) {
             return Err(GameError::Speed(tuning.speed_m_per_s, fastest));
         }
+        let map_ids = number_maps(maps)?;
+        let mut kinds = Kinds { names: vec!["player".into()], numbers: BTreeMap::new() };
+        let levels = maps.iter().map(|map| Level::new(map, &map_ids, &mut kinds, &tuning));
         let mut components = Components::default();
         Ok(Self {
-            level: Level::new(map, &tuning)?,
+            levels: levels.collect::<Result<_, _>>()?,
+            map_ids,
+            kinds,
             physics: throng_movement::physics(tuning.tick_hz),
             kind: components.register("kind", Audience::Public)?,
             wander: components.register("wander", Audience::Server)?,
+            trail: components.register("trail", Audience::Server)?,
             components,
             tuning,
             speed_units: units(tuning.speed_m_per_s / f32::from(tuning.tick_hz)),
             systems: Vec::new(),
-            handlers: BTreeMap::new(),
+            message_handlers: BTreeMap::new(),
+            action_handlers: BTreeMap::from([
+                (Despawn::TAG, Box::new(actions::despawn) as Handler),
+                (Teleport::TAG, Box::new(actions::teleport)),
+            ]),
         })
     }
 
@@ -131,9 +175,46 @@ impl Game {
         &self.tuning
     }
 
-    /// Adds a rule that runs on every shard in every tick, after movement.
+    /// The maps, each at its id.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// One of the maps.
+    ///
+    /// # Panics
+    /// If there is no such map.
+    pub fn level(&self, map: MapId) -> &Level {
+        &self.levels[usize::from(map.0)]
+    }
+
+    /// The map of that name.
+    pub fn map_named(&self, name: &str) -> Option<MapId> {
+        self.map_ids.get(name).copied()
+    }
+
+    /// Whether an instance is cut into regions, and always open. Any other lives on one shard.
+    pub fn is_seamless(&self, instance: Instance) -> bool {
+        let [width, height] = self.level(instance.map).outline().extent();
+        instance.copy == 0
+            && (instance.map == MapId::START || metres(width.max(height)) > SEAMLESS_ABOVE_M)
+    }
+
+    /// What entities of `kind` are called.
+    pub fn name_of(&self, kind: Kind) -> &str {
+        self.kinds.names.get(usize::from(kind.0)).map_or("", String::as_str)
+    }
+
+    /// Adds a rule that runs in every world in every tick, after movement. An instance that is not
+    /// seamless sleeps while it has no player.
     pub fn add_system(&mut self, system: impl Fn(&mut World) + Send + Sync + 'static) {
-        self.systems.push(Box::new(system));
+        self.systems.push(System { run: Box::new(system), optional: false });
+    }
+
+    /// Like [`add_system`](Self::add_system), for a rule that is the first thing to go when a
+    /// shard is overloaded.
+    pub fn add_optional_system(&mut self, system: impl Fn(&mut World) + Send + Sync + 'static) {
+        self.systems.push(System { run: Box::new(system), optional: true });
     }
 
     /// Passes players' messages with `tag` to `handler`, once each, at the start of the next tick
@@ -146,12 +227,39 @@ impl Game {
         if tag < FIRST_GAME_TAG || self.handles(tag) {
             return Err(GameError::TagTaken(tag));
         }
-        self.handlers.insert(tag, Box::new(handler));
+        self.message_handlers.insert(tag, Box::new(handler));
         Ok(())
     }
 
-    /// Whether messages with `tag` have a handler.
-    pub fn handles(&self, tag: u32) -> bool {
-        self.handlers.contains_key(&tag)
+    /// Passes [actions](World::act) with `tag` to `handler`, in the world that owns the target.
+    /// Tags below [`FIRST_GAME_TAG`] are for Throng's own crates.
+    pub fn on_action(
+        &mut self,
+        tag: u32,
+        handler: impl Fn(&mut World, Handle, Envelope<'_>) + Send + Sync + 'static,
+    ) -> Result<(), GameError> {
+        if self.action_handlers.contains_key(&tag) {
+            return Err(GameError::TagTaken(tag));
+        }
+        self.action_handlers.insert(tag, Box::new(handler));
+        Ok(())
     }
+
+    /// Whether players' messages with `tag` have a handler.
+    pub fn handles(&self, tag: u32) -> bool {
+        self.message_handlers.contains_key(&tag)
+    }
+}
+
+fn number_maps(maps: &[Map]) -> Result<BTreeMap<String, MapId>, GameError> {
+    if !(1..=MAX_MAPS).contains(&maps.len()) {
+        return Err(GameError::MapCount(maps.len()));
+    }
+    let mut ids = BTreeMap::new();
+    for (number, map) in (0..).zip(maps) {
+        if ids.insert(map.name().to_owned(), MapId(number)).is_some() {
+            return Err(GameError::DuplicateMap(map.name().into()));
+        }
+    }
+    Ok(ids)
 }

@@ -52,6 +52,14 @@ pub struct Grid {
 impl Grid {
     /// A grid for the area from `min` to `max`. Points outside it are found too, more slowly.
     pub fn new(min: [f32; 2], max: [f32; 2]) -> Self {
+        let (origin, cells_per_m, counts, starts, unsorted, x, y, keys) = Default::default();
+        let mut grid = Self { origin, cells_per_m, counts, starts, unsorted, x, y, keys };
+        grid.cover(min, max);
+        grid
+    }
+
+    /// Moves the grid to another area, and empties it.
+    pub fn cover(&mut self, min: [f32; 2], max: [f32; 2]) {
         let mut cell_m = SMALLEST_CELL_M;
         let counts = loop {
             let counts = [0, 1].map(|axis| ((max[axis] - min[axis]) / cell_m[axis]) as usize + 1);
@@ -60,18 +68,9 @@ impl Grid {
             }
             cell_m = cell_m.map(|side| side * 2.0);
         };
-        let starts = vec![0; counts[0] * counts[1] + 1];
-        let (unsorted, x, y, keys) = Default::default();
-        Self {
-            origin: min,
-            cells_per_m: cell_m.map(f32::recip),
-            counts,
-            starts,
-            unsorted,
-            x,
-            y,
-            keys,
-        }
+        (self.origin, self.cells_per_m, self.counts) = (min, cell_m.map(f32::recip), counts);
+        self.starts.clear();
+        self.starts.resize(counts[0] * counts[1] + 1, 0);
     }
 
     /// Replaces all points, by a counting sort.

@@ -1,22 +1,31 @@
 //! Throng's game state: SoA storage, SIMD systems and the spatial grid.
 //!
-//! A [`Game`] is what all shards share and never change. A [`World`] is one shard's part of the
-//! running game. Nothing here knows of sockets, threads or clocks.
+//! A [`Game`] is what all shards share and never change. A [`World`] is one shard's part of one
+//! running [`Instance`] of a map. Nothing here knows of sockets, threads or clocks.
 
+pub mod actions;
 mod entities;
+mod fault;
 mod game;
 mod grid;
+mod land;
 mod level;
 pub mod limits;
 mod mail;
 mod motion;
+mod systems;
+mod travel;
 mod wander;
 mod world;
 
+pub use actions::Action;
 pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sight, Traveller};
+pub use fault::Fault;
 pub use game::{Game, GameError, Kind, Tuning};
 pub use grid::{Grid, Hit};
-pub use level::{Level, Placement};
+pub use land::Land;
+pub use level::{Level, Placement, Sector};
 pub use mail::Mail;
 pub use motion::Motion;
-pub use world::World;
+pub use travel::{Destination, Instance, MapId};
+pub use world::{Changes, Ids, World};

@@ -1,4 +1,4 @@
-//! The bounds of a game. Going past one is an error when the game is set up.
+//! The bounds of a game. Unless one says otherwise, going past it is an error at set-up.
 
 use std::ops::RangeInclusive;
 
@@ -12,22 +12,35 @@ pub const MAX_COMPONENTS: usize = 64;
 /// then fits the smallest snapshot.
 pub const MAX_FIELD_BYTES: usize = 120;
 
-/// The kinds of creature on one map.
+/// The maps of one game.
+pub const MAX_MAPS: usize = 4096;
+
+/// A map that is longer than this is *seamless*: its shared instance is cut into regions, one for
+/// each shard. So is the first map, whatever its size.
+pub const SEAMLESS_ABOVE_M: f32 = 512.0;
+
+/// The kinds of creature on all maps.
 pub const MAX_KINDS: usize = u16::MAX as usize;
 
-/// A game's own messages that one shard takes in one tick, and as many that it sends. The rest
+/// The entities of one [`World`](crate::World). Spawning one more is a [`Fault`](crate::Fault).
+pub const MAX_ENTITIES: usize = 1 << 22;
+
+/// A game's own messages that one world takes in one tick, and as many that it sends. The rest
 /// are refused.
 pub const MAX_MAIL_MESSAGES: usize = 1 << 16;
 
 /// The bytes of those.
 pub const MAX_MAIL_BYTES: usize = 4 << 20;
 
+/// One encoded [`Action`](crate::Action). A larger one is refused.
+pub const MAX_ACTION_BYTES: usize = 240;
+
+/// A system that has panicked sits out a second, and twice as long after each further panic, up
+/// to this.
+pub const MAX_SYSTEM_PAUSE_S: u64 = 64;
+
 /// The cells of a [`Grid`](crate::Grid). A larger area gets larger cells.
 pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;
 
-/// The entities that a shard has room for from the start. Beyond that its columns double.
+/// The entities that a region has room for from the start. Beyond that its columns double.
 pub(crate) const RESERVED_ROWS: usize = 4096;
-
-pub(crate) fn reserved<T>() -> Vec<T> {
-    Vec::with_capacity(RESERVED_ROWS)
-}

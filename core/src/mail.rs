@@ -5,22 +5,17 @@ use throng_codec::{Channel, Envelope, Envelopes, Message, Writer};
 use crate::Handle;
 use crate::limits::{MAX_MAIL_BYTES, MAX_MAIL_MESSAGES};
 
-/// Encoded messages, each with the player that it is from or for. Its memory never grows.
+const FIRST_BYTES: usize = 4096;
+
+/// Encoded messages, each with the player that it is from or for. It keeps its memory.
 #[derive(Debug, Default)]
 pub struct Mail {
     /// Each with the offset at which it ends.
     letters: Vec<(Handle, Channel, usize)>,
-    bytes: Box<[u8]>,
+    bytes: Vec<u8>,
 }
 
 impl Mail {
-    pub(crate) fn new() -> Self {
-        Self {
-            letters: Vec::with_capacity(MAX_MAIL_MESSAGES),
-            bytes: vec![0; MAX_MAIL_BYTES].into(),
-        }
-    }
-
     /// Adds a message, and says whether there was room for it in this tick.
     #[must_use]
     pub fn push<'m>(
@@ -69,14 +64,19 @@ impl Mail {
         &mut self,
         player: Handle,
         channel: Channel,
-        encode: impl FnOnce(&mut Writer<'_>),
+        encode: impl Fn(&mut Writer<'_>),
     ) -> bool {
         let start = self.letters.last().map_or(0, |&(.., end)| end);
-        let mut writer = Writer::new(&mut self.bytes[start..]);
-        let fits = self.letters.len() < MAX_MAIL_MESSAGES && writer.attempt(encode);
-        if fits {
-            self.letters.push((player, channel, start + writer.written()));
+        while self.letters.len() < MAX_MAIL_MESSAGES {
+            let mut writer = Writer::new(&mut self.bytes[start..]);
+            if writer.attempt(&encode) {
+                self.letters.push((player, channel, start + writer.written()));
+                return true;
+            } else if self.bytes.len() == MAX_MAIL_BYTES {
+                break;
+            }
+            self.bytes.resize((4 * self.bytes.len()).clamp(FIRST_BYTES, MAX_MAIL_BYTES), 0);
         }
-        fits
+        false
     }
 }

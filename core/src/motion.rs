@@ -8,8 +8,6 @@ use throng_movement::Terrain;
 use throng_movement::limits::{FULL_DIRECTION, MAX_SPEED_UNITS, RADIUS_UNITS};
 use wide::{f32x8, i32x8};
 
-use crate::limits::RESERVED_ROWS;
-
 const LANES: usize = 8;
 
 // An intent holds the direction in its two low bytes. Zero means that the body sits the tick out.
@@ -17,14 +15,8 @@ const JUMPS: i32 = 1 << 16;
 const ACTIVE: i32 = 1 << 17;
 
 /// One number for each body, padded to whole vectors.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Column(Vec<i32x8>);
-
-impl Default for Column {
-    fn default() -> Self {
-        Self(Vec::with_capacity(RESERVED_ROWS / LANES))
-    }
-}
 
 impl Column {
     #[inline]
@@ -50,6 +42,11 @@ pub struct Motion {
 }
 
 impl Motion {
+    /// Makes room for `rows` more.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.columns().for_each(|column| column.0.reserve(rows / LANES));
+    }
+
     /// Appends a body that intends nothing.
     pub fn push(&mut self, body: &Body) {
         if self.len == self.intent.rows().len() {
@@ -149,25 +146,28 @@ impl Bodies<'_> {
         let (mut at, z) = ([*self.position[0], *self.position[1]], *self.position[2]);
         let was_airborne = self.mode.simd_ne(splat(Mode::GROUNDED.0.into()));
         let highest = z + splat(physics.step_height);
-        let below = ground_where(was_airborne & active, at, z, terrain);
-        let mut ground = below.simd_gt(highest).select(z, below);
+        let jumps = (intent & splat(JUMPS)).simd_ne(zero);
+        let shut = |[ground, top]: [i32x8; 2]| ground.simd_gt(highest) | z.max(ground).simd_gt(top);
+        let level = [z, splat(Terrain::WALL)];
+        let here = gaps_where((was_airborne | jumps) & active, at, highest, level, terrain);
+        let mut gap = [0, 1].map(|end| shut(here).select(level[end], here[end]));
 
         for (axis, wish) in wish(intent, speed).into_iter().enumerate() {
             let mut to = at;
             to[axis] += wish;
             let crosses = other_cells(at[axis], to[axis], terrain.cell_shift());
-            let reached = ground_where(crosses, to, ground, terrain);
-            let blocked = crosses & reached.simd_gt(highest);
+            let reached = gaps_where(crosses, to, highest, gap, terrain);
+            let blocked = crosses & shut(reached);
             at[axis] = blocked.select(at[axis], to[axis]);
-            ground = blocked.select(ground, reached);
+            gap = [0, 1].map(|end| blocked.select(gap[end], reached[end]));
             // An idle row wishes to stay where it is, so its position needs no mask.
             *self.position[axis] = at[axis];
             store(self.velocity[axis], !blocked & wish);
         }
 
-        let jumps = (intent & splat(JUMPS)).simd_ne(zero);
+        let [ground, top] = gap;
         let rise = was_airborne.select(*self.velocity[2], jumps & splat(physics.jump_speed));
-        let flown = z + rise;
+        let (flown, rise) = ((z + rise).min(top), !(z + rise).simd_gt(top) & rise);
         let leaves_floor = jumps | (z - ground).simd_gt(splat(physics.step_height));
         let flies = (was_airborne | leaves_floor) & flown.simd_gt(ground);
         let slowed = (rise - splat(physics.gravity)).max(splat(physics.fall_speed.wrapping_neg()));
@@ -195,16 +195,24 @@ fn other_cells(from: i32x8, to: i32x8, cell_shift: u8) -> i32x8 {
     ((moved(-RADIUS_UNITS) | moved(RADIUS_UNITS - 1)) >> cell_shift).simd_ne(i32x8::ZERO)
 }
 
-/// Gathers the ground for the lanes in `mask`, which are few. The others get `otherwise`.
+/// Gathers the ground and the top for the lanes in `mask`, which are few. The others keep `gaps`.
 #[inline(always)]
-fn ground_where(mask: i32x8, [x, y]: [i32x8; 2], otherwise: i32x8, terrain: &Terrain) -> i32x8 {
+fn gaps_where(
+    mask: i32x8,
+    [x, y]: [i32x8; 2],
+    highest: i32x8,
+    mut gaps: [i32x8; 2],
+    terrain: &Terrain,
+) -> [i32x8; 2] {
     const LANE_NUMBERS: i32x8 = i32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
-    let (mut lanes, mut ground) = (mask.to_bitmask(), otherwise);
+    let mut lanes = mask.to_bitmask();
     while lanes != 0 {
         let lane = lanes.trailing_zeros() as usize % LANES;
-        let found = i32x8::splat(terrain.ground(x.as_array()[lane], y.as_array()[lane]));
-        ground = LANE_NUMBERS.simd_eq(i32x8::splat(lane as i32)).select(found, ground);
+        let gap = terrain.gap(x.as_array()[lane], y.as_array()[lane], highest.as_array()[lane]);
+        let only = LANE_NUMBERS.simd_eq(i32x8::splat(lane as i32));
+        gaps[0] = only.select(i32x8::splat(gap.ground), gaps[0]);
+        gaps[1] = only.select(i32x8::splat(gap.top), gaps[1]);
         lanes &= lanes - 1;
     }
-    ground
+    gaps
 }

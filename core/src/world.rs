@@ -1,22 +1,74 @@
-//! One shard's part of the running game.
+//! One shard's part of one instance.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
-use throng_codec::{Body, EntityId, Input, Mode};
+use throng_codec::{Body, EntityId, Input, Message, Mode};
 
+use crate::fault::contain;
+use crate::level::place_near;
+use crate::limits::{MAX_ENTITIES, RESERVED_ROWS};
+use crate::systems::{Record, run_systems};
+use crate::travel::follow_warps;
 use crate::wander::{Wander, wander};
-use crate::{Entities, Game, Handle, Kind, Mail, Placement};
+use crate::{
+    Action, Destination, Entities, Fault, Game, Handle, Instance, Kind, Land, Level, Mail,
+    Placement,
+};
 
-/// The low bits of an entity's id name the shard that made it, so shards need not agree on ids.
 const SHARD_BITS: u32 = 6;
 
-/// The entities that one shard owns, and what its systems work with.
+/// Makes the ids for all worlds of one shard. An id's low bits name that shard, its *home*, so
+/// shards need not agree on ids.
+#[derive(Clone, Debug)]
+pub struct Ids(Arc<AtomicU64>);
+
+impl Ids {
+    /// The number of shards whose ids differ.
+    pub const MAX_SHARDS: usize = 1 << SHARD_BITS;
+
+    /// The ids of the shard with that index.
+    pub fn new(shard: u8) -> Self {
+        assert!(usize::from(shard) < Self::MAX_SHARDS);
+        Self(Arc::new(AtomicU64::new(1 << SHARD_BITS | u64::from(shard))))
+    }
+
+    /// The shard that made `id`.
+    pub fn home(id: EntityId) -> u8 {
+        (id.0 % Self::MAX_SHARDS as u64) as u8
+    }
+}
+
+/// What has happened in a world that its shard must act on. The shard empties it.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// New entities, which may be gone again.
+    pub spawned: Vec<Handle>,
+    /// Entities that no longer exist.
+    pub despawned: Vec<EntityId>,
+    /// Entities that are to travel.
+    pub journeys: Vec<(Handle, Destination)>,
+    /// Actions to deliver.
+    pub actions: Vec<Action>,
+    /// How many of those the shard has room for.
+    pub action_room: usize,
+    /// The first panic.
+    pub fault: Option<Fault>,
+}
+
+/// The entities of one instance that one shard owns, and what its systems work with.
 #[non_exhaustive]
 pub struct World {
     /// What all shards share.
     pub game: Arc<Game>,
-    /// The entities that this shard owns.
+    /// The instance that this is, or is a region of.
+    pub instance: Instance,
+    /// The terrain around the entities.
+    pub land: Land,
+    /// The entities.
     pub entities: Entities,
     /// The tick that is running.
     pub tick: u64,
@@ -24,94 +76,151 @@ pub struct World {
     pub random: Rng,
     /// While this is set, wandering creatures stand still.
     pub creatures_resting: bool,
+    /// While this is set, optional systems do not run.
+    pub shedding_optional_systems: bool,
     /// Messages from players, which the next tick passes to the game's handlers.
     pub inbox: Mail,
-    /// Messages for this shard's players, which leave in this tick. A player too far behind to be
+    /// Messages for this world's players, which leave in this tick. A player too far behind to be
     /// sent a reliable one is disconnected.
     pub outbox: Mail,
-    next_id: u64,
-    despawned: Vec<EntityId>,
+    /// For the shard.
+    pub changes: Changes,
+    pub(crate) records: Vec<Record>,
+    ids: Ids,
 }
 
 impl World {
-    /// The number of shards whose entity ids differ.
-    pub const MAX_SHARDS: usize = 1 << SHARD_BITS;
-
-    /// An empty world for the shard with that index.
-    pub fn new(game: Arc<Game>, shard: u8) -> Self {
-        assert!(usize::from(shard) < Self::MAX_SHARDS);
+    /// An empty world without terrain.
+    ///
+    /// # Panics
+    /// If the game lacks the instance's map.
+    pub fn new(game: Arc<Game>, instance: Instance, ids: Ids) -> Self {
+        let mut entities = Entities::new(&game.components);
+        if game.is_seamless(instance) {
+            entities.reserve(RESERVED_ROWS);
+        }
+        let mut random = Rng::with_seed(game.tuning().seed);
+        for word in [ids.0.load(Relaxed), instance.map.0.into(), instance.copy] {
+            random = Rng::with_seed(random.u64(..) ^ word);
+        }
         Self {
-            entities: Entities::new(&game.components),
+            instance,
+            land: Land::new(game.level(instance.map)),
+            entities,
             tick: 0,
-            random: Rng::with_seed(game.tuning().seed ^ (u64::from(shard) + 1) << 56),
+            random,
             creatures_resting: false,
-            inbox: Mail::new(),
-            outbox: Mail::new(),
-            next_id: 1 << SHARD_BITS | u64::from(shard),
-            despawned: Vec::new(),
+            shedding_optional_systems: false,
+            inbox: Mail::default(),
+            outbox: Mail::default(),
+            changes: Changes::default(),
+            records: vec![Record::default(); game.systems.len()],
+            ids,
             game,
         }
     }
 
-    /// Adds an entity on the ground: at `wanted` (in units) or near it, or else anywhere.
-    pub fn spawn(&mut self, kind: Kind, wanted: Option<[i32; 2]>) -> Handle {
-        let [x, y] = self.game.level.standing_place(wanted, &mut self.random);
-        let position = [x, y, self.game.level.terrain().ground(x, y)];
+    /// The map.
+    pub fn level(&self) -> &Level {
+        self.game.level(self.instance.map)
+    }
+
+    /// Adds an entity on the highest floor up to `wanted`, in units, or on one nearby. Without
+    /// one, as in terrain that is not loaded, it is put just there.
+    ///
+    /// # Panics
+    /// Beyond [`MAX_ENTITIES`].
+    pub fn spawn(&mut self, kind: Kind, wanted: [i32; 3]) -> Handle {
+        assert!(
+            self.entities.len() < MAX_ENTITIES,
+            "a world holds {MAX_ENTITIES} entities at most"
+        );
+        let [x, y, z] = wanted;
+        let position = place_near(self.land.terrain(), [x, y], Some(z)).unwrap_or(wanted);
         let body = Body::new(position, [0; 3], Mode::GROUNDED, self.game.speed_units);
-        let handle = self.entities.insert(EntityId(self.next_id), &body);
-        self.next_id += 1 << SHARD_BITS;
+        let id = EntityId(self.ids.0.fetch_add(1 << SHARD_BITS, Relaxed));
+        let handle = self.entities.insert(id, &body);
         self.entities.set(self.entities.len() - 1, self.game.kind, kind);
+        self.changes.spawned.push(handle);
         handle
     }
 
-    /// Adds a creature that wanders about its area.
-    pub fn spawn_creature(&mut self, placement: &Placement) -> Handle {
-        let handle = self.spawn(placement.kind, Some(placement.position));
-        self.entities.set(
-            self.entities.len() - 1,
-            self.game.wander,
-            Wander::within(placement.area),
-        );
-        handle
+    /// Adds a creature that wanders about its area, and returns its id.
+    pub fn spawn_creature(&mut self, placement: &Placement) -> EntityId {
+        self.spawn(placement.kind, placement.position);
+        let row = self.entities.len() - 1;
+        self.entities.set(row, self.game.wander, Wander::within(placement.area));
+        self.entities.ids()[row]
     }
 
     /// Removes an entity from the game, if it is still here.
     pub fn despawn(&mut self, handle: Handle) {
         if let Some(row) = self.entities.row(handle) {
-            self.despawned.push(self.entities.ids()[row]);
+            self.changes.despawned.push(self.entities.ids()[row]);
             self.entities.remove(row);
         }
     }
 
-    /// The entities despawned since the last call.
-    pub fn take_despawned(&mut self) -> impl Iterator<Item = EntityId> {
-        self.despawned.drain(..)
+    /// Sends an action to any entity of the game: one here, a ghost, or one on another map. It is
+    /// applied exactly once, in a later tick, unless the target has ceased to exist by then. Actions
+    /// may overtake each other.
+    ///
+    /// Says whether it was taken. It is not if it is too large, or too many are under way.
+    #[must_use]
+    pub fn act<'m>(&mut self, target: EntityId, message: &impl Message<'m>) -> bool {
+        let has_room = self.changes.actions.len() < self.changes.action_room;
+        let action = Action::new(target, message).filter(|_| has_room);
+        action.map(|action| self.changes.actions.push(action)).is_some()
+    }
+
+    /// Passes an action to its handler.
+    pub fn apply(&mut self, target: Handle, action: &Action) {
+        let game = Arc::clone(&self.game);
+        if let Some(envelope) = action.envelope()
+            && let Some(handler) = game.action_handlers.get(&envelope.tag)
+        {
+            self.contain(|world| handler(world, target, envelope));
+        }
     }
 
     /// Moves one row by one extra tick, for a player whose inputs arrived late.
     pub fn catch_up(&mut self, row: usize, input: &Input) {
         let mut body = self.entities.motion().body(row);
-        throng_movement::step(&mut body, input, self.game.level.terrain(), &self.game.physics);
+        throng_movement::step(&mut body, input, self.land.terrain(), &self.game.physics);
         self.entities.set_body(row, &body);
     }
 
-    /// Runs one tick: messages are handled, creatures decide, everything moves, and the game's
-    /// systems run.
-    pub fn step(&mut self, tick: u64) {
-        self.tick = tick;
-        let (game, mut inbox) = (Arc::clone(&self.game), std::mem::take(&mut self.inbox));
+    /// Runs [`tick`](Self::tick): messages are handled, creatures decide, everything moves, and
+    /// the game's systems run. A panic in the game's code ends up in [`changes`](Self::changes).
+    pub fn step(&mut self) {
+        let game = Arc::clone(&self.game);
+        self.read_inbox(&game);
+        wander(self);
+        self.entities.motion.step(self.land.terrain(), &game.physics);
+        follow_warps(self);
+        run_systems(self, &game);
+    }
+
+    /// Stops the game's systems for good.
+    pub fn end(&mut self) {
+        self.records.fill(Record::ENDED);
+    }
+
+    /// Says whether `work` ran to its end.
+    pub(crate) fn contain(&mut self, work: impl FnOnce(&mut Self)) -> bool {
+        contain(|| work(self)).map_err(|fault| self.changes.fault.get_or_insert(fault)).is_ok()
+    }
+
+    fn read_inbox(&mut self, game: &Game) {
+        let mut inbox = std::mem::take(&mut self.inbox);
         for (player, envelope) in inbox.envelopes() {
-            if let Some(handler) =
-                game.handlers.get(&envelope.tag).filter(|_| self.entities.row(player).is_some())
+            if let Some(handler) = game.message_handlers.get(&envelope.tag)
+                && self.entities.row(player).is_some()
             {
-                handler(self, player, envelope);
+                self.contain(|world| handler(world, player, envelope));
             }
         }
         inbox.clear();
         self.inbox = inbox;
-
-        wander(self);
-        self.entities.motion.step(game.level.terrain(), &game.physics);
-        game.systems.iter().for_each(|system| system(self));
     }
 }

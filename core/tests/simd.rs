@@ -13,9 +13,11 @@ const SIDE: u32 = 40;
 prop_compose! {
     fn terrain()(
         floors in vec(prop_oneof![6 => Just(0), 3 => -40..40i16, 1 => Just(Terrain::BLOCKED)], (SIDE * SIDE) as usize),
+        ceilings in vec(prop_oneof![2 => Just(Terrain::BLOCKED), 1 => 50..110i16], (SIDE * SIDE) as usize),
         cell_shift in 11..=14u8,
     ) -> Terrain {
-        Terrain::from_floors([SIDE; 2], cell_shift, &floors).unwrap()
+        let decks: Vec<_> = ceilings.iter().map(|&it| if it % 2 == 0 { it + 4 } else { Terrain::BLOCKED }).collect();
+        Terrain::from_planes([SIDE; 2], cell_shift, &[&floors, &ceilings, &decks]).unwrap()
     }
 }
 
@@ -26,7 +28,7 @@ fn mostly(range: std::ops::Range<i32>) -> impl Strategy<Value = i32> {
 
 prop_compose! {
     fn body()(
-        position in [mostly(0..80_000), mostly(0..80_000), mostly(-6000..12_000)],
+        position in [mostly(0..80_000), mostly(0..80_000), mostly(-6000..18_000)],
         rise in mostly(-600..600), mode in 0..3u8, speed in mostly(0..2500),
     ) -> Body {
         Body::new(position, [0, 0, rise], Mode(mode), speed)
@@ -89,7 +91,7 @@ proptest! {
 
 #[test]
 fn simd_and_scalar_agree_on_every_direction() {
-    let terrain = Terrain::from_floors([4, 4], 12, &[0; 16]).unwrap();
+    let terrain = Terrain::from_planes([4, 4], 12, &[&[0; 16]]).unwrap();
     let directions =
         (i8::MIN..=i8::MAX).flat_map(|east| (i8::MIN..=i8::MAX).map(move |south| [east, south]));
     let (mut motion, mut expected) = (Motion::default(), Vec::new());

@@ -4,27 +4,30 @@
 use std::sync::Arc;
 
 use throng_codec::quantise::units;
-use throng_content::Map;
-use throng_core::{Audience, Game, GameError, Kind, Tuning, World};
+use throng_content::{Area, Map, Spawn};
+use throng_core::{Audience, Game, GameError, Ids, Instance, Kind, MapId, Tuning, World};
 use throng_movement::Terrain;
 
 fn game(change: impl FnOnce(&mut Tuning)) -> Result<Game, GameError> {
     let mut tuning = Tuning::default();
     change(&mut tuning);
-    Game::new(&Map::generate(128, 1).unwrap(), tuning)
+    Game::new(&[Map::generate(128, 1).unwrap()], tuning)
 }
 
 fn world() -> World {
-    World::new(Arc::new(game(|tuning| tuning.creatures = Some(100)).unwrap()), 0)
+    let game = Arc::new(game(|tuning| tuning.creatures = Some(100)).unwrap());
+    let mut world = World::new(game, Instance::default(), Ids::new(0));
+    world.land.set_sector([0, 0], Some(world.level().load([0, 0]).into()));
+    world
 }
 
 #[test]
 fn a_handle_follows_its_entity_and_dies_with_it() {
     let mut world = world();
-    let handles = [1, 2, 3].map(|kind| world.spawn(Kind(kind), None));
+    let handles = [1, 2, 3].map(|kind| world.spawn(Kind(kind), [0; 3]));
     let first_id = world.entities.ids()[0];
     world.despawn(handles[0]);
-    let reused = world.spawn(Kind(4), None);
+    let reused = world.spawn(Kind(4), [0; 3]);
     world.despawn(handles[0]);
 
     assert_eq!(reused.index(), handles[0].index());
@@ -35,7 +38,7 @@ fn a_handle_follows_its_entity_and_dies_with_it() {
         [handles[0], handles[1], handles[2], reused].map(kind),
         [None, Some(2), Some(3), Some(4)]
     );
-    assert_eq!(world.take_despawned().collect::<Vec<_>>(), [first_id]);
+    assert_eq!(world.changes.despawned, [first_id]);
 }
 
 #[test]
@@ -44,9 +47,10 @@ fn an_entity_takes_its_id_and_components_to_another_shard() {
     let odd = game.components.register::<[u8; 3]>("odd", Audience::Server).unwrap();
     let wide = game.components.register::<u64>("wide", Audience::Owner).unwrap();
     let game = Arc::new(game);
-    let [mut from, mut to] = [0, 1].map(|shard| World::new(Arc::clone(&game), shard));
+    let [mut from, mut to] =
+        [0, 1].map(|shard| World::new(Arc::clone(&game), Instance::default(), Ids::new(shard)));
     for world in [&mut from, &mut to] {
-        (0..3).for_each(|_| _ = world.spawn(Kind::PLAYER, None));
+        (0..3).for_each(|_| _ = world.spawn(Kind::PLAYER, [0; 3]));
     }
     from.entities.set(1, odd, [1, 2, 3]);
     from.entities.set(1, wide, u64::MAX);
@@ -67,29 +71,41 @@ fn an_entity_takes_its_id_and_components_to_another_shard() {
 }
 
 #[test]
-fn nothing_spawns_in_a_wall_or_off_the_map() {
-    let mut world = world();
+fn no_journey_ends_in_a_wall_or_off_the_map() {
+    let (world, mut random) = (world(), fastrand::Rng::with_seed(1));
     let wanted = (0..128).map(|at| [units(at as f32); 2]).chain([[i32::MAX; 2], [i32::MIN; 2]]);
-    for (row, wanted) in wanted.enumerate() {
-        world.spawn(Kind::PLAYER, Some(wanted));
-        let [x, y, z] = world.entities.motion().body(row).position;
-        assert!(z != Terrain::WALL && z == world.game.level.terrain().ground(x, y));
-        assert!(row >= 128 || x.abs_diff(wanted[0]) < 6 << 12);
+    for (index, wanted) in wanted.enumerate() {
+        let to = throng_core::Destination::new(world.instance, Some(wanted), Some(wanted[0]));
+        let load = |at| Arc::clone(world.land.sector(at).unwrap());
+        let [x, y, z] = world.level().landing_place(&to, &mut random, load);
+        assert!(z != Terrain::WALL && z == world.land.terrain().gap(x, y, z).ground);
+        assert!(index >= 128 || x.abs_diff(wanted[0]) < 6 << 12);
     }
+}
+
+#[test]
+fn a_spawn_is_divided_among_its_sectors_by_their_walkable_ground() {
+    let floors =
+        (0..768 * 64).map(|cell| if (128..512).contains(&(cell % 768)) { Map::BLOCKED } else { 0 });
+    let map = Map::from_floors("ford", 768, 64, floors.collect()).unwrap();
+    let map = map.with_spawn(Spawn::new("heron", Area::new(0, 0, 768, 64), 100)).unwrap();
+    let game = Game::new(&[map], Tuning::default()).unwrap();
+    let herds = [0, 1, 2].map(|column| game.level(MapId::START).load([column, 0]).creatures.len());
+    assert_eq!(herds, [33, 0, 67]);
 }
 
 #[test]
 fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     let mut world = world();
-    for placement in Arc::clone(&world.game).level.creatures(1) {
-        world.spawn_creature(&placement);
+    for placement in &world.level().load([0, 0]).creatures {
+        world.spawn_creature(placement);
     }
     assert_eq!(world.entities.len(), 100);
-    world.step(0);
+    world.step();
     let mut turned = [0; 100];
     for tick in 1..1200 {
         let before = world.entities.inputs().to_vec();
-        world.step(tick);
+        world.step();
         for (row, turned) in turned.iter_mut().enumerate() {
             assert!(
                 world.entities.motion().body(row).position[2] < 100 << 12 && tick - *turned <= 180
@@ -104,10 +120,10 @@ fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     };
     assert!(moving(&world) > 80);
     world.creatures_resting = true;
-    world.step(1200);
+    world.step();
     assert_eq!(moving(&world), 0);
     world.creatures_resting = false;
-    world.step(1201);
+    world.step();
     assert!(moving(&world) > 80);
 }
 
@@ -117,7 +133,15 @@ fn impossible_games_are_refused() {
     assert_eq!(game(|tuning| tuning.cell_m = 3.0).err(), Some(GameError::CellSize(3.0)));
     assert!(matches!(game(|tuning| tuning.speed_m_per_s = f32::NAN), Err(GameError::Speed(..))));
     let walls = Map::from_floors("walls", 1, 1, vec![Map::BLOCKED]).unwrap();
-    assert_eq!(Game::new(&walls, Tuning::default()).err(), Some(GameError::NothingWalkable));
+    assert_eq!(
+        Game::new(&[walls.clone()], Tuning::default()).err(),
+        Some(GameError::NothingWalkable("walls".into()))
+    );
+    assert_eq!(
+        Game::new(&[walls.clone(), walls], Tuning::default()).err(),
+        Some(GameError::DuplicateMap("walls".into()))
+    );
+    assert_eq!(Game::new(&[], Tuning::default()).err(), Some(GameError::MapCount(0)));
 
     let mut components = game(|_| {}).unwrap().components;
     assert!(matches!(

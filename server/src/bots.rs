@@ -76,6 +76,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     flags.format.print(&json!({
         "players": flags.players,
         "joined": joined,
+        "queued": tally.queued,
         "failed": tally.failed,
         "seconds": rounded(start.elapsed().as_secs_f64(), 1),
         "inputs": tally.inputs,
@@ -150,7 +151,11 @@ impl Fleet {
             if tally.joined + tally.failed > 0 {
                 progressed = Instant::now();
             } else if progressed.elapsed() > JOIN_PATIENCE {
-                bail!("only {} of {players} bots joined; see the server's log", total.joined);
+                let cure = match total.queued {
+                    0 => "see the server's log",
+                    _ => "the rest wait in the login queue, as the server is full or overloaded",
+                };
+                bail!("only {} of {players} bots joined; {cure}", total.joined);
             }
             total.merge(&tally);
         }

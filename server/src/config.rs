@@ -23,9 +23,9 @@ pub(crate) struct Flags {
     /// The folder for keys and state [default: throng-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// A Moving AI or Tiled map [default: a generated one]
+    /// A Moving AI or Tiled map. Repeat it for more; players start on the first [default: a generated one]
     #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    map: Vec<PathBuf>,
     /// The regions to cut the map into [default: one for each core]
     #[arg(long, value_name = "N")]
     shards: Option<usize>,
@@ -58,10 +58,16 @@ pub(crate) struct Config {
     pub shards: Option<usize>,
     pub cores: Option<Vec<usize>>,
     pub max_players: u32,
+    pub max_queued: u32,
+    pub max_instances: u32,
+    pub instance_idle_s: u32,
     pub min_build: u32,
     pub timeout_s: u16,
+    pub stuck_limit_s: u16,
+    pub allow_faults: bool,
     pub handshakes_per_source_s: u32,
     pub map: Option<PathBuf>,
+    pub more_maps: Vec<PathBuf>,
     pub map_side_cells: u32,
     pub cell_m: f32,
     pub seed: u64,
@@ -89,10 +95,16 @@ impl Default for Config {
             shards: None,
             cores: None,
             max_players: settings.max_players,
+            max_queued: settings.max_queued,
+            max_instances: settings.max_instances,
+            instance_idle_s: settings.instance_idle_s,
             min_build: 0,
             timeout_s: (settings.connections.timeout_us / 1_000_000) as u16,
+            stuck_limit_s: 30,
+            allow_faults: false,
             handshakes_per_source_s: 200,
             map: None,
+            more_maps: Vec::new(),
             map_side_cells: 1024,
             cell_m: tuning.cell_m,
             seed: tuning.seed,
@@ -118,7 +130,11 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data map shards io listen public_addr admin);
+        override_with_flags!(data shards io listen public_addr admin);
+        if let Some((first, more)) = flags.map.split_first() {
+            (config.map, config.more_maps) = (Some(first.clone()), more.into());
+            config.origins.extend(["map", "more_maps"].map(|key| (key.into(), "--map".into())));
+        }
         Ok(config)
     }
 
@@ -162,9 +178,13 @@ impl Config {
                 "map is empty; name a file, or leave the key out for a generated map",
             ));
         }
+        if config.more_maps.iter().any(|map| map.as_os_str().is_empty()) {
+            return Err(config
+                .blame("more_maps", "more_maps has an empty entry; name a file, or remove it"));
+        }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
-        config.map = config.map.map(|map| folder.join(map));
+        config.map.iter_mut().chain(&mut config.more_maps).for_each(|map| *map = folder.join(&map));
         if config.origins.contains_key("data") {
             config.data = folder.join(config.data);
         }

@@ -10,10 +10,12 @@ mod config;
 mod cores;
 mod cpu;
 mod data_folder;
+mod journal;
 mod map_info;
 mod node;
 mod report;
 mod serve;
 mod setup;
+mod watchdog;
 
 pub use cli::main;

@@ -5,10 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use throng_core::{Game, MapId};
+use throng_netio::GateSettings;
 use throng_netio::udp::{bind_group, receive_buffer_bytes};
-use throng_netio::{DropReason, GateSettings};
-use throng_shards::{Counter, Monitor, Running, StartError};
+use throng_shards::{Running, StartError};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{info, warn};
 
@@ -16,12 +17,11 @@ use crate::admin::Admin;
 use crate::config::Config;
 use crate::cpu::SIMD_LEVEL;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
+use crate::journal::Journal;
 use crate::node::{Node, entropy};
 use crate::report::print;
 use crate::setup::Setup;
-
-const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-const WATCHES_PER_LOG: u32 = 40;
+use crate::watchdog::{self, STUCK_S, Watchdog};
 
 /// With less, a tick that runs a few milliseconds late loses datagrams under heavy load.
 const ADVISED_BUFFER_BYTES: usize = 4 << 20;
@@ -51,15 +51,9 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let mut gate = GateSettings::new(folder.token_key()?, node.run);
     (gate.min_build, gate.source_rate) = (config.min_build, source_rate);
     let admin_token = folder.admin_token()?;
-    let [width, height] = game.level.terrain().cells();
-    let world = format!(
-        "{}, {width} x {height} cells, {} Hz, snapshots at {} Hz",
-        game.level.name().escape_debug(),
-        config.tick_hz,
-        settings.snapshot_hz
-    );
+    let world = describe(&game, settings.snapshot_hz);
 
-    let shards = throng_shards::build(game, settings, &gate, || {
+    let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
     })?;
     let running =
@@ -67,7 +61,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
             StartError::Uring(_) => config.blame("io", format!("{error}; or use --io portable")),
             other => other.into(),
         })?;
-    let admin = Admin::new(admin_token, running.monitors().to_vec(), running.io(), config.tick_hz);
+    let admin = Admin::new(admin_token, &running, Arc::clone(&game), config.allow_faults);
     admin.serve(listener)?;
     folder.announce(&node)?;
 
@@ -101,68 +95,64 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         );
     }
 
+    for level in game.levels().iter().filter(|level| !level.dead_ends().is_empty()) {
+        let (map, missing) = (level.name(), level.dead_ends());
+        warn!(
+            map,
+            ?missing,
+            "warps to maps that are not loaded do nothing; add the maps with --map"
+        );
+    }
+    if config.allow_faults {
+        warn!("allow_faults is on: whoever has the admin token can make shards panic or hang");
+    }
+
+    let (journal, mut watched) = (Journal::new(game, running.monitors()), Ok(()));
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
-        () = watch(&running) => {}
+        result = watch(&running, &admin, journal, config.stuck_limit_s) => watched = result,
     }
-    admin.set_stopping();
-    tokio::task::spawn_blocking(|| running.stop()).await??;
+    admin.set_trouble(Some("stopping".into()));
+    watched.and(stop(running).await)?;
     info!("stopped");
     Ok(())
 }
 
-/// Logs what changes, and returns if a shard has failed.
-async fn watch(running: &Running) {
-    let mut logged = Activity::default();
-    for round in 1.. {
-        tokio::time::sleep(WATCH_INTERVAL).await;
-        if running.any_ended() {
-            return;
-        } else if round % WATCHES_PER_LOG != 0 {
-            continue;
-        }
-        let now = Activity::of(running.monitors());
-        if now.shed_ticks > logged.shed_ticks {
-            warn!(
-                skipped = now.shed_ticks - logged.shed_ticks,
-                "a shard fell behind the clock and skipped ticks"
+/// Returns when a shard has failed, or with an error when one has been stuck for too long.
+async fn watch(running: &Running, admin: &Admin, mut journal: Journal, limit_s: u16) -> Result<()> {
+    let mut watchdog = Watchdog::new(running.monitors());
+    while !running.any_ended() {
+        tokio::time::sleep(watchdog::INTERVAL).await;
+        journal.look();
+        let stuck = watchdog.look();
+        admin.set_trouble(stuck.map(|(shard, _)| format!("shard {shard} is stuck")));
+        if let Some((shard, _)) = stuck.filter(|&(_, seconds)| seconds >= limit_s.into()) {
+            bail!(
+                "shard {shard} has been stuck for {limit_s} s (stuck_limit_s); exiting, to be restarted"
             );
         }
-        if now != logged {
-            info!(
-                players = now.players,
-                joins = now.joins,
-                dropped_datagrams = now.dropped,
-                "activity"
-            );
-        }
-        logged = now;
     }
+    Ok(())
 }
 
-#[derive(Default, PartialEq)]
-struct Activity {
-    players: u64,
-    joins: u64,
-    shed_ticks: u64,
-    dropped: u64,
+/// The shards that can still tick tell their players. A stuck one is not waited for.
+async fn stop(running: Running) -> Result<()> {
+    let (report, reported) = tokio::sync::oneshot::channel();
+    std::thread::spawn(|| report.send(running.stop()));
+    let stopped = tokio::time::timeout(Duration::from_secs(STUCK_S.into()), reported).await;
+    Ok(stopped.context("a shard is stuck and did not stop")???)
 }
 
-impl Activity {
-    fn of(monitors: &[Arc<Monitor>]) -> Self {
-        let total = |counter| monitors.iter().map(|monitor| monitor.get(counter)).sum();
-        let dropped = monitors
-            .iter()
-            .flat_map(|monitor| DropReason::ALL.iter().map(|&reason| monitor.dropped(reason)))
-            .sum();
-        Self {
-            players: total(Counter::Players),
-            joins: total(Counter::Joins),
-            shed_ticks: total(Counter::ShedTicks),
-            dropped,
-        }
-    }
+fn describe(game: &Game, snapshot_hz: u16) -> String {
+    let (level, tick_hz) = (game.level(MapId::START), game.tuning().tick_hz);
+    let [width, height] = level.outline().cells();
+    let more = match game.levels().len() {
+        1 => String::new(),
+        maps => format!(", the first of {maps} maps"),
+    };
+    let name = level.name().escape_debug();
+    format!("{name}, {width} x {height} cells{more}, {tick_hz} Hz, snapshots at {snapshot_hz} Hz")
 }
 
 fn bind<T>(

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use throng_content::Map;
 use throng_content::limits::MAX_SPAWN_COUNT;
@@ -10,14 +12,16 @@ use throng_core::{Game, GameError, Tuning};
 use throng_netio::Rate;
 use throng_shards::{Settings, limits};
 
+use crate::admin::faults;
 use crate::config::Config;
 use crate::cores;
+use crate::watchdog::STUCK_S;
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
 
 pub(crate) struct Setup {
-    pub game: Game,
+    pub game: Arc<Game>,
     pub settings: Settings,
     pub cores: Vec<usize>,
     pub source_rate: Rate,
@@ -27,6 +31,7 @@ impl Setup {
     pub fn new(config: &Config) -> Result<Self> {
         within(config, "timeout_s", config.timeout_s, 3..=600)?;
         within(config, "handshakes_per_source_s", config.handshakes_per_source_s, 1..=1_000_000)?;
+        within(config, "stuck_limit_s", config.stuck_limit_s, STUCK_S + 1..=3600)?;
         within(config, "creatures", config.creatures.unwrap_or(0), 0..=MAX_SPAWN_COUNT)?;
         if let Some(address) =
             config.public_addr.as_deref().filter(|address| !is_host_and_port(address))
@@ -40,7 +45,9 @@ impl Setup {
         let (game, cores) = (game(config)?, chosen_cores(config)?);
         let mut settings = Settings::default();
         settings.shards = config.shards.unwrap_or(cores.len().min(*limits::SHARDS.end()));
-        settings.max_players = config.max_players;
+        (settings.max_players, settings.max_queued) = (config.max_players, config.max_queued);
+        (settings.max_instances, settings.instance_idle_s) =
+            (config.max_instances, config.instance_idle_s);
         let default_hz = (1..=DEFAULT_SNAPSHOT_HZ).rfind(|&hz| config.tick_hz.is_multiple_of(hz));
         settings.snapshot_hz = config.snapshot_hz.or(default_hz).unwrap_or(1);
         (settings.view_m, settings.view_entities) = (config.view_m, config.view_entities);
@@ -48,27 +55,33 @@ impl Setup {
         settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
         let source_rate =
             Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
-        Ok(Self { game, settings, cores, source_rate })
+        Ok(Self { game: game.into(), settings, cores, source_rate })
     }
 }
 
 fn game(config: &Config) -> Result<Game> {
-    let map = match &config.map {
+    let first = match &config.map {
         Some(file) => Map::load(file)?,
         None => Map::generate(config.map_side_cells, config.seed)
             .map_err(|error| config.blame("map_side_cells", error))?,
     };
+    let more = config.more_maps.iter().map(|file| Map::load(file));
+    let maps = [Ok(first)].into_iter().chain(more).collect::<Result<Vec<_>, _>>()?;
     let mut tuning = Tuning::default();
     (tuning.tick_hz, tuning.cell_m, tuning.speed_m_per_s) =
         (config.tick_hz, config.cell_m, config.speed_m_per_s);
     (tuning.creatures, tuning.seed) = (config.creatures, config.seed);
-    Game::new(&map, tuning).map_err(|error| match (&error, &config.map) {
-        (GameError::TickRate(_), _) => config.blame("tick_hz", error),
-        (GameError::CellSize(_), _) => config.blame("cell_m", error),
-        (GameError::Speed(..), _) => config.blame("speed_m_per_s", error),
-        (_, Some(file)) => anyhow::Error::new(error).context(file.display().to_string()),
-        (_, None) => error.into(),
-    })
+    let mut game = Game::new(&maps, tuning).map_err(|error| match &error {
+        GameError::TickRate(_) => config.blame("tick_hz", error),
+        GameError::CellSize(_) => config.blame("cell_m", error),
+        GameError::Speed(..) => config.blame("speed_m_per_s", error),
+        GameError::NothingWalkable(name) if name == maps[0].name() => config.blame("map", error),
+        _ => config.blame("more_maps", error),
+    })?;
+    if config.allow_faults {
+        faults::allow(&mut game)?;
+    }
+    Ok(game)
 }
 
 fn chosen_cores(config: &Config) -> Result<Vec<usize>> {

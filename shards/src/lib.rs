@@ -1,24 +1,30 @@
 //! One core's share of a Throng world: tick, replication, ghosts and hand-off.
 //!
-//! [`build`] makes the [`Shard`]s of a world, which are state machines without I/O. [`start`] runs
-//! each on a core of its own, with its own socket.
+//! [`build`] makes the [`Shard`]s of a game and their [`Loader`], which are state machines without
+//! I/O. [`start`] runs each shard on a core of its own, with its own socket.
 
 mod build;
+mod directory;
 mod executor;
 mod lanes;
 mod layout;
 pub mod limits;
+mod loader;
 mod monitor;
+mod overload;
 mod players;
 mod prefetch;
 mod replication;
 mod settings;
 mod shard;
+mod steward;
+mod zone;
 
 pub use build::{build, home_shard};
 pub use executor::{Io, Running, StartError, start};
 pub use layout::{Layout, Region};
-pub use monitor::{Census, Counter, Monitor, Sighting};
+pub use loader::Loader;
+pub use monitor::{Census, Counter, Gauge, Incident, Monitor, Sighting};
 pub use settings::{Settings, SettingsError};
 pub use shard::Shard;
 

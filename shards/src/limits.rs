@@ -7,10 +7,29 @@ use throng_codec::quantise::UNITS_PER_METRE;
 use throng_netio::Rate;
 
 /// The shards of one server.
-pub const SHARDS: RangeInclusive<usize> = 1..=throng_core::World::MAX_SHARDS;
+pub const SHARDS: RangeInclusive<usize> = 1..=throng_core::Ids::MAX_SHARDS;
 
-/// The players of one server. Further joins are refused with a retry delay.
+/// The players of one server. Further ones wait in the queue.
 pub const PLAYERS: RangeInclusive<u32> = 1..=1_000_000;
+
+/// The players in the login queue. Further ones are turned away with a retry delay.
+pub const QUEUED: RangeInclusive<u32> = 0..=1_000_000;
+
+/// The open instances that are not seamless. A journey to one more does not take place.
+pub const INSTANCES: RangeInclusive<u32> = 1..=1_000_000;
+
+/// How long an instance stays open without a player.
+pub const INSTANCE_IDLE_S: RangeInclusive<u32> = 0..=604_800;
+
+/// The batches that one ring between two shards holds. On a full ring entities and actions wait,
+/// and ghosts and forwarded datagrams are dropped.
+pub const RING_BATCHES: RangeInclusive<usize> = 2..=1024;
+
+/// The players who enter the world in one tick. The others wait in the queue.
+pub(crate) const ENTRIES_PER_TICK: usize = 32;
+
+/// The players in the queue who are told their place in one tick.
+pub(crate) const PLACES_PER_TICK: usize = 256;
 
 /// The players that a shard has room for from the start, which is more than a core can serve.
 pub(crate) const RESERVED_PLAYERS: usize = 16_384;
@@ -21,11 +40,17 @@ pub const VIEW_M: RangeInclusive<f32> = 1.0..=400.0;
 /// The entities in one view. The nearest are kept. The other slots hold those that are leaving.
 pub const VIEW_ENTITIES: RangeInclusive<usize> = 1..=VIEW_SLOTS - 64;
 
-/// A shard that falls this far behind the clock skips ticks, and counts them as shed.
+/// A shard that stays this far behind the clock starts to shed.
+pub(crate) const OVERLOAD_LAG_US: u64 = 100_000;
+
+/// One that falls this far behind all the same skips ticks.
 pub(crate) const MAX_LAG_US: u64 = 600_000;
 
 /// An entity changes shard only this far beyond a border, so that one that walks along it stays.
 pub(crate) const HANDOFF_MARGIN_UNITS: i32 = 2 * UNITS_PER_METRE;
+
+/// Once cuts have moved, each entity has its own border, up to this far from the common one.
+pub(crate) const BLUR_UNITS: i32 = 4 * UNITS_PER_METRE;
 
 /// An entity leaves a view only this far beyond its edge.
 pub(crate) const VIEW_MARGIN_M: f32 = 2.0;
@@ -36,14 +61,44 @@ pub(crate) const GHOST_MARGIN_M: f32 = 8.0;
 /// A ghost that its owner has not refreshed for this long is removed.
 pub(crate) const GHOST_LIFETIME_S: u64 = 1;
 
-/// The batches that one ring holds. See [`lanes`](crate::lanes) for what happens when it is full.
-pub(crate) const RING_BATCHES: usize = 16;
+/// The notices that wait for one shard. Beyond that, whatever would make more is put off.
+pub(crate) const MAX_WAITING_NOTICES: usize = 1 << 16;
+
+/// The actions that one shard has sent and that have not ended yet. Further ones are refused.
+pub(crate) const ACTIONS_UNDER_WAY: usize = 1 << 14;
+
+/// The actions from other threads that wait for a shard's next tick. Further ones are refused.
+pub(crate) const OUTSIDE_ACTIONS: usize = 64;
+
+/// The faults that wait to be logged. Further ones are only counted.
+pub(crate) const INCIDENTS: usize = 16;
+
+/// Terrain is loaded this far around any entity, and this far beyond a player's view.
+pub(crate) const LOADING_MARGIN_M: f32 = 40.0;
+
+/// A client can have terrain loaded this far from its player. Requests beyond it are refused.
+pub(crate) const TERRAIN_REACH_M: f32 = 1200.0;
+
+/// A sector is unloaded this long after anybody was near it.
+pub(crate) const SECTOR_LINGER_S: u64 = 10;
+
+/// The orders that one shard has with the loader. Further ones wait.
+pub(crate) const LOADER_ORDERS: usize = 256;
+
+/// Those for travellers' places, which leaves room for terrain.
+pub(crate) const LOADER_PLACE_ORDERS: usize = 128;
+
+/// The creatures that one zone makes or sends away in one tick. The others wait.
+pub(crate) const SPAWNS_PER_TICK: usize = 256;
+
+/// How often a sector's missing creatures are replaced.
+pub(crate) const RESPAWN_S: u64 = 5;
 
 /// How often in one tick forwarded datagrams are posted.
 pub(crate) const FORWARD_POSTS_PER_TICK: u64 = 8;
 
-/// The entities handed to one shard in one tick. The others stay until the next.
-pub(crate) const HANDOFFS_PER_BATCH: usize = 256;
+/// The entities that one shard hands off in one tick. The others stay until the next.
+pub(crate) const HANDOFFS_PER_TICK: usize = 256;
 
 /// The datagrams forwarded to one shard in one post. The others are dropped.
 pub(crate) const FORWARDS_PER_BATCH: usize = 256;
@@ -59,3 +114,6 @@ pub(crate) const REQUEST_RATE: Rate = Rate::new(500, 1000);
 
 /// The candidates that one search for a view considers. Beyond that it searches a smaller circle.
 pub(crate) const VIEW_CANDIDATES: usize = 2048;
+
+// A keeper renews its need for a sector only when it counts the creatures.
+const _: () = assert!(RESPAWN_S < SECTOR_LINGER_S && OVERLOAD_LAG_US < MAX_LAG_US);

@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Body, EntityId};
+use throng_core::{Action, Fault, Instance};
 use throng_netio::DropReason;
+
+use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
 
 macro_rules! counters {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// A number that a shard publishes. All but the first four only grow.
+        /// A number that a shard publishes. The first eight are levels, and the others only grow.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Counter {
@@ -34,20 +37,44 @@ macro_rules! counters {
 counters! {
     /// The latest tick.
     Tick "tick",
-    /// The connections that the shard owns.
+    /// The shard's players in the world.
     Players "players",
+    /// Its players who wait to enter.
+    Queued "queued",
     /// The entities that it owns.
     Entities "entities",
     /// The entities of other shards that it mirrors.
     Ghosts "ghosts",
-    /// Ticks that were skipped because the shard was too far behind the clock.
+    /// The instances that it hosts whole.
+    Instances "instances",
+    /// The sectors that its regions and waking instances have loaded.
+    Sectors "sectors",
+    /// How much it sheds for overload, from 0 for nothing to 7 for logins too.
+    Shedding "shedding",
+    /// Ticks in which it shed anything, or that it skipped.
     ShedTicks "shed_ticks",
+    /// Ticks that it skipped because it was too far behind the clock.
+    SkippedTicks "skipped_ticks",
+    /// The CPU time that it has used.
+    CostUs "cost_us",
+    /// The times that the cuts of a seamless map have moved.
+    BorderMoves "border_moves",
+    /// Panics in the game's code.
+    Faults "faults",
     /// Connections admitted.
     Joins "joins",
     /// Connections that ended here.
     Leaves "leaves",
-    /// Entities handed to other shards.
+    /// Entities handed over a border.
     Handoffs "handoffs",
+    /// Warps and teleports.
+    Journeys "journeys",
+    /// Those that did not take place, because no more instances may open.
+    JourneysRefused "journeys_refused",
+    /// Actions that reached their target here.
+    ActionsApplied "actions_applied",
+    /// Actions whose target no longer existed.
+    ActionsMissed "actions_missed",
     /// Datagrams taken from the socket.
     DatagramsIn "datagrams_in",
     /// Their bytes.
@@ -117,6 +144,8 @@ impl IndexMut<Counter> for Counts {
 pub struct Sighting {
     /// Which entity.
     pub id: EntityId,
+    /// Where it is.
+    pub instance: Instance,
     /// Its exact state.
     pub body: Body,
     /// Where it looks.
@@ -133,12 +162,44 @@ pub struct Census {
     pub entities: Vec<Sighting>,
 }
 
+/// How full one of a shard's queues or pools is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Gauge {
+    /// What it holds.
+    pub name: &'static str,
+    /// How much it holds.
+    pub used: usize,
+    /// How much it may hold.
+    pub limit: usize,
+}
+
+impl Gauge {
+    pub(crate) fn new(name: &'static str, used: usize, limit: usize) -> Self {
+        Self { name, used, limit }
+    }
+}
+
+/// A panic in the game's code, which a shard has survived.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Incident {
+    /// Where it happened.
+    pub instance: Instance,
+    /// The instance has ended. Otherwise it is seamless, and the shard's region has been rebuilt.
+    pub has_ended: bool,
+    /// What happened.
+    pub fault: Fault,
+}
+
 /// One shard's published counts, and its switches.
 pub struct Monitor {
     totals: [AtomicU64; TOTALS],
     tick_times: [AtomicU64; Self::TICK_BUCKETS],
     pub(crate) census_wanted: ArrayQueue<Census>,
     pub(crate) census_taken: ArrayQueue<Census>,
+    pub(crate) actions: ArrayQueue<Action>,
+    pub(crate) incidents: ArrayQueue<Incident>,
     pub(crate) creatures_resting: AtomicBool,
     pub(crate) stopping: AtomicBool,
 }
@@ -155,6 +216,8 @@ impl Monitor {
             tick_times: [const { AtomicU64::new(0) }; _],
             census_wanted: ArrayQueue::new(1),
             census_taken: ArrayQueue::new(1),
+            actions: ArrayQueue::new(OUTSIDE_ACTIONS),
+            incidents: ArrayQueue::new(INCIDENTS),
             creatures_resting: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
         }
@@ -187,6 +250,17 @@ impl Monitor {
     /// The census, once it has been taken.
     pub fn take_census(&self) -> Option<Census> {
         self.census_taken.pop()
+    }
+
+    /// Has the shard send an action to any entity of the game. Says whether there was room for it.
+    #[must_use]
+    pub fn act(&self, action: Action) -> bool {
+        self.actions.push(action).is_ok()
+    }
+
+    /// The oldest incident that has not been taken.
+    pub fn take_incident(&self) -> Option<Incident> {
+        self.incidents.pop()
     }
 
     /// Makes wandering creatures stand still, or walk again.

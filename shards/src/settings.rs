@@ -9,10 +9,16 @@ use crate::limits;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The regions that the map is cut into.
+    /// The shards, each of which has a region of every seamless map.
     pub shards: usize,
-    /// The players of the whole server. Each shard admits an equal part.
+    /// The players of the whole server.
     pub max_players: u32,
+    /// The players who may wait for room.
+    pub max_queued: u32,
+    /// The open instances that are not seamless.
+    pub max_instances: u32,
+    /// How long one of those stays open without a player.
+    pub instance_idle_s: u32,
     /// Snapshots a second. It must divide the tick rate.
     pub snapshot_hz: u16,
     /// How far a player sees. Within a quarter of this an entity is due in every snapshot, within
@@ -22,6 +28,11 @@ pub struct Settings {
     pub view_entities: usize,
     /// How connections behave.
     pub connections: throng_netio::Settings,
+    /// The batches that one ring between two shards holds.
+    pub ring_batches: usize,
+    /// The first sequence of each connection, so that a simulation reaches large ones.
+    #[doc(hidden)]
+    pub first_sequence: u64,
 }
 
 impl Default for Settings {
@@ -30,10 +41,15 @@ impl Default for Settings {
         Self {
             shards: 1,
             max_players: 20_000,
+            max_queued: 10_000,
+            max_instances: 10_000,
+            instance_idle_s: 900,
             snapshot_hz: 20,
             view_m: 100.0,
             view_entities: 400,
             connections,
+            ring_batches: 16,
+            first_sequence: 1,
         }
     }
 }
@@ -54,6 +70,10 @@ impl Settings {
     pub fn check(&self, tick_hz: u16) -> Result<(), SettingsError> {
         within("shards", self.shards, limits::SHARDS)?;
         within("max_players", self.max_players, limits::PLAYERS)?;
+        within("max_queued", self.max_queued, limits::QUEUED)?;
+        within("max_instances", self.max_instances, limits::INSTANCES)?;
+        within("instance_idle_s", self.instance_idle_s, limits::INSTANCE_IDLE_S)?;
+        within("ring_batches", self.ring_batches, limits::RING_BATCHES)?;
         within("view_m", self.view_m, limits::VIEW_M)?;
         within("view_entities", self.view_entities, limits::VIEW_ENTITIES)?;
         if tick_hz.checked_rem(self.snapshot_hz) != Some(0) {

@@ -97,7 +97,7 @@ fn inputs(criterion: &mut Criterion) {
 
 fn updates(criterion: &mut Criterion) {
     let mut random = Rng::with_seed(SEED);
-    let own = Own::new(100, 300, 300, 0, Body::default(), &[]);
+    let own = Own::new(100, 0, 300, 300, 0, Body::default(), &[]);
     // Everyone has moved, and a quarter have changed in other ways too.
     let updates: [_; UPDATES] = std::array::from_fn(|_| {
         let others = if random.u8(..4) == 0 { random.u8(..) & Parts::STATE } else { 0 };

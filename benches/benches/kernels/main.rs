@@ -37,5 +37,5 @@ fn game(side_m: u32, creatures: u32) -> Game {
     let map = Map::generate(side_m, SEED).expect("the size is one that maps can have");
     let mut tuning = Tuning::default();
     tuning.creatures = Some(creatures);
-    Game::new(&map, tuning).expect("the default tuning suits a generated map")
+    Game::new(&[map], tuning).expect("the default tuning suits a generated map")
 }

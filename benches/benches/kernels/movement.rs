@@ -8,7 +8,7 @@ use criterion::{BatchSize, Bencher, Criterion, Throughput};
 use fastrand::Rng;
 use throng_codec::quantise::units;
 use throng_codec::{Body, Input, Mode};
-use throng_core::{Game, Motion};
+use throng_core::{Game, Land, MapId, Motion};
 
 use crate::{SEED, game};
 
@@ -21,21 +21,22 @@ const TICKS: u32 = 60;
 pub fn bench(criterion: &mut Criterion) {
     // Lazy, so that a run of other subjects does not wait for the map.
     let game = LazyCell::new(|| game(SIDE_M, BODIES));
+    let loaded = LazyCell::new(|| load(&game));
     let mut group = criterion.benchmark_group("movement");
     group.throughput(Throughput::Elements((BODIES * TICKS).into()));
 
     group.bench_function("simd", |bencher| {
-        let (terrain, physics) = (game.level.terrain(), &game.physics);
+        let (terrain, physics) = (loaded.0.terrain(), &game.physics);
         let mut motion = Motion::default();
-        for (row, (body, input)) in walkers(&game).iter().enumerate() {
+        for (row, (body, input)) in loaded.1.iter().enumerate() {
             motion.push(body);
             motion.set_intent(row, Some(input));
         }
         walk(bencher, &motion, |motion| motion.step(terrain, physics));
     });
     group.bench_function("scalar", |bencher| {
-        let (terrain, physics) = (game.level.terrain(), &game.physics);
-        walk(bencher, &walkers(&game), |walkers| {
+        let (terrain, physics) = (loaded.0.terrain(), &game.physics);
+        walk(bencher, &loaded.1, |walkers| {
             for (body, input) in walkers {
                 throng_movement::step(body, input, terrain, physics);
             }
@@ -48,13 +49,20 @@ fn walk<T: Clone>(bencher: &mut Bencher<'_>, start: &T, step: impl Fn(&mut T)) {
     bencher.iter_batched_ref(|| start.clone(), run, BatchSize::PerIteration);
 }
 
-/// A body where each of the game's creatures starts, with a heading of its own.
-fn walkers(game: &Game) -> Vec<(Body, Input)> {
-    let mut random = Rng::with_seed(SEED);
+/// The whole map, and a body with a heading of its own where each creature starts.
+fn load(game: &Game) -> (Land, Vec<(Body, Input)>) {
+    let (level, mut random) = (game.level(MapId::START), Rng::with_seed(SEED));
     let speed = units(game.tuning().speed_m_per_s / f32::from(game.tuning().tick_hz));
-    let walker = |[x, y]: [i32; 2]| {
-        let position = [x, y, game.level.terrain().ground(x, y)];
-        (Body::new(position, [0; 3], Mode::GROUNDED, speed), Input::walking(random.f32() * TAU))
-    };
-    game.level.creatures(SEED).map(|creature| creature.position).map(walker).collect()
+    let (mut land, mut walkers) = (Land::new(level), Vec::new());
+    for at in level.outline().sectors_near([0; 2], i32::MAX) {
+        let sector = level.load(at);
+        walkers.extend(sector.creatures.iter().map(|creature| {
+            let body = Body::new(creature.position, [0; 3], Mode::GROUNDED, speed);
+            (body, Input::walking(random.f32() * TAU))
+        }));
+        land.set_sector(at, Some(sector.into()));
+    }
+    // Rows are in no order in a world that has run for a while.
+    random.shuffle(&mut walkers);
+    (land, walkers)
 }

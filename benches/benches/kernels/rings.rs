@@ -24,7 +24,7 @@ impl Batch for Words {
 }
 
 pub fn bench(criterion: &mut Criterion) {
-    let mut ends = wire::<Words>(2);
+    let mut ends = wire::<Words>(2, throng_shards::Settings::default().ring_batches);
     let (mut outlet, mut inlet) = (ends[0].remove(1).outlet, ends[1].remove(0).inlet);
 
     let mut group = criterion.benchmark_group("rings");

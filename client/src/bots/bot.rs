@@ -1,6 +1,7 @@
 //! A bot that does the least that a real connection must.
 
-use throng_codec::messages::Welcome;
+use throng_codec::limits::NUMBERS_START;
+use throng_codec::messages::{Queued, Welcome};
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, SnapshotAck};
 use throng_netio::{CloseReason, Connection, Host, SendBatch};
@@ -21,6 +22,7 @@ struct Mind {
     recent: [Input; INPUTS_PER_DATAGRAM],
     inputs_made: u64,
     ack: SnapshotAck,
+    queued: bool,
     welcomed: bool,
     joined: bool,
 }
@@ -70,7 +72,7 @@ impl Bot {
         mind.inputs_made += 1;
         let count = mind.inputs_made.min(INPUTS_PER_DATAGRAM as u64);
         let recent = mind.recent[INPUTS_PER_DATAGRAM - count as usize..].iter().copied();
-        let first = (mind.inputs_made + 1 - count) as u16;
+        let first = NUMBERS_START.wrapping_add((mind.inputs_made + 1 - count) as u16);
         self.connection.flush_with(now_us, host, out, PAYLOAD_BYTES, |writer| {
             Inputs::encode_from(mind.ack, first, recent, writer);
             writer.bytes(&[0; PAYLOAD_BYTES][writer.written().min(PAYLOAD_BYTES)..]);
@@ -95,6 +97,8 @@ impl Mind {
         if envelope.tag == Welcome::TAG {
             shared.tick_hz = envelope.decode::<Welcome>()?.tick_hz.max(1);
             self.welcomed = true;
+        } else if envelope.tag == Queued::TAG {
+            shared.tally.queued += u64::from(!std::mem::replace(&mut self.queued, true));
         } else if envelope.tag == Snapshot::TAG && self.welcomed {
             let own = envelope.decode::<Snapshot>()?.own;
             shared.tally.snapshots += u64::from(self.ack.advance(own.number));

@@ -9,6 +9,8 @@ use throng_netio::Close;
 pub struct Tally {
     /// Bots that entered the world.
     pub joined: u64,
+    /// Bots that were told to wait in the login queue.
+    pub queued: u64,
     /// Bots that were refused, timed out or were disconnected.
     pub failed: u64,
     /// Why the first of them failed.
@@ -44,6 +46,7 @@ impl Default for Tally {
         let histogram = || Histogram::new(3).expect("three significant digits are allowed");
         Self {
             joined: 0,
+            queued: 0,
             failed: 0,
             first_failure: None,
             inputs: 0,
@@ -68,7 +71,7 @@ impl Tally {
         macro_rules! add {
             ($($field:ident)*) => { $(self.$field += &other.$field;)* };
         }
-        add!(joined failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
+        add!(joined queued failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
         self.first_failure = self.first_failure.or(other.first_failure);
     }

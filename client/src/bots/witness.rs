@@ -41,6 +41,7 @@ pub(super) struct Witness {
     counted: Stats,
     ping_at_us: u64,
     jump_at_us: u64,
+    queued: bool,
 }
 
 impl Witness {
@@ -53,6 +54,7 @@ impl Witness {
             counted: Stats::default(),
             ping_at_us,
             jump_at_us,
+            queued: false,
         }
     }
 
@@ -76,8 +78,11 @@ impl Witness {
         self.count(shared);
     }
 
-    fn take(&self, now_us: u64, event: Event, shared: &mut Shared) {
+    fn take(&mut self, now_us: u64, event: Event, shared: &mut Shared) {
         match event {
+            Event::Queued(_) => {
+                shared.tally.queued += u64::from(!std::mem::replace(&mut self.queued, true))
+            }
             Event::Joined(_) => shared.tally.joined += 1,
             Event::Closed(close) => shared.tally.fail(close),
             Event::Pong(_, payload) => match payload.try_into().map(u64::from_le_bytes) {

@@ -14,8 +14,11 @@ use crate::{Body, DecodeError, Message, Reader, Wire, Writer, wire_structs};
 wire_structs! {
     /// The part of a snapshot that is about its receiver.
     pub struct Own<'a> {
-        /// Counts this client's snapshots, starting at one, and wraps.
+        /// Counts this client's snapshots from [`NUMBERS_START`](crate::limits::NUMBERS_START), and
+        /// wraps.
         number: u16,
+        /// The visit of the [`Welcome`](crate::messages::Welcome) that it follows.
+        visit: u8,
         /// The tick whose end the snapshot shows.
         tick: u64,
         /// The number of the newest input that `body` includes.

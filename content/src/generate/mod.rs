@@ -1,14 +1,19 @@
-//! The generated map. It uses only integers of fixed width, so that every machine makes the same.
+//! The generated map. Each sector follows from the seed and its place alone, in integers of fixed
+//! width, so that every machine makes the same in any order.
 
 mod hills;
 mod obstacles;
+mod structures;
 
 use fastrand::Rng;
 
 use crate::error::{Fault, MapError};
 use crate::limits::{MAX_CELLS, MAX_SPAWN_COUNT, MIN_GENERATED_SIDE_CELLS};
-use crate::map::{Area, Map, Spawn};
+use crate::map::Map;
+use crate::marker::{Area, Spawn};
+use crate::sector::Sector;
 use crate::size::Size;
+use crate::terrain::Terrain;
 
 const NAME: &str = "generated";
 const CELLS_PER_CREATURE: u32 = 1_000;
@@ -23,12 +28,25 @@ pub(crate) fn map(side_cells: u32, seed: u64) -> Result<Map, MapError> {
     }
     let size =
         Size::new(side_cells.into(), side_cells.into()).map_err(|fault| fault.in_file(NAME))?;
+    Ok(Map::new(NAME, size, Terrain::Generated { seed }).with_objects(Vec::new(), wildlife(size)))
+}
 
-    let mut rng = Rng::with_seed(seed);
-    let mut ground = Ground { side_cells, floors: vec![0; size.cells()] };
-    hills::raise(&mut ground, &mut rng);
-    obstacles::scatter(&mut ground, &mut rng);
-    Ok(Map::new(NAME, size, ground.floors).with_objects(Vec::new(), wildlife(size)))
+/// `area` is the part of one sector that lies on the map.
+pub(crate) fn sector(size: Size, seed: u64, area: Area) -> Sector {
+    // Scrambled first, or neighbouring seeds would give the same sectors in other places.
+    let place = (u64::from(area.x) << 32) | u64::from(area.y);
+    let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ place).fork();
+    let extent = [area.width, area.height];
+
+    let mut sector = Sector::level(area.width, area.height);
+    let hill = hills::raise(&mut sector, extent, &mut rng);
+    let sites = structures::build(&mut sector, extent, hill, &mut rng);
+    obstacles::scatter(&mut sector, extent, &sites, obstacles::quota(size, area), &mut rng);
+    sector
+}
+
+pub(crate) fn walkable_in(size: Size, area: Area) -> u32 {
+    area.width * area.height - obstacles::quota(size, area)
 }
 
 fn wildlife(size: Size) -> Vec<Spawn> {
@@ -37,33 +55,6 @@ fn wildlife(size: Size) -> Vec<Spawn> {
     [("wolf", wolves), ("boar", boars), ("deer", total - wolves - boars)]
         .into_iter()
         .filter(|&(_, count)| count > 0)
-        .map(|(kind, count)| Spawn { creature: kind.to_owned(), area: size.whole_area(), count })
+        .map(|(kind, count)| Spawn::new(kind, size.whole_area(), count))
         .collect()
-}
-
-/// The square of floors that is being shaped.
-struct Ground {
-    side_cells: u32,
-    floors: Vec<i16>,
-}
-
-impl Ground {
-    /// Cuts the ground into plots whose side is as near to `wanted_cells` as divides it evenly.
-    /// One feature to a plot spreads features evenly and keeps them apart without a search.
-    fn plots(&self, wanted_cells: u32) -> impl Iterator<Item = Area> + use<> {
-        let side = self.side_cells;
-        let count = ((side + wanted_cells / 2) / wanted_cells).max(1);
-        let spans = (0..count).map(move |index| {
-            let start = index * side / count;
-            (start, (index + 1) * side / count - start)
-        });
-        spans.clone().flat_map(move |(y, height)| {
-            spans.clone().map(move |(x, width)| Area { x, y, width, height })
-        })
-    }
-
-    fn fill_row(&mut self, y: u32, columns: std::ops::Range<u32>, floor: i16) {
-        let row = y * self.side_cells;
-        self.floors[(row + columns.start) as usize..(row + columns.end) as usize].fill(floor);
-    }
 }

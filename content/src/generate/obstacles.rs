@@ -3,12 +3,16 @@
 //! Each is convex and has a free cell on every side within its own plot, so none can enclose
 //! anything, alone or with others.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 
-use super::Ground;
-use crate::map::{Area, Map};
+use crate::map::Map;
+use crate::marker::Area;
+use crate::sector::Sector;
+use crate::size::Size;
 
-/// Plots come out 12 to 23 cells a side, and at most 20 when there are several.
+/// Plots come out 12 to 23 cells a side, and of at most 400 cells when there are several.
 const PLOT_CELLS: u32 = 16;
 const MIN_SIDE_CELLS: u32 = 2;
 const MAX_SIDE_CELLS: u32 = 8;
@@ -17,21 +21,69 @@ const MIN_CELLS: u32 = MIN_SIDE_CELLS.pow(2);
 /// the smallest plot (14 cells due) could be left owing less than the smallest shape.
 const SLACK_CELLS: u32 = 10;
 
-pub(super) fn scatter(ground: &mut Ground, rng: &mut Rng) {
-    let shapes = shapes_by_cells();
+static SHAPES_BY_CELLS: LazyLock<Vec<Vec<Shape>>> = LazyLock::new(shapes_by_cells);
+
+/// The blocked cells of the sector that covers `area`.
+///
+/// A sector narrower than a plot has none, and its neighbour makes up for it. The running total is
+/// what is rounded, so that the map as a whole comes out right.
+pub(super) fn quota(size: Size, area: Area) -> u32 {
+    if area.width.min(area.height) < PLOT_CELLS {
+        return 0;
+    }
+    let served = |start: u32, span: u32, side: u32| {
+        if side - start - span < PLOT_CELLS { side - start } else { span }
+    };
+    let width = served(area.x, area.width, size.width());
+    let height = served(area.y, area.height, size.height());
+    let cells_before = area.y * size.width() + area.x * height;
+    (cells_before + width * height + 5) / 10 - (cells_before + 5) / 10
+}
+
+/// Blocks exactly `quota` cells, in the plots that no site reaches into.
+pub(super) fn scatter(
+    sector: &mut Sector,
+    extent: [u32; 2],
+    sites: &[Area],
+    quota: u32,
+    rng: &mut Rng,
+) {
+    if quota == 0 {
+        return;
+    }
+    let plots = plots(extent).filter(|&plot| !sites.iter().any(|&site| overlap(plot, site)));
+    let free_cells: u32 = plots.clone().map(|plot| plot.width * plot.height).sum();
     let (mut visited_cells, mut blocked_cells) = (0, 0);
-    for plot in ground.plots(PLOT_CELLS) {
+    for plot in plots {
         visited_cells += plot.width * plot.height;
-        let owed = (visited_cells + 5) / 10 - blocked_cells;
-        let is_last = visited_cells as usize == ground.floors.len();
-        let cells = if is_last {
+        let owed = quota * visited_cells / free_cells - blocked_cells;
+        let cells = if visited_cells == free_cells {
             owed
         } else {
             rng.u32(owed.saturating_sub(SLACK_CELLS).max(MIN_CELLS)..=owed + SLACK_CELLS)
         };
-        choose(&shapes[cells as usize], rng).place(ground, plot, rng);
+        choose(&SHAPES_BY_CELLS[cells as usize], rng).place(sector, plot, rng);
         blocked_cells += cells;
     }
+}
+
+/// Cuts a sector into plots whose sides are as near to [`PLOT_CELLS`] as divides it evenly. One
+/// obstacle to a plot spreads them evenly and keeps them apart without a search.
+fn plots([width, height]: [u32; 2]) -> impl Iterator<Item = Area> + Clone {
+    let spans = |side: u32| {
+        let count = (side + PLOT_CELLS / 2) / PLOT_CELLS;
+        (0..count).map(move |index| {
+            let start = index * side / count;
+            (start, (index + 1) * side / count - start)
+        })
+    };
+    spans(height).flat_map(move |(y, height)| {
+        spans(width).map(move |(x, width)| Area { x, y, width, height })
+    })
+}
+
+fn overlap(a: Area, b: Area) -> bool {
+    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
 }
 
 /// A rectangle with bevelled corners: a rock, or a building if no corner is bevelled.
@@ -54,7 +106,7 @@ impl Shape {
         self.bevels == [0; 4]
     }
 
-    fn place(self, ground: &mut Ground, plot: Area, rng: &mut Rng) {
+    fn place(self, sector: &mut Sector, plot: Area, rng: &mut Rng) {
         let x = plot.x + rng.u32(1..plot.width - self.width);
         let y = plot.y + rng.u32(1..plot.height - self.height);
         let [top_left, top_right, bottom_left, bottom_right] = self.bevels;
@@ -64,7 +116,7 @@ impl Shape {
             };
             let start = x + inset(top_left, bottom_left);
             let end = x + self.width - inset(top_right, bottom_right);
-            ground.fill_row(y + row, start..end, Map::BLOCKED);
+            sector.row_mut(0, y + row, start..end).fill(Map::BLOCKED);
         }
     }
 }

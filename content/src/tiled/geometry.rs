@@ -1,6 +1,8 @@
 //! From Tiled's pixels to the map's cells.
 
-use crate::map::Area;
+use std::ops::Range;
+
+use crate::marker::Area;
 use crate::size::Size;
 
 /// A position or a size in pixels, x then y. Y grows downward.
@@ -59,10 +61,10 @@ impl Grid {
         Area { x, y, width, height }
     }
 
-    /// The index in the floors of a tile, if it is on the map.
-    pub fn index(&self, [x, y]: [i64; 2]) -> Option<usize> {
-        let (width, height) = (i64::from(self.size.width()), i64::from(self.size.height()));
-        let (x, y) = (x - self.origin[0], y - self.origin[1]);
-        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize)
+    /// The cells of some tiles in a row, without those that are off the map.
+    pub fn clip(&self, y: i64, columns: Range<i64>) -> Option<(u32, Range<u32>)> {
+        let y = u32::try_from(y - self.origin[1]).ok().filter(|&y| y < self.size.height())?;
+        let column = |x: i64| (x - self.origin[0]).clamp(0, self.size.width().into()) as u32;
+        Some((y, column(columns.start)..column(columns.end)))
     }
 }

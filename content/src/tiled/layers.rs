@@ -1,15 +1,20 @@
 //! Flattens a map's groups and layers into patches of tiles and objects, and finds its extent.
 //! Nothing is decoded here, so every size is checked before any tiles take memory.
 
-use super::document::{Element, Value};
+use super::document::{Element, Place, UNITS_PER_M, Value};
 use super::geometry::{Grid, Pixels};
 use crate::error::MapError;
 use crate::limits::{MAX_GROUP_DEPTH, MAX_LAYER_TILES, MAX_OBJECTS};
 use crate::size::Size;
 
+/// 0.25 m.
+const DEFAULT_THICKNESS: i16 = UNITS_PER_M / 4;
+
 pub(super) struct Layers<'a> {
     pub grid: Grid,
     pub patches: Vec<Patch<'a>>,
+    /// One for each tile layer with a height.
+    pub elevations: Vec<Elevation>,
     /// Each object with the offset of its layer and groups.
     pub objects: Vec<(&'a Element, Pixels)>,
 }
@@ -21,9 +26,30 @@ pub(super) struct Patch<'a> {
     pub encoding: Option<&'a Value>,
     pub compression: Option<&'a Value>,
     pub is_collision: bool,
+    /// Its layer's index in [`Layers::elevations`].
+    pub elevation: Option<usize>,
     /// The position of the first tile.
     pub corner: [i64; 2],
     pub size: Size,
+}
+
+/// Where a layer lays its floors, in 1/32 m.
+pub(super) struct Elevation {
+    pub height: i16,
+    pub thickness: i16,
+    pub place: Place,
+}
+
+impl Elevation {
+    fn of(layer: &Element) -> Result<Option<Self>, MapError> {
+        let Some(height) = layer.property("height") else { return Ok(None) };
+        let thickness = layer.property("thickness");
+        Ok(Some(Self {
+            height: height.height()?,
+            thickness: thickness.map_or(Ok(DEFAULT_THICKNESS), |thickness| thickness.metres(0))?,
+            place: height.place,
+        }))
+    }
 }
 
 impl<'a> Layers<'a> {
@@ -35,6 +61,7 @@ impl<'a> Layers<'a> {
             fixed_size: if is_infinite { None } else { Some(declared_size(map)?) },
             tile_size: [tile_side("tilewidth")?, tile_side("tileheight")?],
             patches: Vec::new(),
+            elevations: Vec::new(),
             objects: Vec::new(),
             tiles: 0,
         };
@@ -46,7 +73,7 @@ impl<'a> Layers<'a> {
             (None, [first, others @ ..]) => extent(first, others)?,
         };
         let grid = Grid { size, origin, tile_size: walk.tile_size };
-        Ok(Self { grid, patches: walk.patches, objects: walk.objects })
+        Ok(Self { grid, patches: walk.patches, elevations: walk.elevations, objects: walk.objects })
     }
 }
 
@@ -54,6 +81,7 @@ struct Walk<'a> {
     fixed_size: Option<Size>,
     tile_size: Pixels,
     patches: Vec<Patch<'a>>,
+    elevations: Vec<Elevation>,
     objects: Vec<(&'a Element, Pixels)>,
     tiles: u64,
 }
@@ -86,10 +114,14 @@ impl<'a> Walk<'a> {
         let shift = [0, 1].map(|axis| (offset[axis] / self.tile_size[axis]).round() as i64);
         let (encoding, compression) = (data.attribute("encoding"), data.attribute("compression"));
         let is_collision = layer.is_named("collision");
+        let elevation = Elevation::of(layer)?.map(|elevation| {
+            self.elevations.push(elevation);
+            self.elevations.len() - 1
+        });
         let patch = |content, frame: &Element, size| {
             let corner =
                 [shift[0] + frame.number("x")? as i64, shift[1] + frame.number("y")? as i64];
-            Ok(Patch { content, encoding, compression, is_collision, corner, size })
+            Ok(Patch { content, encoding, compression, is_collision, elevation, corner, size })
         };
 
         let is_blank = data.text.trim().is_empty() && data.tiles.is_empty();

@@ -6,7 +6,7 @@ use super::object::{Fields, Objects};
 use super::tileset::Tilesets;
 use crate::error::MapError;
 use crate::limits::MAX_SPAWN_COUNT;
-use crate::map::{Area, Spawn, Warp};
+use crate::marker::{Area, Spawn, Warp};
 
 pub(super) fn collect(
     layers: &Layers,
@@ -48,6 +48,9 @@ fn warp(fields: &Fields, area: Area) -> Result<Warp, MapError> {
         destination_map: text("dest_map")?,
         destination_x: cell("dest_x")?,
         destination_y: cell("dest_y")?,
+        destination_height: fields.get("dest_height").map(Value::height).transpose()?,
+        height: fields.height.as_ref().map(Value::height).transpose()?,
+        private: fields.get("private").is_some_and(Value::is_true),
     })
 }
 
@@ -59,5 +62,6 @@ fn spawn(fields: &Fields, area: Area) -> Result<Spawn, MapError> {
         creature: creature.map_or(Ok("creature"), Value::short_text)?.to_owned(),
         area,
         count: count as u32,
+        height: fields.height.as_ref().map(Value::height).transpose()?,
     })
 }

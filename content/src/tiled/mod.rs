@@ -1,13 +1,15 @@
 //! Maps from the Tiled editor. XML and JSON are parsed into the same [`document`], so each rule
 //! is written once, in terms of TMX.
 
-mod collision;
+mod canvas;
 mod document;
 mod encoding;
 mod geometry;
 mod layers;
+mod levels;
 mod markers;
 mod object;
+mod sketch;
 mod tileset;
 
 use std::path::Path;
@@ -25,8 +27,8 @@ pub(crate) fn load(name: &str, path: &Path) -> Result<Map, MapError> {
     let layers = Layers::collect(&root)?;
     let tilesets = Tilesets::load(&root, &mut files)?;
     let (warps, spawns) = markers::collect(&layers, &tilesets, &mut files)?;
-    let floors = collision::floors(&layers, &tilesets)?;
-    Ok(Map::new(name, layers.grid.size, floors).with_objects(warps, spawns))
+    let terrain = canvas::terrain(&layers, &tilesets, files.bytes_read())?;
+    Ok(Map::new(name, layers.grid.size, terrain).with_objects(warps, spawns))
 }
 
 fn require_orthogonal(map: &Element) -> Result<(), MapError> {

@@ -12,31 +12,37 @@ use crate::error::MapError;
 
 /// `type` is spelled `class` by Tiled 1.9 alone.
 const ATTRIBUTES: [&str; 6] = ["name", "type", "class", "width", "height", "rotation"];
-const PROPERTIES: [&str; 5] = ["dest_map", "dest_x", "dest_y", "monster_id", "max_beings"];
+const PROPERTIES: [&str; 7] =
+    ["dest_map", "dest_x", "dest_y", "dest_height", "private", "monster_id", "max_beings"];
 
 /// The attributes and properties that matter to warps and spawns.
 #[derive(Clone, Default)]
-pub(super) struct Fields(Vec<Value>);
+pub(super) struct Fields {
+    values: Vec<Value>,
+    /// The property `height`, in metres. It is kept apart from the attribute, which is in pixels.
+    pub height: Option<Value>,
+}
 
 impl Fields {
     pub fn of(element: &Element) -> Self {
         let attributes = ATTRIBUTES.iter().filter_map(|name| element.attribute(name).cloned());
         let properties = PROPERTIES.iter().filter_map(|name| element.property(name));
-        Self(attributes.chain(properties).collect())
+        Self { values: attributes.chain(properties).collect(), height: element.property("height") }
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find(|value| &*value.name == name)
+        self.values.iter().find(|value| &*value.name == name)
     }
 
     pub fn class(&self) -> Option<&Value> {
-        self.0.iter().find(|value| matches!(&*value.name, "type" | "class"))
+        self.values.iter().find(|value| matches!(&*value.name, "type" | "class"))
     }
 
     pub fn inherit(&mut self, parent: &Fields) {
-        for value in &parent.0 {
+        self.height = self.height.take().or_else(|| parent.height.clone());
+        for value in &parent.values {
             if self.get(&value.name).is_none() {
-                self.0.push(value.clone());
+                self.values.push(value.clone());
             }
         }
     }

@@ -52,6 +52,8 @@ struct Tileset {
     anchor: [f64; 2],
     solid: BTreeSet<u32>,
     fields: BTreeMap<u32, Fields>,
+    /// The tiles' valid heights. An invalid one is a fault only if a layer with a height uses it.
+    heights: BTreeMap<u32, i16>,
 }
 
 impl Tileset {
@@ -63,6 +65,7 @@ impl Tileset {
             anchor: anchor(element.attribute("objectalignment")),
             solid: BTreeSet::new(),
             fields: BTreeMap::new(),
+            heights: BTreeMap::new(),
         };
         for tile in element.all("tile") {
             let id = tile.required("id")?.unsigned()?;
@@ -72,6 +75,9 @@ impl Tileset {
             // Old JSON describes one tile in two places.
             tileset.fields.entry(id).or_default().inherit(&Fields::of(tile));
         }
+        let height = |fields: &Fields| fields.height.as_ref()?.height().ok();
+        tileset.heights =
+            tileset.fields.iter().filter_map(|(&id, fields)| Some((id, height(fields)?))).collect();
         Ok(tileset)
     }
 }
@@ -113,6 +119,16 @@ impl<'a> Tile<'a> {
 
     pub fn is_solid(self) -> bool {
         self.tileset.solid.contains(&self.id)
+    }
+
+    /// What it adds to its layer's height, in 1/32 m.
+    pub fn height(self) -> Result<i16, MapError> {
+        match self.tileset.heights.get(&self.id) {
+            Some(&height) => Ok(height),
+            None => {
+                self.fields().and_then(|fields| fields.height.as_ref()).map_or(Ok(0), Value::height)
+            }
+        }
     }
 
     pub fn size(self) -> Pixels {

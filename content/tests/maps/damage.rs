@@ -3,12 +3,13 @@
 use fastrand::Rng;
 
 use crate::fixture::load;
-use crate::{moving_ai, tiled_layers, tiled_objects};
+use crate::{moving_ai, tiled_heights, tiled_layers, tiled_objects};
 
 fn valid_maps() -> Vec<(&'static str, String)> {
     let mut maps = tiled_layers::encodings();
     maps.extend(tiled_layers::infinite_maps());
     maps.extend(tiled_objects::towns());
+    maps.extend(tiled_heights::bridges());
     maps.push(("a.map", moving_ai::YARD.to_owned()));
     maps
 }

@@ -7,6 +7,7 @@ use base64::Engine;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+use throng_content::limits::SECTOR_CELLS;
 use throng_content::{Area, Map};
 
 /// Loads the first of the files. An error comes without the folder's path.
@@ -33,10 +34,41 @@ pub fn assert_refused(result: Result<Map, String>, start: &str) {
     assert!(message.contains("; ") && !message.contains('\n'), "{message}");
 }
 
+pub const PLANE_CELLS: usize = SECTOR_CELLS.pow(2) as usize;
+
+/// Planes that span the map, as many as its tallest sector has.
+pub fn planes(map: &Map) -> Vec<Vec<i16>> {
+    let [width, height, side] = [map.width(), map.height(), SECTOR_CELLS].map(|n| n as usize);
+    let mut planes = Vec::new();
+    for top in (0..height).step_by(side) {
+        for left in (0..width).step_by(side) {
+            let sector = [left, top].map(|cell| (cell / side) as u32);
+            let values = map.sector(sector);
+            let walkable = values[..PLANE_CELLS].iter().filter(|&&floor| floor != Map::BLOCKED);
+            assert_eq!(map.walkable_in(sector) as usize, walkable.count());
+            let count = planes.len().max(values.len() / PLANE_CELLS);
+            planes.resize(count, vec![Map::BLOCKED; width * height]);
+            for (index, &value) in
+                values.iter().enumerate().filter(|(_, value)| **value != Map::BLOCKED)
+            {
+                let (x, y) = (left + index % side, top + index / side % side);
+                assert!(x < width && y < height, "cells off the map are blocked");
+                planes[index / PLANE_CELLS][y * width + x] = value;
+            }
+        }
+    }
+    planes
+}
+
+/// The lowest floor of each cell.
+pub fn floors(map: &Map) -> Vec<i16> {
+    planes(map).swap_remove(0)
+}
+
 /// The rows, with `#` for a blocked cell.
 pub fn picture(map: &Map) -> Vec<String> {
     let cell = |&floor| if floor == Map::BLOCKED { '#' } else { '.' };
-    map.floors().chunks(map.width() as usize).map(|row| row.iter().map(cell).collect()).collect()
+    floors(map).chunks(map.width() as usize).map(|row| row.iter().map(cell).collect()).collect()
 }
 
 pub fn rectangle(area: Area) -> [u32; 4] {

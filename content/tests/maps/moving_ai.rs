@@ -3,7 +3,7 @@ use std::path::Path;
 use throng_content::Map;
 use throng_content::limits::MAX_FILE_BYTES;
 
-use crate::fixture::{assert_refused, load, picture};
+use crate::fixture::{assert_refused, floors, load, picture};
 
 pub const YARD: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 
@@ -11,7 +11,7 @@ pub const YARD: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 fn terrain_decides_what_is_walkable() {
     let map = load("yard.MAP", YARD).unwrap();
     assert_eq!(picture(&map), ["...#", "###."]);
-    assert_eq!((map.name(), map.walkable(), map.floors()[0]), ("yard", 4, 0));
+    assert_eq!((map.name(), map.walkable(), floors(&map)[0]), ("yard", 4, 0));
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn each_fault_names_its_line() {
         ("height 2", "height two", "a.map:2: \"two\" is not a size"),
         ("height 2", "height -2", "a.map:2: a size of 4 x -2 cells is empty"),
         ("width 4", "width 16385", "a.map:3: a size of 16385 x 2 cells is past the limit"),
-        ("2\nwidth 4", "9000\nwidth 9000", "a.map:2: a size of 9000 x 9000 cells is past"),
+        ("height 2", "height 16385", "a.map:2: a size of 4 x 16385 cells is past the limit"),
         ("width 4\n", "", "a.map:3: the header gives no width"),
         (".GS@", ".GS", "a.map:5: the row has 3 cells, but the width is 4"),
         ("OTW.", "O\u{1b}W.", "a.map:6: '\\u{1b}' in column 2 is not a terrain"),
@@ -45,5 +45,5 @@ fn files_that_are_not_maps_are_refused() {
 fn an_oversized_file_is_refused_unread() {
     let file = tempfile::Builder::new().suffix(".map").tempfile().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
-    assert!(Map::load(file.path()).unwrap_err().to_string().contains("limit of 256 MiB"));
+    assert!(Map::load(file.path()).unwrap_err().to_string().contains("limit of 320 MiB"));
 }

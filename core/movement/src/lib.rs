@@ -3,9 +3,11 @@
 //! [`step`] uses integers and exactly rounded `f32` operations only, so it gives the same bits on
 //! every CPU, and in JavaScript with `Math.fround`. The server runs a SIMD form of it.
 
+mod floors;
 pub mod limits;
 mod step;
 mod terrain;
 
+pub use floors::{Floors, PLANE_BYTES};
 pub use step::{physics, step};
-pub use terrain::{CHUNK_BYTES, Terrain};
+pub use terrain::{Gap, Terrain};

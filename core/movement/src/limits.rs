@@ -7,6 +7,18 @@ use throng_codec::quantise::UNITS_PER_METRE;
 /// Half the side of the square that a body occupies: a quarter of a metre.
 pub const RADIUS_UNITS: i32 = UNITS_PER_METRE / 4;
 
+/// A body's height: 1.75 m.
+pub const HEIGHT_UNITS: i32 = 7 * UNITS_PER_METRE / 4;
+
+/// Floors and ceilings are stored in 1/32 m.
+pub const UNITS_PER_FLOOR_STEP: i32 = UNITS_PER_METRE / 32;
+
+/// The heights that one cell stores: four floors, and the three ceilings between them.
+pub const MAX_PLANES: usize = 7;
+
+/// The cells along one side of a sector, which is what a server loads at a time.
+pub const SECTOR_CELLS: usize = 256;
+
 /// A cell is `1 << shift` units wide: from half a metre to four metres.
 pub const CELL_SHIFTS: RangeInclusive<u8> = 11..=14;
 

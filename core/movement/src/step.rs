@@ -3,8 +3,8 @@
 use throng_codec::quantise::units;
 use throng_codec::{Body, Input, Mode, Physics};
 
-use crate::Terrain;
 use crate::limits::{FULL_DIRECTION, MAX_SPEED_UNITS, RADIUS_UNITS};
+use crate::{Gap, Terrain};
 
 const GRAVITY_M_PER_S2: f32 = 20.0;
 /// With this gravity, a jump rises a little more than 1.2 m.
@@ -26,44 +26,46 @@ pub fn physics(tick_hz: u16) -> Physics {
 /// Moves `body` by one tick of `input`.
 ///
 /// The body walks east or west, then north or south, so it slides along walls. Then it jumps,
-/// follows the floor or falls.
+/// follows the floor or falls. A ceiling ends a jump.
 #[inline]
 pub fn step(body: &mut Body, input: &Input, terrain: &Terrain, physics: &Physics) {
     let [x, y, z] = body.position;
     let mut airborne = body.mode != Mode::GROUNDED;
     let highest = z.wrapping_add(physics.step_height);
-    let ground_at =
-        |[x, y]: [i32; 2]| Some(terrain.ground(x, y)).filter(|&ground| ground <= highest);
+    let jumps = input.buttons & Input::JUMP != 0;
+    let gap_at = |[x, y]: [i32; 2]| {
+        Some(terrain.gap(x, y, highest))
+            .filter(|gap| gap.ground <= highest && z.max(gap.ground) <= gap.top)
+    };
     // A body that was put inside a wall stays at its height.
-    let mut ground = if airborne { ground_at([x, y]).unwrap_or(z) } else { z };
+    let level = Gap { ground: z, top: Terrain::WALL };
+    let mut gap = if airborne || jumps { gap_at([x, y]).unwrap_or(level) } else { level };
 
     let mut at = [x, y];
     for (axis, wish) in wish(input.direction, body.speed).into_iter().enumerate() {
         let mut to = at;
         to[axis] = at[axis].wrapping_add(wish);
-        let reached = if same_cells(at[axis], to[axis], terrain.cell_shift()) {
-            Some(ground)
-        } else {
-            ground_at(to)
-        };
+        let same = same_cells(at[axis], to[axis], terrain.cell_shift());
         body.velocity[axis] = 0;
-        if let Some(reached) = reached {
-            (at, ground, body.velocity[axis]) = (to, reached, wish);
+        if let Some(reached) = if same { Some(gap) } else { gap_at(to) } {
+            (at, gap, body.velocity[axis]) = (to, reached, wish);
         }
     }
 
     let mut rise = body.velocity[2];
     if !airborne {
-        let jumps = input.buttons & Input::JUMP != 0;
-        airborne = jumps || z.wrapping_sub(ground) > physics.step_height;
+        airborne = jumps || z.wrapping_sub(gap.ground) > physics.step_height;
         rise = if jumps { physics.jump_speed } else { 0 };
     }
-    let flown = z.wrapping_add(rise);
-    (body.position, body.velocity[2], body.mode) = if airborne && flown > ground {
+    let mut flown = z.wrapping_add(rise);
+    if flown > gap.top {
+        (flown, rise) = (gap.top, 0);
+    }
+    (body.position, body.velocity[2], body.mode) = if airborne && flown > gap.ground {
         let rise = rise.wrapping_sub(physics.gravity).max(physics.fall_speed.wrapping_neg());
         ([at[0], at[1], flown], rise, Mode::AIRBORNE)
     } else {
-        ([at[0], at[1], ground], 0, Mode::GROUNDED)
+        ([at[0], at[1], gap.ground], 0, Mode::GROUNDED)
     };
 }
 

@@ -3,18 +3,26 @@
 
 use throng_codec::quantise::{metres, units};
 use throng_codec::{Body, Input, Mode};
-use throng_movement::{Terrain, physics, step};
+use throng_movement::limits::MAX_PLANES;
+use throng_movement::{PLANE_BYTES, Terrain, physics, step};
 
 const WALL: i16 = Terrain::BLOCKED;
 
 /// A map whose 40 rows are all `row`, in 1/32 m.
 fn terrain(row: &[i16]) -> Terrain {
-    Terrain::from_floors([row.len() as u32, 40], 12, &row.repeat(40)).unwrap()
+    storeys(&[row])
+}
+
+/// The same with one row for each plane.
+fn storeys(rows: &[&[i16]]) -> Terrain {
+    let planes: Vec<_> = rows.iter().map(|row| row.repeat(40)).collect();
+    let planes: Vec<_> = planes.iter().map(Vec::as_slice).collect();
+    Terrain::from_planes([rows[0].len() as u32, 40], 12, &planes).unwrap()
 }
 
 fn start(terrain: &Terrain) -> Body {
     let [x, y] = terrain.centre_of([0, 0]);
-    Body::new([x, y, terrain.ground(x, y)], [0; 3], Mode::GROUNDED, units(5.0 / 60.0))
+    Body::new([x, y, terrain.gap(x, y, 0).ground], [0; 3], Mode::GROUNDED, units(5.0 / 60.0))
 }
 
 fn input(direction: [i8; 2], buttons: u16) -> Input {
@@ -83,16 +91,53 @@ fn a_body_falls_off_a_cliff_no_faster_than_the_limit() {
 }
 
 #[test]
+fn a_body_goes_under_a_bridge_or_over_it_and_never_through_it() {
+    // The deck is 2.25 m up, with 2 m of room below it.
+    let (ceilings, deck) = ([WALL, 64, 64, WALL], [WALL, 72, 72, WALL]);
+    let heights = |first| {
+        let path =
+            walk(&storeys(&[&[first, 0, 0, first], &ceilings, &deck]), input([127, 0], 0), 60);
+        assert_eq!(path[59].position[0] >> 12, 3);
+        path.iter().all(|body| body.position[2] == i32::from(first) * 128)
+    };
+    assert!(heights(0) && heights(72));
+}
+
+#[test]
+fn a_ceiling_ends_a_jump_and_a_low_one_bars_the_way() {
+    let cave = storeys(&[&[0, 0, 0, 0], &[72, 72, 55, 72], &[WALL; 4]]);
+    let path = walk(&cave, input([127, 0], Input::JUMP), 300);
+    assert_eq!(path.iter().map(|body| metres(body.position[2])).fold(0.0, f32::max), 0.5);
+    assert_eq!(path[299].position[0] >> 12, 1);
+}
+
+#[test]
+fn a_falling_body_lands_on_the_highest_floor_below_it() {
+    let terrain = storeys(&[&[3200, 0, 0], &[WALL, 64, 64], &[WALL, 65, 65]]);
+    assert_eq!(walk(&terrain, input([127, 0], 0), 400)[399].position[2], 65 * 128);
+}
+
+#[test]
 fn fetched_chunks_equal_the_servers_and_the_rest_is_blocked() {
-    let server = terrain(&(0..70).collect::<Vec<_>>());
+    let floors: Vec<_> = (0..70).collect();
+    let above = |by: i16| {
+        floors.iter().map(|&at| if at == 69 { at + by } else { WALL }).collect::<Vec<_>>()
+    };
+    let (server, mut buffer) =
+        (storeys(&[&floors, &above(60), &above(70)]), [0; MAX_PLANES * PLANE_BYTES]);
     let mut client = Terrain::new(server.cells(), server.cell_shift()).unwrap();
     for chunk in server.chunks_near([units(60.0), 0], units(10.0)) {
-        assert!(client.insert_chunk(chunk, &server.encode_chunk(chunk).unwrap()));
+        let bytes = server.encode_chunk(chunk, &mut buffer);
+        assert!(client.insert_chunk(chunk, bytes) && !client.insert_chunk([3, 0], bytes));
+        assert_eq!(bytes.len(), if chunk == [2, 0] { 3 * PLANE_BYTES } else { PLANE_BYTES });
     }
-    let floors =
-        [[31, 0], [32, 31], [69, 0], [70, 0], [40, 32], [-1, 0]].map(|cell| client.floor(cell));
-    assert_eq!(floors, [WALL, 32, 69, WALL, WALL, WALL]);
-    assert_eq!(server.encode_chunk([3, 0]), None);
+    let floors = |terrain: &Terrain, cell| terrain.floors(cell).collect::<Vec<_>>();
+    assert_eq!(floors(&client, [32, 31]), [[32, WALL]]);
+    assert_eq!(floors(&client, [69, 0]), [[69, 129], [139, WALL]]);
+    assert!(
+        [[31, 0], [70, 0], [40, 32], [-1, 0]].iter().all(|&cell| floors(&client, cell).is_empty())
+    );
+    assert!(!client.insert_chunk([0, 0], &[0; 2 * PLANE_BYTES]));
 }
 
 #[test]

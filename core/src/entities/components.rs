@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use crate::GameError;
-use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, RESERVED_ROWS};
+use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES};
 
 /// Who is told a component's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,10 +101,11 @@ pub(super) struct Column {
 
 impl Column {
     pub fn new(field: &Field) -> Self {
-        Self {
-            words: Vec::with_capacity(RESERVED_ROWS * field.bytes / size_of::<u64>()),
-            stride: field.bytes,
-        }
+        Self { words: Vec::new(), stride: field.bytes }
+    }
+
+    pub fn reserve(&mut self, rows: usize) {
+        self.words.reserve(rows * self.stride / size_of::<u64>());
     }
 
     /// Makes `row`, which is the next one, exist and be zero.

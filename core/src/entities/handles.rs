@@ -1,8 +1,6 @@
 //! Generational handles, which stay valid while rows move.
 
-use crate::limits::reserved;
-
-/// Names an entity on the shard that holds it. It stops working when the entity leaves, even if
+/// Names an entity in the world that holds it. It stops working when the entity leaves, even if
 /// its place is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handle {
@@ -11,7 +9,7 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// A small number that no other live entity on the shard has, for tables kept beside it.
+    /// A small number that no other live entity in the world has, for tables kept beside it.
     #[inline]
     pub fn index(self) -> usize {
         self.index as usize
@@ -25,7 +23,7 @@ struct Slot {
 }
 
 /// Maps handles to dense rows and back.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Handles {
     slots: Vec<Slot>,
     free: Vec<u32>,
@@ -33,8 +31,10 @@ pub(super) struct Handles {
 }
 
 impl Handles {
-    pub fn new() -> Self {
-        Self { slots: reserved(), free: reserved(), by_row: reserved() }
+    pub fn reserve(&mut self, rows: usize) {
+        self.slots.reserve(rows);
+        self.free.reserve(rows);
+        self.by_row.reserve(rows);
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The entities of one shard, as a structure of arrays.
+//! The entities of one world, as a structure of arrays.
 
 mod components;
 mod handles;
@@ -11,7 +11,6 @@ pub use self::components::{Audience, Component, Components, Field};
 pub use self::handles::Handle;
 use self::handles::Handles;
 use crate::Motion;
-use crate::limits::reserved;
 
 /// Who can see whom. Each bit is a way of hiding that the game defines: stealth, a phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,23 +47,39 @@ pub struct Entities {
 
 impl Entities {
     /// An empty table with a column for each of `components`.
-    pub fn new(components: &Components) -> Self {
+    pub(crate) fn new(components: &Components) -> Self {
         let columns = components.seen_by(Audience::Server).map(Column::new).collect();
         Self {
-            handles: Handles::new(),
-            ids: reserved(),
+            handles: Handles::default(),
+            ids: Vec::new(),
             motion: Motion::default(),
-            inputs: reserved(),
-            sights: reserved(),
-            revisions: reserved(),
+            inputs: Vec::new(),
+            sights: Vec::new(),
+            revisions: Vec::new(),
             columns,
         }
+    }
+
+    /// Makes room for `rows` more.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.handles.reserve(rows);
+        self.ids.reserve(rows);
+        self.motion.reserve(rows);
+        self.inputs.reserve(rows);
+        self.sights.reserve(rows);
+        self.revisions.reserve(rows);
+        self.columns.iter_mut().for_each(|column| column.reserve(rows));
     }
 
     /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {
         self.ids.len()
+    }
+
+    /// The rows that it has room for without growing.
+    pub fn capacity(&self) -> usize {
+        self.ids.capacity()
     }
 
     /// Whether there are no rows.
@@ -163,7 +178,7 @@ impl Entities {
     }
 
     /// Adds an entity that stands still, with all components zero.
-    pub fn insert(&mut self, id: EntityId, body: &Body) -> Handle {
+    pub(crate) fn insert(&mut self, id: EntityId, body: &Body) -> Handle {
         let row = self.len();
         self.columns.iter_mut().for_each(|column| column.open(row));
         self.motion.push(body);

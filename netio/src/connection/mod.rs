@@ -184,6 +184,12 @@ impl Connection {
         }
     }
 
+    /// Skips the sequences before `sequence`, so that a simulation reaches large ones.
+    #[doc(hidden)]
+    pub fn skip_to_sequence(&mut self, sequence: u64) {
+        self.next_sequence = self.next_sequence.max(sequence);
+    }
+
     /// Takes a server's connection off its host, to move it to another.
     pub fn detach(&self, host: &mut Host) {
         host.stock.pool.write_off(self.blocks());

@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use throng_shards::{Counter, Sighting};
 
-use super::Admin;
+use super::{Admin, Refusal};
 
 /// How far ahead a tick may be asked for.
 const MAX_AHEAD_S: u64 = 10;
@@ -38,9 +38,11 @@ pub(crate) struct ShardCensus {
 }
 
 /// Lengths are in units, and the velocity is per tick.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entity {
     pub id: u64,
+    pub map: String,
+    pub copy: u64,
     pub position: [i32; 3],
     pub velocity: [i32; 3],
     pub yaw: u16,
@@ -50,11 +52,11 @@ pub(crate) struct Entity {
 pub(super) async fn get(
     State(admin): State<Arc<Admin>>,
     Query(when): Query<When>,
-) -> Result<Json<Census>, (StatusCode, String)> {
+) -> Result<Json<Census>, Refusal> {
     let _turn = admin.census_turn.lock().await;
+    let tick_hz = admin.game.tuning().tick_hz;
     let now = admin.monitors.iter().map(|monitor| monitor.get(Counter::Tick)).max().unwrap_or(0);
-    let (tick, latest) =
-        (when.tick.unwrap_or(now + 3), now + MAX_AHEAD_S * u64::from(admin.tick_hz));
+    let (tick, latest) = (when.tick.unwrap_or(now + 3), now + MAX_AHEAD_S * u64::from(tick_hz));
     if tick > latest {
         return Err((
             StatusCode::BAD_REQUEST,
@@ -62,11 +64,13 @@ pub(super) async fn get(
         ));
     }
     admin.monitors.iter().for_each(|monitor| monitor.request_census(tick));
-    let ahead = Duration::from_secs(tick.saturating_sub(now)) / admin.tick_hz.into();
+    let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 
-    let entity = |&Sighting { id, body, yaw, .. }: &Sighting| Entity {
+    let entity = |&Sighting { id, instance, body, yaw, .. }: &Sighting| Entity {
         id: id.0,
+        map: admin.game.level(instance.map).name().into(),
+        copy: instance.copy,
         position: body.position,
         velocity: body.velocity,
         yaw,

@@ -1,42 +1,56 @@
 //! The admin address: health checks, and an API for whoever holds the admin token.
 
 pub(crate) mod census;
+pub(crate) mod faults;
 pub(crate) mod stats;
+mod teleport;
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, put};
+use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
-use throng_shards::{Counter, Io, Monitor};
+use throng_codec::{EntityId, Message};
+use throng_core::{Action, Game};
+use throng_shards::{Counter, Io, Monitor, Running};
+use tokio::sync::watch;
+
+/// A status and a line that says why.
+type Refusal = (StatusCode, String);
 
 pub(crate) struct Admin {
     token: String,
     monitors: Vec<Arc<Monitor>>,
     io: Io,
-    tick_hz: u16,
-    stopping: AtomicBool,
+    game: Arc<Game>,
+    allows_faults: bool,
+    /// Why the server should get no new players, if it should not.
+    trouble: watch::Sender<Option<String>>,
     /// A shard takes one census at a time.
     census_turn: tokio::sync::Mutex<()>,
 }
 
 impl Admin {
-    pub fn new(token: String, monitors: Vec<Arc<Monitor>>, io: Io, tick_hz: u16) -> Arc<Self> {
+    pub fn new(
+        token: String,
+        running: &Running,
+        game: Arc<Game>,
+        allows_faults: bool,
+    ) -> Arc<Self> {
         Arc::new(Self {
             token,
-            monitors,
-            io,
-            tick_hz,
-            stopping: AtomicBool::new(false),
+            monitors: running.monitors().into(),
+            io: running.io(),
+            game,
+            allows_faults,
+            trouble: watch::Sender::new(None),
             census_turn: Default::default(),
         })
     }
@@ -47,6 +61,8 @@ impl Admin {
             .route("/stats", get(stats::get))
             .route("/census", get(census::get))
             .route("/creatures", put(put_creatures))
+            .route("/teleport", post(teleport::post))
+            .route("/faults", post(faults::post))
             .layer(from_fn_with_state(Arc::clone(self), require_token));
         let routes = Router::new()
             .route("/healthz", get("ok\n"))
@@ -58,18 +74,31 @@ impl Admin {
         Ok(())
     }
 
-    pub fn set_stopping(&self) {
-        self.stopping.store(true, Relaxed);
+    pub fn set_trouble(&self, trouble: Option<String>) {
+        self.trouble.send_replace(trouble);
+    }
+
+    /// The answer says only that the action is on its way. One for an entity that does not exist
+    /// is counted as missed.
+    fn act<'m>(&self, target: EntityId, message: &impl Message<'m>) -> Result<StatusCode, Refusal> {
+        // Any shard can send it, and the target's home knows best where to.
+        let home =
+            &self.monitors[usize::from(throng_core::Ids::home(target)) % self.monitors.len()];
+        if Action::new(target, message).is_some_and(|action| home.act(action)) {
+            return Ok(StatusCode::ACCEPTED);
+        }
+        Err((
+            StatusCode::SERVICE_UNAVAILABLE,
+            "too many requests wait for the shard; try again\n".into(),
+        ))
     }
 }
 
-async fn ready(State(admin): State<Arc<Admin>>) -> (StatusCode, &'static str) {
-    if admin.stopping.load(Relaxed) {
-        (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
-    } else if admin.monitors.iter().any(|monitor| monitor.get(Counter::Tick) == 0) {
-        (StatusCode::SERVICE_UNAVAILABLE, "starting\n")
-    } else {
-        (StatusCode::OK, "ready\n")
+async fn ready(State(admin): State<Arc<Admin>>) -> (StatusCode, String) {
+    let is_starting = admin.monitors.iter().any(|monitor| monitor.get(Counter::Tick) == 0);
+    match admin.trouble.borrow().as_deref().or(is_starting.then_some("starting")) {
+        Some(trouble) => (StatusCode::SERVICE_UNAVAILABLE, format!("{trouble}\n")),
+        None => (StatusCode::OK, "ready\n".into()),
     }
 }
 

@@ -19,6 +19,7 @@ pub(crate) struct Stats {
     pub simd: String,
     /// User and system time of the whole process.
     pub cpu_us: u64,
+    pub rss_bytes: Option<u64>,
     pub peak_rss_bytes: Option<u64>,
     pub shards: Vec<ShardStats>,
 }
@@ -58,7 +59,8 @@ pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
         io: admin.io.to_string(),
         simd: SIMD_LEVEL.into(),
         cpu_us: cpu_us(ClockId::ProcessCPUTime),
-        peak_rss_bytes: peak_rss_bytes(),
+        rss_bytes: memory_bytes("VmRSS:"),
+        peak_rss_bytes: memory_bytes("VmHWM:"),
         shards: admin.monitors.iter().map(shard).collect(),
     })
 }
@@ -68,9 +70,9 @@ pub(crate) fn cpu_us(clock: ClockId) -> u64 {
     time.tv_sec as u64 * 1_000_000 + time.tv_nsec as u64 / 1000
 }
 
-fn peak_rss_bytes() -> Option<u64> {
+fn memory_bytes(label: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+        status.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
     Some(kibibytes.parse::<u64>().ok()? * 1024)
 }

@@ -68,7 +68,7 @@ pub(super) fn check_views(testimonies: &[Testimony], census: &Census) -> Verdict
         let own = truth.get(&testimony.id.0).filter(|own| own.position == testimony.body.position);
         verdict.check(own.is_some());
         let Some(own) = own else { continue };
-        let distance_m = |other: &Entity| {
+        let distance_m = |other: &&Entity| {
             let [east, south] =
                 [0, 1].map(|axis| (other.position[axis] - own.position[axis]) as f32);
             east.hypot(south) / UNITS_PER_METRE as f32
@@ -98,12 +98,12 @@ pub(super) fn check_views(testimonies: &[Testimony], census: &Census) -> Verdict
     verdict
 }
 
-fn by_id(census: &Census) -> BTreeMap<u64, Entity> {
+fn by_id(census: &Census) -> BTreeMap<u64, &Entity> {
     census
         .shards
         .iter()
         .flat_map(|shard| &shard.entities)
-        .map(|&entity| (entity.id, entity))
+        .map(|entity| (entity.id, entity))
         .collect()
 }
 
@@ -126,7 +126,8 @@ mod tests {
     use crate::admin::census::ShardCensus;
 
     fn entity(id: u64, east_m: f32) -> Entity {
-        Entity { id, position: [units(east_m), 0, 0], velocity: [0; 3], yaw: 0, mode: 0 }
+        let (map, copy) = Default::default();
+        Entity { id, map, copy, position: [units(east_m), 0, 0], velocity: [0; 3], yaw: 0, mode: 0 }
     }
 
     fn census() -> Census {
@@ -149,10 +150,10 @@ mod tests {
             check_views(&[Testimony { id: EntityId(1), body: Body::default(), view }], &census())
                 .errors
         };
-        let near = entity(2, 50.0);
-        assert_eq!([errors(&[near]), errors(&[near, entity(3, 101.0)])], [0, 0]);
+        let near = || entity(2, 50.0);
+        assert_eq!([errors(&[near()]), errors(&[near(), entity(3, 101.0)])], [0, 0]);
         let wrong: [&[Entity]; 4] =
-            [&[], &[near, entity(9, 1.0)], &[near, entity(4, 103.0)], &[entity(2, 50.02)]];
+            [&[], &[near(), entity(9, 1.0)], &[near(), entity(4, 103.0)], &[entity(2, 50.02)]];
         assert_eq!(wrong.map(errors), [1; 4]);
     }
 }

@@ -68,7 +68,7 @@ fn a_bad_flag_or_file_is_named() {
         (&["serve", "--shrads", "2"], "--shards"),
         (&["serve", "--shards", "0"], "--shards: shards cannot be 0"),
         (&["serve", "--config", "absent.toml"], "absent.toml: cannot read it"),
-        (&["serve", "--map", "walls.map"], "walls.map: the map has no walkable cell"),
+        (&["serve", "--map", "walls.map"], "--map: the map \"walls\" has no walkable cell"),
         (&["serve", "--data", "walls.map/data"], "cannot use it as the data folder"),
         (&["map", "info", "huge.map"], "huge.map:"),
         (&["bench", "sprint"], "ingress, world, crowd, full"),

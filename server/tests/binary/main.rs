@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod layering;
+mod maps;
 mod play;
 mod public_maps;
 mod reports;

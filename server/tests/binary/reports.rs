@@ -10,8 +10,11 @@ use crate::rig::*;
 #[test]
 fn bots_join_and_report_or_fail_with_the_reason() {
     let folder = tempdir().unwrap();
-    let server =
-        Server::start(folder.path(), "map_side_cells = 64\nshards = 2\nmax_players = 40\n", &[]);
+    let server = Server::start(
+        folder.path(),
+        "map_side_cells = 64\nshards = 2\nmax_players = 40\nmax_queued = 0\n",
+        &[],
+    );
     let report = report(folder.path(), &["bots", "--players", "40", "--seconds", "1"]);
     assert_eq!((&report["joined"], &report["failed"]), (&json!(40), &json!(0)));
     assert!(["inputs", "snapshots"].iter().all(|key| report[key].as_u64().unwrap() > 0));

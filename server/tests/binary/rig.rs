@@ -68,8 +68,8 @@ impl<'a> Server<'a> {
         if !flags.contains(&"--listen") {
             command.args(["--listen", "127.0.0.1:0"]);
         }
-        let mut child =
-            command.args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let log = std::fs::File::create(folder.join("log")).unwrap();
+        let mut child = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut banner = String::new();
         let mut lines = BufReader::new(child.stdout.take().unwrap());
         while !banner.contains("Try next") {
@@ -98,12 +98,19 @@ impl<'a> Server<'a> {
 
     /// The status and the body of a request to the admin address.
     pub fn get(&self, route: &str, token: &str) -> (u16, String) {
-        let agent: ureq::Agent =
-            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
-        let url = format!("http://{}{route}", self.node["admin_addr"].as_str().unwrap());
-        let response =
-            agent.get(url).header("authorization", format!("Bearer {token}")).call().unwrap();
-        (response.status().as_u16(), response.into_body().read_to_string().unwrap())
+        answer(
+            agent().get(self.url(route)).header("authorization", format!("Bearer {token}")).call(),
+        )
+    }
+
+    /// The same for JSON that is posted with the admin token.
+    pub fn post(&self, route: &str, json: &str) -> (u16, String) {
+        let request = agent().post(self.url(route)).content_type("application/json");
+        answer(request.header("authorization", format!("Bearer {}", self.admin_token())).send(json))
+    }
+
+    fn url(&self, route: &str) -> String {
+        format!("http://{}{route}", self.node["admin_addr"].as_str().unwrap())
     }
 
     pub fn admin_token(&self) -> String {
@@ -122,8 +129,16 @@ impl<'a> Server<'a> {
             .sum()
     }
 
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.join("log")).unwrap()
+    }
+
     pub fn signal(mut self, signal: Signal) -> ExitStatus {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
         self.child.wait().unwrap()
     }
 }
@@ -133,6 +148,15 @@ impl Drop for Server<'_> {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
+}
+
+fn answer(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> (u16, String) {
+    let response = response.unwrap();
+    (response.status().as_u16(), response.into_body().read_to_string().unwrap())
 }
 
 pub fn eventually(mut holds: impl FnMut() -> bool) {

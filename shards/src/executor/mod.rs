@@ -1,6 +1,7 @@
 //! Runs each shard on a core of its own.
 
 mod glommio;
+mod loading;
 mod worker;
 
 use std::net::UdpSocket;
@@ -13,8 +14,9 @@ use std::{fmt, io};
 use rustix::thread::{CpuSet, sched_setaffinity};
 use throng_netio::udp::{Backend, receive_buffer_bytes};
 
-use self::worker::Worker;
-use crate::{Monitor, Shard};
+use self::loading::Loading;
+use self::worker::{Assignment, Worker};
+use crate::{Loader, Monitor, Shard};
 
 /// How shards do their I/O.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,11 +62,15 @@ pub enum StartError {
     /// A thread could not be made or pinned.
     #[error("cannot run a shard on core {0} ({1})")]
     Thread(usize, io::Error),
+    /// The loader's thread could not be made.
+    #[error("cannot start the thread that loads terrain ({0})")]
+    Loader(io::Error),
 }
 
 /// Shards that are running.
 pub struct Running {
     threads: Vec<JoinHandle<io::Result<()>>>,
+    loading: Loading,
     monitors: Vec<Arc<Monitor>>,
     io: Io,
     fallback: Option<StartError>,
@@ -88,9 +94,9 @@ impl Running {
         &self.monitors
     }
 
-    /// Whether any shard has ended. Before [`stop`](Self::stop), that means it has failed.
+    /// Whether any shard or the loader has ended. Before [`stop`](Self::stop), that means it has failed.
     pub fn any_ended(&self) -> bool {
-        self.threads.iter().any(JoinHandle::is_finished)
+        self.threads.iter().any(JoinHandle::is_finished) || self.loading.has_ended()
     }
 
     /// Tells every client that the server is shutting down, and waits for the shards to end.
@@ -102,17 +108,18 @@ impl Running {
                     .map_err(|error| io::Error::other(format!("shard {shard} failed: {error}"))),
                 Err(_) => Err(io::Error::other(format!("shard {shard} panicked"))),
             });
-        results.collect::<Vec<_>>().into_iter().collect()
+        let results: Vec<_> = results.collect();
+        results.into_iter().chain([self.loading.stop()]).collect()
     }
 }
 
 /// Starts shard `n` with socket `n` of one group, on `cores[n]`. With fewer cores than shards,
-/// the cores are used in turn.
+/// the cores are used in turn. The loader gets a thread that is not pinned.
 ///
 /// # Panics
 /// If there is not one socket for each shard, or no core.
 pub fn start(
-    shards: Vec<Shard>,
+    (shards, loader): (Vec<Shard>, Loader),
     sockets: Vec<UdpSocket>,
     cores: &[usize],
     io: Io,
@@ -126,18 +133,19 @@ pub fn start(
         (io, prepared) => (io, None, prepared?),
     };
     let (monitors, epoch) = (shards.iter().map(Shard::monitor).collect(), Instant::now());
+    let loading = Loading::start(loader, epoch).map_err(StartError::Loader)?;
     let threads = prepared.into_iter().zip(shards).map(|(Prepared { thread, go }, shard)| {
         // A thread that is gone shows in `any_ended`.
-        let _ = go.send((shard, epoch));
+        let _ = go.send(Assignment { shard, epoch, loader: loading.thread() });
         thread
     });
-    Ok(Running { threads: threads.collect(), monitors, io, fallback, _sockets: sockets })
+    Ok(Running { threads: threads.collect(), loading, monitors, io, fallback, _sockets: sockets })
 }
 
 /// A thread that has its back end and waits for its shard. It ends if `go` is dropped.
 struct Prepared {
     thread: JoinHandle<io::Result<()>>,
-    go: mpsc::Sender<(Shard, Instant)>,
+    go: mpsc::Sender<Assignment>,
 }
 
 /// No shard starts until all can, so that a back end that fails on the last core can still be
@@ -177,12 +185,12 @@ fn prepare(
         let (ready, verdict) =
             set_up().map_or_else(|error| (None, Err(error)), |ready| (Some(ready), Ok(())));
         let _ = report.send(verdict);
-        let Some(((backend, executor), (shard, epoch))) =
+        let Some(((backend, executor), assignment)) =
             ready.and_then(|ready| Some((ready, told.recv().ok()?)))
         else {
             return Ok(());
         };
-        let mut worker = Worker::new(shard, backend, epoch, buffer_bytes);
+        let mut worker = Worker::new(assignment, backend, buffer_bytes);
         if let Some(executor) = executor {
             return executor.run(worker);
         }

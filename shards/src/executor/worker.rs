@@ -5,8 +5,10 @@
 
 use std::io;
 use std::sync::Arc;
+use std::thread::Thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use rustix::time::{ClockId, clock_gettime};
 use throng_netio::SendBatch;
 use throng_netio::udp::{BATCH_DATAGRAMS, Backend};
 
@@ -21,6 +23,14 @@ pub(super) const MAX_NAP_US: u64 = 2000;
 /// A nap may fill a quarter of the socket's buffer, of which a small datagram takes about 1 KiB.
 const BUFFER_BYTES_PER_NAPPED_DATAGRAM: usize = 4 * 1024;
 
+/// What a worker is given once all of them are ready.
+pub(super) struct Assignment {
+    pub shard: Shard,
+    /// When the shards' clock was zero.
+    pub epoch: Instant,
+    pub loader: Thread,
+}
+
 pub(super) struct Worker {
     shard: Shard,
     monitor: Arc<Monitor>,
@@ -32,10 +42,17 @@ pub(super) struct Worker {
     nap_us: u64,
     received_since_tick: usize,
     last_tick_us: u64,
+    /// The CPU time of this thread that the shard has been charged with.
+    charged_us: u64,
+    loader: Thread,
 }
 
 impl Worker {
-    pub fn new(shard: Shard, backend: Backend, epoch: Instant, buffer_bytes: usize) -> Self {
+    pub fn new(
+        Assignment { shard, epoch, loader }: Assignment,
+        backend: Backend,
+        buffer_bytes: usize,
+    ) -> Self {
         Self {
             monitor: shard.monitor(),
             shard,
@@ -46,6 +63,8 @@ impl Worker {
             nap_us: 0,
             received_since_tick: 0,
             last_tick_us: 0,
+            charged_us: cpu_us(),
+            loader,
         }
     }
 
@@ -75,7 +94,13 @@ impl Worker {
         };
 
         let unix_s = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs());
+        let uncharged_us = cpu_us() - self.charged_us;
+        self.charged_us += uncharged_us;
+        self.shard.charge(uncharged_us);
         self.shard.tick(start_us, unix_s);
+        if self.shard.awaits_loader() {
+            self.loader.unpark();
+        }
         while self.shard.transmit(self.now_us(), &mut self.out, BATCH_DATAGRAMS) {
             self.send()?;
             // The socket must not overflow during a long tick.
@@ -105,4 +130,10 @@ impl Worker {
     fn now_us(&self) -> u64 {
         self.epoch.elapsed().as_micros() as u64
     }
+}
+
+/// Unlike the wall clock, this leaves out the time in which something else had the core.
+fn cpu_us() -> u64 {
+    let time = clock_gettime(ClockId::ThreadCPUTime);
+    time.tv_sec as u64 * 1_000_000 + time.tv_nsec as u64 / 1000
 }

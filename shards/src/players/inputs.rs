@@ -3,6 +3,7 @@
 //! Each tick of the clock earns one *credit*, and each applied input costs one. Inputs that arrive
 //! late find the credit that their ticks earned and catch up; inputs that arrive too fast find none.
 
+use throng_codec::limits::NUMBERS_START;
 use throng_codec::{Input, Inputs, SnapshotAck};
 
 use crate::limits::QUEUED_INPUTS;
@@ -48,8 +49,8 @@ impl InputQueue {
             overflowed: 0,
             started: false,
             age_ticks: u8::MAX,
-            applied: 0,
-            newest: 0,
+            applied: NUMBERS_START,
+            newest: NUMBERS_START,
             snapshot_ack: SnapshotAck::default(),
             entries: [Default::default(); _],
         }
@@ -75,6 +76,12 @@ impl InputQueue {
             // A first message of several inputs stands for ticks that have already passed.
             (self.started, self.credit) = (true, STARTING_CREDIT + self.len - 1);
         }
+    }
+
+    /// Lets a tick pass in which the player cannot move. Its inputs catch up afterwards.
+    pub fn wait(&mut self, earned: u8, max_credit: u8) {
+        self.credit = self.credit.saturating_add(earned).min(max_credit);
+        self.age_ticks = self.age_ticks.saturating_add(1);
     }
 
     /// Runs one tick, in which the clock has moved on by `earned` ticks.

@@ -5,18 +5,18 @@ mod inputs;
 mod roster;
 
 use throng_codec::{ConnectionId, EntityId, SymbolWriter};
-use throng_core::Handle;
+
 use throng_netio::{Allowance, Connection};
 
 pub(crate) use self::inputs::{InputQueue, max_credit};
-pub(crate) use self::roster::Roster;
+pub(crate) use self::roster::{Roster, Standing};
 use crate::replication::View;
+use crate::zone::Seat;
 
 #[repr(C, align(64))]
 pub(crate) struct Session {
     pub connection: Connection,
     pub entity: EntityId,
-
     pub requests: Allowance,
     pub symbols: SymbolWriter,
 }
@@ -44,13 +44,12 @@ pub(crate) enum Route {
 
 pub(crate) struct Players {
     routes: Vec<Route>,
-    /// The connection of each entity that has one, by its handle's index.
-    connections: Vec<Option<ConnectionId>>,
+
     #[allow(clippy::vec_box, reason = "sessions change shard by pointer")]
     pub sessions: Vec<Box<Session>>,
     #[allow(clippy::vec_box, reason = "views change shard by pointer")]
     pub views: Vec<Box<View>>,
-    pub handles: Vec<Handle>,
+    pub seats: Vec<Seat>,
     pub inputs: Vec<InputQueue>,
     pub snapshot_ticks: Vec<u64>,
     /// When each connection needs a flush.
@@ -61,11 +60,10 @@ impl Players {
     /// The columns are reserved, which touches no memory, so that no tick has to move them.
     pub fn new(id_limit: usize, rows: usize) -> Self {
         Self {
-            routes: vec![Route::Unknown; id_limit],
-            connections: Vec::with_capacity(rows),
+            routes: Vec::with_capacity(id_limit),
             sessions: Vec::with_capacity(rows),
             views: Vec::with_capacity(rows),
-            handles: Vec::with_capacity(rows),
+            seats: Vec::with_capacity(rows),
             inputs: Vec::with_capacity(rows),
             snapshot_ticks: Vec::with_capacity(rows),
             due_us: Vec::with_capacity(rows),
@@ -86,21 +84,14 @@ impl Players {
         if let Route::Here { row } = self.route(id) { Some(row as usize) } else { None }
     }
 
-    /// The row of the player whose entity `handle` is.
-    pub fn row_of(&self, handle: Handle) -> Option<usize> {
-        let id = self.connections.get(handle.index()).copied()??;
-        self.row(id).filter(|&row| self.handles[row] == handle)
-    }
-
     /// Adds a player, who gets a snapshot in the next tick.
-    pub fn insert(&mut self, Player { session, view, inputs }: Player, handle: Handle) {
+    pub fn insert(&mut self, Player { session, view, inputs }: Player, seat: Seat) {
         let id = session.connection.id();
+        self.routes.resize(self.routes.len().max(id.get() as usize + 1), Route::Unknown);
         self.routes[id.get() as usize] = Route::Here { row: self.len() as u32 };
-        self.connections.resize(self.connections.len().max(handle.index() + 1), None);
-        self.connections[handle.index()] = Some(id);
         self.sessions.push(session);
         self.views.push(view);
-        self.handles.push(handle);
+        self.seats.push(seat);
         self.inputs.push(inputs);
         self.snapshot_ticks.push(0);
         self.due_us.push(0);
@@ -113,7 +104,7 @@ impl Players {
         if let Some(moved) = self.sessions.get(row) {
             self.routes[moved.connection.id().get() as usize] = Route::Here { row: row as u32 };
         }
-        self.handles.swap_remove(row);
+        self.seats.swap_remove(row);
         self.snapshot_ticks.swap_remove(row);
         self.due_us.swap_remove(row);
         Player { session, view: self.views.swap_remove(row), inputs: self.inputs.swap_remove(row) }

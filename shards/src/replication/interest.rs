@@ -162,7 +162,7 @@ impl Interest {
             self.marks.fill(0);
             self.search = 1;
         }
-        self.marks.resize(scene.replicas.capacity(), 0);
+        self.marks.resize(self.marks.len().max(scene.replicas.capacity()), 0);
         view.occupied.for_each(|slot| {
             let entry = &view.entries[slot];
             if scene.generations[entry.replica as usize] == entry.generation {

@@ -1,11 +1,11 @@
-//! Everything that a shard's players can see: its own entities and its neighbours' ghosts, alike.
+//! Everything that a zone's players can see: its own entities and its neighbours' ghosts, alike.
 //!
 //! Changes are stamped with this shard's tick, also those of ghosts. A hand-off therefore only
 //! changes who refreshes a replica, and its observers are sent nothing extra.
 
 use rustc_hash::FxHashMap;
 use throng_codec::EntityId;
-use throng_codec::quantise::{metres, quanta_to_metres};
+use throng_codec::quantise::{metres, quanta_to_metres, units};
 use throng_codec::snapshot::{PackedState, State};
 use throng_core::{Entities, Game, Grid, Handle};
 use wide::u32x4;
@@ -56,9 +56,13 @@ impl Replica {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Source {
     Vacant,
-    Owned,
-    /// Last refreshed with the state of that tick.
-    Ghost(u64),
+    /// With its handle's index.
+    Owned(usize),
+    /// Last refreshed by that shard, with the state of that tick.
+    Ghost {
+        owner: u8,
+        tick: u64,
+    },
 }
 
 /// What the scene keeps for one of the shard's own entities.
@@ -77,6 +81,8 @@ pub(crate) struct Scene {
     pub(super) fields: PublicFields,
     pub(super) grid: Grid,
     pub(super) tick: u64,
+    area: Region,
+    next_area: Region,
     sources: Vec<Source>,
     vacant: Vec<u32>,
     by_id: FxHashMap<EntityId, u32>,
@@ -99,6 +105,8 @@ impl Scene {
             fields,
             grid,
             tick: 0,
+            area,
+            next_area: area,
             sources,
             vacant,
             by_id,
@@ -114,6 +122,11 @@ impl Scene {
 
     pub fn begin_tick(&mut self, tick: u64) {
         self.tick = tick;
+    }
+
+    /// Follows the zone's area from the next tick on.
+    pub fn set_area(&mut self, area: Region) {
+        self.next_area = area;
     }
 
     /// Encodes the shard's own entities, expires ghosts, and sorts everything into the grid.
@@ -145,10 +158,13 @@ impl Scene {
         if self.len() > entities.len() {
             let oldest = self.tick.saturating_sub(GHOST_LIFETIME_S * u64::from(self.tick_hz));
             for index in 0..self.sources.len() {
-                if matches!(self.sources[index], Source::Ghost(tick) if tick < oldest) {
+                if matches!(self.sources[index], Source::Ghost { tick, .. } if tick < oldest) {
                     self.remove(self.replicas[index].shown.id);
                 }
             }
+        }
+        if std::mem::replace(&mut self.area, self.next_area) != self.area {
+            self.grid.cover(self.area.min.map(metres), self.area.max.map(metres));
         }
         let present = (0..)
             .zip(&self.replicas)
@@ -161,7 +177,7 @@ impl Scene {
     fn publish_fields(&mut self, entities: &Entities, row: usize) -> usize {
         let (id, handle, now) = (entities.ids()[row], entities.handles()[row], self.tick as u32);
         let index = self.find_or_add(id);
-        self.sources[index] = Source::Owned;
+        self.sources[index] = Source::Owned(handle.index());
         self.by_handle.resize(self.by_handle.len().max(handle.index() + 1), Owned::default());
         self.by_handle[handle.index()] =
             Owned { id, replica: index as u32, revision: entities.revisions()[row] };
@@ -178,14 +194,16 @@ impl Scene {
         (&self.replicas[index].shown, self.fields.row(index))
     }
 
-    /// Applies ghosts that show `tick`, and their fields.
-    pub fn mirror(&mut self, tick: u64, ghosts: &[Ghost], fields: &[u8]) {
+    /// Applies ghosts that show `tick`, and takes their fields off the front of `fields`.
+    pub fn mirror(&mut self, owner: u8, tick: u64, ghosts: &[Ghost], fields: &mut &[u8]) {
         let now = self.tick as u32;
+        let fields =
+            fields.split_off(..ghosts.len() * self.fields.stride).expect("each has its fields");
         for (ghost, fields) in ghosts.iter().zip(fields.chunks_exact(self.fields.stride)) {
             let index = self.find_or_add(ghost.id);
             // Around a hand-off, the old owner's word can arrive after the new one's.
-            if matches!(self.sources[index], Source::Ghost(known) if known <= tick) {
-                self.sources[index] = Source::Ghost(tick);
+            if matches!(self.sources[index], Source::Ghost { tick: known, .. } if known <= tick) {
+                self.sources[index] = Source::Ghost { owner, tick };
                 self.replicas[index].show(ghost, tick as u32, now);
                 if self.fields.update(index, now, |field, offset| &fields[offset..][..field.bytes])
                 {
@@ -196,17 +214,44 @@ impl Scene {
     }
 
     /// Keeps an entity that is being handed off as a ghost, for its new owner to refresh.
-    pub fn release(&mut self, handle: Handle) {
+    pub fn release(&mut self, handle: Handle, owner: u8) {
         let owned = std::mem::take(&mut self.by_handle[handle.index()]);
-        self.sources[owned.replica as usize] = Source::Ghost(self.tick);
+        self.sources[owned.replica as usize] = Source::Ghost { owner, tick: self.tick };
     }
 
-    /// Forgets an entity that no longer exists.
+    /// Forgets a ghost whose entity left the map in `tick`, unless it is back.
+    pub fn remove_ghost(&mut self, id: EntityId, tick: u64) {
+        if matches!(self.source_of(id), Some(Source::Ghost { tick: known, .. }) if known <= tick) {
+            self.remove(id);
+        }
+    }
+
+    /// The shard that a ghost was last heard of from.
+    pub fn owner_of_ghost(&self, id: EntityId) -> Option<u8> {
+        if let Source::Ghost { owner, .. } = self.source_of(id)? { Some(owner) } else { None }
+    }
+
+    /// In units.
+    pub fn ghost_positions(&self) -> impl Iterator<Item = [i32; 2]> {
+        let ghosts = self
+            .sources
+            .iter()
+            .zip(&self.replicas)
+            .filter(|(source, _)| matches!(source, Source::Ghost { .. }));
+        ghosts.map(|(_, replica)| replica.shown.position.map(units))
+    }
+
+    /// Forgets an entity that has left the zone.
     pub fn remove(&mut self, id: EntityId) {
         if let Some(index) = self.by_id.remove(&id) {
             let generation = &mut self.generations[index as usize];
             *generation = generation.wrapping_add(1);
-            self.sources[index as usize] = Source::Vacant;
+            // It may come back at once, under the same index.
+            if let Source::Owned(handle) =
+                std::mem::replace(&mut self.sources[index as usize], Source::Vacant)
+            {
+                self.by_handle[handle] = Owned::default();
+            }
             self.vacant.push(index);
         }
     }
@@ -223,6 +268,10 @@ impl Scene {
 
     pub(super) fn find(&self, id: EntityId) -> Option<u32> {
         self.by_id.get(&id).copied()
+    }
+
+    fn source_of(&self, id: EntityId) -> Option<Source> {
+        Some(self.sources[self.find(id)? as usize])
     }
 
     #[inline]
@@ -242,7 +291,7 @@ impl Scene {
         let now = self.tick as u32;
         self.replicas[index as usize] =
             Replica { changed: [now; 4], fields_changed: now, ..Replica::default() };
-        self.sources[index as usize] = Source::Ghost(0);
+        self.sources[index as usize] = Source::Ghost { owner: 0, tick: 0 };
         self.by_id.insert(id, index);
         index
     }

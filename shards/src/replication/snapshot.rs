@@ -23,6 +23,8 @@ pub(crate) struct Observer<'a> {
     pub handle: Handle,
     pub row: usize,
     pub inputs: &'a InputQueue,
+    /// All but the nearest entities are to be updated half as often.
+    pub is_shedding: bool,
 }
 
 impl Observer<'_> {
@@ -77,6 +79,7 @@ impl Replicator {
         }
         let own = Own::new(
             number,
+            view.visit(),
             scene.tick,
             inputs.applied,
             inputs.age_ticks,
@@ -85,7 +88,7 @@ impl Replicator {
         );
         Snapshot::encode_with(&own, writer, |writer| {
             writer.limited(spare_bytes.max(1), |writer| {
-                self.write_updates(view, scene, observer, writer)
+                self.write_updates(view, scene, observer, number, writer)
             })
         })
     }
@@ -95,6 +98,7 @@ impl Replicator {
         view: &mut View,
         scene: &Scene,
         observer: &Observer<'_>,
+        number: u16,
         writer: &mut Writer<'_>,
     ) -> Tally {
         // Leaves come first, so a client never has one entity in two slots.
@@ -105,7 +109,8 @@ impl Replicator {
             }
         });
 
-        let count = accumulate(view, &mut self.due);
+        let only_near = observer.is_shedding && number % 2 == 0;
+        let count = accumulate(view, if only_near { DUE } else { u8::MAX }, &mut self.due);
         let mut due = &self.due[..count];
         if view.overflowed || count * TYPICAL_UPDATE_BYTES > writer.room() {
             due = by_priority(due, view, scene.tick as usize, &mut self.sorted);
@@ -195,13 +200,15 @@ fn write_with_fields(
     fits && begun
 }
 
-/// Adds each entity's weight to its priority, and lists those that are due.
+/// Adds the bits of each entity's weight that are in `mask` to its priority,
+/// and lists those that are due.
 #[inline]
-fn accumulate(view: &mut View, due: &mut [u16; VIEW_SLOTS]) -> usize {
+fn accumulate(view: &mut View, mask: u8, due: &mut [u16; VIEW_SLOTS]) -> usize {
     let mut count = 0;
     let vectors = view.priorities.as_chunks_mut().0.iter_mut().zip(view.weights.as_chunks().0);
     for (index, (priorities, &weights)) in vectors.take(view.slots_used.div_ceil(32)).enumerate() {
-        let raised = u8x32::from_array(*priorities).saturating_add(u8x32::from_array(weights));
+        let raised = u8x32::from_array(*priorities)
+            .saturating_add(u8x32::from_array(weights) & u8x32::splat(mask));
         *priorities = raised.to_array();
         let mut lanes = raised.simd_ge(u8x32::splat(DUE)).to_bitmask();
         while lanes != 0 {

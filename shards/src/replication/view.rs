@@ -3,7 +3,7 @@
 //! A slot is free, occupied or leaving. An entry and a leave are repeated until they are
 //! acknowledged, and a slot is reused only after its leave was.
 
-use throng_codec::limits::VIEW_SLOTS;
+use throng_codec::limits::{NUMBERS_START, VIEW_SLOTS};
 use throng_codec::snapshot::Parts;
 use throng_codec::{EntityId, SnapshotAck};
 
@@ -56,6 +56,8 @@ pub(crate) struct View {
     /// Bit `n` is set while the snapshot in place `n` of the history is unacknowledged.
     pending: u32,
     number: u16,
+    /// The welcomes that the client has been sent.
+    visits: u64,
     pub(super) snapshots_to_search: u16,
     /// The last snapshot had no room for all that was due.
     pub(super) overflowed: bool,
@@ -70,7 +72,11 @@ pub(crate) struct View {
 
 impl View {
     pub fn new() -> Box<Self> {
-        Box::new(Self {
+        Box::new(Self::empty(NUMBERS_START, 0))
+    }
+
+    fn empty(number: u16, visits: u64) -> Self {
+        Self {
             occupied: Slots::default(),
             leaving: Slots::default(),
             slots_used: 0,
@@ -78,16 +84,32 @@ impl View {
             own_revision: None,
             own_since: None,
             pending: 0,
-            number: 0,
+            number,
+            visits,
             snapshots_to_search: 0,
             overflowed: false,
             history: [Sent::default(); _],
             priorities: [0; _],
             weights: [0; _],
             entries: [Entry::default(); _],
-
             ids: [EntityId::default(); _],
-        })
+        }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.visits > 0
+    }
+
+    /// Empties the view, as the client will on its welcome. Returns the new visit.
+    pub fn begin_visit(&mut self) -> u8 {
+        *self = Self::empty(self.number, self.visits + 1);
+        self.visit()
+    }
+
+    /// It wraps at the first warp, for the reason that the numbers of snapshots wrap early.
+    #[inline]
+    pub(super) fn visit(&self) -> u8 {
+        (self.visits as u8).wrapping_sub(2)
     }
 
     /// Starts loading all that a snapshot usually reads, but for the entries.

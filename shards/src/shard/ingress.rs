@@ -97,10 +97,8 @@ impl Shard {
         }
         let mut desk = Desk {
             now_us,
-            game: &self.world.game,
-            inbox: &mut self.world.inbox,
-            player: &self.players.handles[row],
-            scene: &self.scene,
+            zones: &mut self.zones,
+            seat: &self.players.seats[row],
             counts: &mut self.counts,
             inputs: &mut self.players.inputs[row],
             requests,
@@ -129,7 +127,7 @@ impl Shard {
         if hops == MAX_HOPS {
             return Err(DropReason::HopLimit);
         }
-        let batch = self.peers[usize::from(shard)].lanes.forwards.outlet.batch();
+        let batch = self.peers[shard].forwards.outlet.batch();
         let batch = batch
             .filter(|batch| batch.hops.len() < FORWARDS_PER_BATCH)
             .ok_or(DropReason::NoRoom)?;

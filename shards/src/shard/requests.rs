@@ -1,25 +1,26 @@
 //! The messages that clients send, and those that the game sends them.
 
 use throng_codec::messages::{Name, NameRequest, Ping, Pong, TerrainChunk, TerrainRequest};
+use throng_codec::quantise::units;
 use throng_codec::{Channel, DecodeError, Envelope, Envelopes, Inputs, Message, SymbolWriter};
-use throng_core::{Game, Handle, Kind, Mail};
-use throng_movement::CHUNK_BYTES;
+use throng_core::Kind;
+use throng_movement::PLANE_BYTES;
+use throng_movement::limits::MAX_PLANES;
 use throng_netio::{Allowance, CloseReason, Sender};
 
 use super::Shard;
 use crate::Counter;
-use crate::limits::REQUEST_RATE;
+use crate::limits::{REQUEST_RATE, TERRAIN_REACH_M};
 use crate::monitor::Counts;
 use crate::players::InputQueue;
-use crate::replication::{Scene, View};
+use crate::replication::View;
+use crate::zone::{LOBBY, Seat, Zone, ZoneId, Zones};
 
 /// What answering one player needs.
 pub(super) struct Desk<'a> {
     pub now_us: u64,
-    pub game: &'a Game,
-    pub inbox: &'a mut Mail,
-    pub player: &'a Handle,
-    pub scene: &'a Scene,
+    pub zones: &'a mut Zones,
+    pub seat: &'a Seat,
     pub counts: &'a mut Counts,
     pub inputs: &'a mut InputQueue,
     pub requests: &'a mut Allowance,
@@ -62,11 +63,16 @@ impl Desk<'_> {
                 self.afford(2 * payload.len())
                     && sender.message(channel, &Pong::new(payload)).is_ok()
             }
+            _ if self.seat.zone == LOBBY => false,
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
             NameRequest::TAG => self.send_name(envelope.decode()?, sender),
-            tag if self.game.handles(tag) => {
+            tag if self.zones[self.seat.zone].world.game.handles(tag) => {
                 self.afford(envelope.body.len())
-                    && self.inbox.push_envelope(*self.player, channel, envelope)
+                    && self.zones[self.seat.zone].world.inbox.push_envelope(
+                        self.seat.handle,
+                        channel,
+                        envelope,
+                    )
             }
             _ => {
                 self.counts[Counter::UnknownMessages] += 1;
@@ -78,17 +84,33 @@ impl Desk<'_> {
         Ok(())
     }
 
+    /// A chunk that is not loaded is ordered, and the client is told to ask again.
     fn send_terrain(
         &mut self,
-        request: TerrainRequest,
+        TerrainRequest { map_number, chunk, .. }: TerrainRequest,
         sender: &mut Sender<'_>,
     ) -> Result<bool, DecodeError> {
-        if !self.afford(CHUNK_BYTES) {
+        if !self.afford(PLANE_BYTES) {
             return Ok(false);
         }
-        let floors =
-            self.game.level.terrain().encode_chunk(request.chunk).ok_or(DecodeError::OutOfRange)?;
-        Ok(sender.message(Channel::Unordered, &TerrainChunk::new(request.chunk, &floors)).is_ok())
+        let Zone { world, sectors, .. } = &mut self.zones[self.seat.zone];
+        let row = world.entities.row(self.seat.handle);
+        // The request may have crossed a warp, after which the client has no use for it.
+        let Some(row) = row.filter(|_| map_number == world.instance.map.0) else { return Ok(true) };
+        let terrain = world.land.terrain();
+        let centre = terrain.chunk_centre(chunk).ok_or(DecodeError::OutOfRange)?;
+        if !terrain.has_chunk(chunk) {
+            let position = world.entities.motion().body(row).position;
+            if (0..2)
+                .any(|axis| centre[axis].abs_diff(position[axis]) > units(TERRAIN_REACH_M) as u32)
+            {
+                return Ok(false);
+            }
+            sectors.keep(world, terrain.sector_at(centre), false);
+        }
+        let mut buffer = [0; MAX_PLANES * PLANE_BYTES];
+        let answer = TerrainChunk::new(map_number, chunk, terrain.encode_chunk(chunk, &mut buffer));
+        Ok(sender.message(Channel::Unordered, &answer).is_ok())
     }
 
     /// An entity that the player cannot see gets no answer, like one that does not exist.
@@ -100,8 +122,9 @@ impl Desk<'_> {
         if !self.afford(0) || !self.view.holds(entity) {
             return false;
         }
-        self.scene.public_field(entity, self.game.kind.number()).is_some_and(|kind| {
-            let name = self.game.level.name_of(bytemuck::pod_read_unaligned::<Kind>(kind));
+        let Zone { world, scene, .. } = &self.zones[self.seat.zone];
+        scene.public_field(entity, world.game.kind.number()).is_some_and(|kind| {
+            let name = world.game.name_of(bytemuck::pod_read_unaligned::<Kind>(kind));
             self.symbols
                 .send(name, |name| sender.message(Channel::Ordered, &Name::new(entity, name)))
                 .is_ok()
@@ -116,9 +139,12 @@ impl Desk<'_> {
 impl Shard {
     /// Queues the game's messages. Skipping a reliable one would break its channel's promise, so
     /// a connection that cannot take it ends.
-    pub(super) fn deliver_mail(&mut self) {
-        for (player, channel, message) in self.world.outbox.letters() {
-            let Some(row) = self.players.row_of(player) else { continue };
+    pub(super) fn deliver_mail(&mut self, zone: ZoneId) {
+        let zone = &mut self.zones[zone];
+        for (player, channel, message) in zone.world.outbox.letters() {
+            let Some(row) = zone.connection_of(player).and_then(|id| self.players.row(id)) else {
+                continue;
+            };
             let connection = &mut self.players.sessions[row].connection;
             if connection.sender(&mut self.host).bytes(channel, message).is_err()
                 && channel != Channel::Unreliable
@@ -127,6 +153,6 @@ impl Shard {
             }
             self.players.due_us[row] = connection.due_us(&self.host);
         }
-        self.world.outbox.clear();
+        zone.world.outbox.clear();
     }
 }

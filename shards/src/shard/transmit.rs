@@ -6,9 +6,10 @@ use throng_netio::{CloseReason, Connection, SendBatch};
 
 use super::Shard;
 use crate::Counter;
-
+use crate::overload::Shed;
 use crate::prefetch::prefetch;
 use crate::replication::Observer;
+use crate::zone::{LOBBY, Seat, Zone, ZoneId};
 
 /// Queued messages share the snapshot's datagram if they leave it this much.
 const SNAPSHOT_BYTES: usize = 800;
@@ -22,7 +23,7 @@ const STRIP_SHIFT: u32 = (128 * UNITS_PER_METRE).ilog2();
 /// The players that get a datagram in this tick.
 pub(super) struct Round {
     /// Each with its place in the order, and its row.
-    turns: Vec<([i32; 2], u32)>,
+    turns: Vec<((ZoneId, [i32; 2]), u32)>,
     served: usize,
     /// The rows of those whose connections have ended.
     ended: Vec<u32>,
@@ -41,17 +42,17 @@ impl Round {
 impl Shard {
     /// Neighbours see the same entities, so serving them one after another keeps those cached.
     pub(super) fn plan_round(&mut self, now_us: u64) {
-        let (players, entities, tick) = (&self.players, &self.world.entities, self.world.tick);
-        let [xs, ys] = entities.motion().positions();
+        let (players, tick) = (&self.players, self.tick);
         let times = (0..).zip(players.snapshot_ticks.iter().zip(&players.due_us));
         let due = times
             .filter(|&(_, (&snapshot_tick, &due_us))| (snapshot_tick <= tick) | (due_us <= now_us));
         self.round.turns.clear();
         self.round.turns.extend(due.map(|(row, _)| {
-            let place = entities
-                .row(players.handles[row as usize])
-                .map(|at| [ys[at] >> STRIP_SHIFT, xs[at]]);
-            (place.unwrap_or_default(), row)
+            let Seat { zone, handle } = players.seats[row as usize];
+            let entities = &self.zones[zone].world.entities;
+            let [xs, ys] = entities.motion().positions();
+            let place = entities.row(handle).map(|at| [ys[at] >> STRIP_SHIFT, xs[at]]);
+            ((zone, place.unwrap_or_default()), row)
         }));
         self.round.turns.sort_unstable();
         self.round.served = 0;
@@ -91,25 +92,33 @@ impl Shard {
         prefetch(&self.players.inputs[next], 0..1);
         self.players.views[next].prefetch_front();
 
-        let (handle, connection) =
-            (self.players.handles[row], &mut self.players.sessions[row].connection);
-        let Some(entity_row) = self.world.entities.row(handle) else {
+        let Seat { zone, handle } = self.players.seats[row];
+        let connection = &mut self.players.sessions[row].connection;
+        if zone == LOBBY {
+            connection.flush(now_us, &mut self.host, out);
+            (self.players.due_us[row], self.players.snapshot_ticks[row]) =
+                (connection.due_us(&self.host), u64::MAX);
+            return;
+        }
+        let Zone { world, scene, .. } = &self.zones[zone];
+        let Some(entity_row) = world.entities.row(handle) else {
             // A system has despawned the player.
             connection.close(&mut self.host, CloseReason::LEFT.into());
             return connection.flush(now_us, &mut self.host, out);
         };
         let observer = Observer {
-            world: &self.world,
+            world,
             handle,
             row: entity_row,
             inputs: &self.players.inputs[row],
+            is_shedding: self.governor.shed >= Shed::FarUpdates,
         };
         let share = connection.unreliable_share();
         connection.flush_with(now_us, &mut self.host, out, SNAPSHOT_BYTES, |writer| {
             let budget_bytes = ((writer.room() as f32 * share) as usize).max(MIN_SNAPSHOT_BYTES);
             let spare_bytes = writer.room().saturating_sub(budget_bytes);
             let view = &mut self.players.views[row];
-            let tally = self.replicator.write(view, &self.scene, &observer, spare_bytes, writer);
+            let tally = self.replicator.write(view, scene, &observer, spare_bytes, writer);
             self.players.views[next].prefetch_entries();
             self.counts[Counter::Snapshots] += 1;
             self.counts[Counter::UpdatesDue] += tally.due as u64;
@@ -119,9 +128,11 @@ impl Shard {
 
         // Each connection has its own phase, which spreads the clients over the ticks. A snapshot
         // that a reply brought forward stands in for the nearer one of its regular turns.
-        let interval = u64::from(self.world.game.tuning().tick_hz / self.settings.snapshot_hz);
+        let tick_hz = self.game.tuning().tick_hz;
+        let usual = u64::from(tick_hz / self.settings.snapshot_hz);
+        let interval = (usual * self.governor.shed.snapshot_slowdown()).min(tick_hz.into());
         let phase = self.roster.origin(connection.id()).1 % interval;
-        let earliest = self.world.tick + 1 + interval / 2;
+        let earliest = self.tick + 1 + interval / 2;
         self.players.snapshot_ticks[row] = (earliest + phase).next_multiple_of(interval) - phase;
     }
 

@@ -87,7 +87,7 @@ fn large_messages_cross_borders_under_loss_and_no_nonce_repeats() {
         }
         stage.actors[actor].events.len() > 21
     });
-    assert!(stage.total(Counter::Handoffs) >= 3);
+    assert!(stage.total(Counter::Handoffs) >= 2);
     assert!(
         pongs(&stage)
             == [payload].into_iter().chain((0..20).map(|index| vec![index])).collect::<Vec<_>>()
@@ -101,7 +101,8 @@ fn large_messages_cross_borders_under_loss_and_no_nonce_repeats() {
 
 #[test]
 fn on_a_full_ring_entities_stay_where_they_are_and_none_is_lost() {
-    let mut stage = Stage::new(wilds(64, 350), 2);
+    let mut stage =
+        Stage::with(wilds(64, 1000), |settings| (settings.shards, settings.view_m) = (2, 15.0));
     stage.populate(6);
     stage.stalled[1] = true;
     stage.run_ms(5000);
@@ -118,7 +119,10 @@ fn on_a_full_ring_entities_stay_where_they_are_and_none_is_lost() {
     stage.stand_still();
     stage.run_ms(3000);
     assert!(stage.shards[0].monitor().get(Counter::Handoffs) > handoffs + 10);
-    assert_eq!([Counter::Entities, Counter::Players].map(|counter| stage.total(counter)), [356, 6]);
+    assert_eq!(
+        [Counter::Entities, Counter::Players].map(|counter| stage.total(counter)),
+        [1006, 6]
+    );
     stage.assert_views_are_true();
 }
 

@@ -1,6 +1,6 @@
 //! Joining, leaving, moving house, and datagrams that belong to nobody.
 
-use throng_client::{Close, CloseReason, Event, Input};
+use throng_client::{CloseReason, Event, Input};
 use throng_codec::{Channel, EntityId, Envelope, Message, wire_structs};
 use throng_core::{Audience, World};
 use throng_netio::DropReason;
@@ -8,30 +8,9 @@ use throng_shards::Counter;
 
 use crate::stage::*;
 
-fn closed(actor: &Actor) -> Option<Close> {
-    actor
-        .events
-        .iter()
-        .find_map(|event| if let Event::Closed(close) = event { Some(*close) } else { None })
-}
-
-/// Runs `test` at each step from well before a player's hand-off until well after it.
-fn at_each_step_of_a_hand_off(test: impl Fn(&mut Stage, usize)) {
-    for steps in 0..40 {
-        let mut stage = Stage::new(field(), 2);
-        let actor = stage.join_at(128.0);
-        stage.actors[actor].input = Input::walking(EAST);
-        stage.run_until(|stage| stage.actors[actor].east_m() > 129.6);
-        assert_eq!(stage.total(Counter::Handoffs), 0);
-        (0..steps).for_each(|_| stage.step());
-        assert!(steps < 39 || stage.total(Counter::Handoffs) == 1);
-        test(&mut stage, actor);
-    }
-}
-
 #[test]
 fn a_client_that_rejoins_at_once_wins_and_its_old_packets_do_nothing() {
-    at_each_step_of_a_hand_off(|stage, old| {
+    at_each_step_of_a_hand_off(field, |stage, old| {
         let old_id = stage.actors[old].id();
         // The old client hears nothing any more, and goes on sending.
         stage.actors[old].deaf = true;
@@ -41,7 +20,7 @@ fn a_client_that_rejoins_at_once_wins_and_its_old_packets_do_nothing() {
             [Counter::Players, Counter::Entities].map(|counter| stage.total(counter)),
             [1, 1]
         );
-        assert_eq!((stage.locate(old_id), closed(&stage.actors[new])), (None, None));
+        assert!(stage.locate(old_id).is_none() && stage.actors[new].closed().is_none());
         assert_eq!(stage.body(stage.actors[new].id()).position[0], 50 << 12);
         assert!(stage.dropped(DropReason::UnknownConnection) > 30);
     });
@@ -53,12 +32,12 @@ fn a_replaced_client_is_told_so() {
     let old = stage.join_at(200.0);
     stage.dial(0, None);
     stage.run_ms(500);
-    assert_eq!(closed(&stage.actors[old]), Some(CloseReason::REPLACED.into()));
+    assert_eq!(stage.actors[old].closed(), Some(CloseReason::REPLACED.into()));
 }
 
 #[test]
 fn play_goes_on_when_the_port_and_then_the_address_change_during_a_hand_off() {
-    at_each_step_of_a_hand_off(|stage, actor| {
+    at_each_step_of_a_hand_off(field, |stage, actor| {
         for address in ["127.1.0.0:4001", "127.9.9.9:4001"] {
             stage.actors[actor].address = address.parse().unwrap();
             stage.actors[actor].session.ping(Channel::Ordered, address.as_bytes()).unwrap();
@@ -77,7 +56,7 @@ fn play_goes_on_when_the_port_and_then_the_address_change_during_a_hand_off() {
 
 #[test]
 fn a_player_who_leaves_during_a_hand_off_leaves_nothing_behind() {
-    at_each_step_of_a_hand_off(|stage, actor| {
+    at_each_step_of_a_hand_off(field, |stage, actor| {
         stage.actors[actor].session.close();
         stage.run_ms(1500);
         let left = [Counter::Players, Counter::Entities, Counter::Ghosts, Counter::Leaves];
@@ -87,30 +66,13 @@ fn a_player_who_leaves_during_a_hand_off_leaves_nothing_behind() {
 
 #[test]
 fn a_stopping_server_tells_even_a_player_between_two_shards() {
-    at_each_step_of_a_hand_off(|stage, actor| {
+    at_each_step_of_a_hand_off(field, |stage, actor| {
         stage.shards.iter().for_each(|shard| shard.monitor().stop());
         stage.run_until(|stage| stage.shards.iter().all(|shard| shard.has_stopped()));
         stage.stalled.fill(true);
         stage.run_ms(100);
-        assert_eq!(closed(&stage.actors[actor]).unwrap().reason, CloseReason::SHUTTING_DOWN);
+        assert_eq!(stage.actors[actor].closed().unwrap().reason, CloseReason::SHUTTING_DOWN);
     });
-}
-
-#[test]
-fn a_full_server_refuses_with_a_delay_and_places_come_back_from_any_shard() {
-    let mut stage =
-        Stage::with(field(), |settings| (settings.shards, settings.max_players) = (2, 2));
-    // More rounds than there are connection ids. Even players are admitted by the western shard.
-    for round in 0..15 {
-        let (first, second) =
-            (stage.dial(4 * round, Some([200.0, 32.0])), stage.dial(4 * round + 2, None));
-        stage.run_ms(300);
-        assert_eq!(closed(&stage.actors[first]), None);
-        assert_eq!(closed(&stage.actors[second]), Some(Close::new(CloseReason::SERVER_FULL, 10)));
-        stage.actors[first].frozen = true;
-        stage.run_ms(10_200);
-        assert_eq!(stage.total(Counter::Players), 0);
-    }
 }
 
 #[test]
@@ -155,7 +117,8 @@ wire_structs! {
     }
 
     struct TerrainOffTheMap = 5 {
-        chunk: [u16; 2],
+        map_number: u16,
+ chunk: [u16; 2],
     }
 }
 
@@ -165,7 +128,7 @@ fn unknown_bad_and_excessive_requests_are_counted_and_the_rest_answered() {
     let actor = stage.join_at(10.0);
     let session = &mut stage.actors[actor].session;
     session.send(Channel::Ordered, &FromANewerGame::new(1)).unwrap();
-    session.send(Channel::Ordered, &TerrainOffTheMap::new([u16::MAX; 2])).unwrap();
+    session.send(Channel::Ordered, &TerrainOffTheMap::new(0, [u16::MAX; 2])).unwrap();
     session.request_name(EntityId(u64::MAX)).unwrap();
     (0..2000).for_each(|_| session.ping(Channel::Ordered, &[]).unwrap());
     stage.run_ms(1000);
@@ -202,8 +165,10 @@ fn a_games_own_message_is_handled_once_and_answered_at_each_step_of_a_hand_off()
     assert!(game.on_message(TerrainOffTheMap::TAG, add).is_err());
 
     let mut stage = Stage::new(game, 2);
-    let actor = stage.join_at(129.5);
-    (stage.actors[actor].input, stage.loss) = (Input::walking(EAST), 0.2);
+    let actor = stage.join_at(127.5);
+    stage.actors[actor].input = Input::walking(EAST);
+    stage.run_ms(400);
+    stage.loss = 0.2;
     for _ in 0..100 {
         stage.actors[actor].session.send(Channel::Unordered, &FromANewerGame::new(1)).unwrap();
         stage.step();

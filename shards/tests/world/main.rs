@@ -1,9 +1,16 @@
 //! Real shards and real SDK sessions, joined by a seeded network in virtual time.
 #![allow(clippy::unwrap_used)]
 
+mod actions;
 mod allocation;
+mod balancing;
 mod borders;
 mod connections;
+mod isolation;
+mod journeys;
 mod movement;
+mod overload;
+mod queue;
 mod replication;
 mod stage;
+mod streaming;

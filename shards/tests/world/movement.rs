@@ -33,7 +33,7 @@ fn any_frame_rate_walks_at_the_same_speed_on_the_servers_clock() {
     }
     stage.actors.iter_mut().for_each(|actor| actor.input = Input::walking(EAST));
     stage.run_ms(20_000);
-    let tick = stage.shards[0].world().tick as f64;
+    let tick = stage.region(0).tick as f64;
     for actor in &stage.actors {
         let frame_ticks = actor.frame_us as f64 * 60e-6;
         assert!(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use throng_client::{Event, Input};
 use throng_codec::EntityId;
-use throng_core::{Audience, Kind};
+use throng_core::{Audience, Instance, Kind};
 use throng_shards::Counter;
 
 use crate::stage::*;
@@ -53,6 +53,33 @@ fn a_change_whose_only_packet_is_lost_arrives_and_so_does_its_reversal() {
     stage.actors[watcher].deaf = false;
     stage.run_ms(200);
     stage.assert_views_are_true();
+}
+
+#[test]
+fn leaving_and_returning_within_a_round_trip_under_loss_leaves_no_phantom_in_a_reused_slot() {
+    for seed in 0..8 {
+        let mut stage = Stage::with(field(), |settings| settings.view_entities = 2);
+        let watcher = stage.join_at(10.0);
+        let others = [12.0, 14.0, 16.0].map(|east_m| stage.join_at(east_m));
+        (stage.random, stage.loss, stage.delay_us) =
+            (fastrand::Rng::with_seed(seed), 0.25, 200_000..=400_000);
+        // Three entities take turns in two slots, each away for less than the round trip.
+        for round in 0..60 {
+            for (turn, &other) in others.iter().enumerate() {
+                let hidden_by = u32::from(turn == round % 3 && round < 59);
+                stage.edit(stage.actors[other].id(), |world, row| {
+                    world.entities.sights_mut()[row].hidden_by = hidden_by
+                });
+            }
+            stage.run_ms(240);
+        }
+        (stage.loss, stage.delay_us) = (0.0, 10_000..=10_000);
+        stage.run_ms(2000);
+        let session = &stage.actors[watcher].session;
+        let seen = others
+            .map(|other| session.entity(stage.actors[other].id()).map(|it| it.pose().position[0]));
+        assert_eq!((seen, session.stats().in_view), ([Some(12.0), Some(14.0), None], 2));
+    }
 }
 
 /// How many ticks of the next four seconds `watcher` is told of, for each entity.
@@ -104,13 +131,11 @@ fn a_crowd_shows_the_nearest_and_starves_nobody() {
     stage.stand_still();
     stage.run_ms(2000);
     let session = &stage.actors[watcher].session;
-    let ([x, y, _], [xs, ys]) = (
-        session.my_body().unwrap().1.position,
-        stage.shards[0].world().entities.motion().positions(),
-    );
+    let ([x, y, _], [xs, ys]) =
+        (session.my_body().unwrap().1.position, stage.region(0).entities.motion().positions());
     let distances =
         xs.iter().zip(ys).map(|(east, south)| ((east - x) as f32).hypot((south - y) as f32));
-    let mut nearest: Vec<_> = distances.zip(stage.shards[0].world().entities.ids()).collect();
+    let mut nearest: Vec<_> = distances.zip(stage.region(0).entities.ids()).collect();
     nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
     let in_view = |ranks: std::ops::Range<usize>| {
         nearest[ranks].iter().filter(|(_, id)| session.entity(**id).is_some()).count()
@@ -205,7 +230,7 @@ fn every_entity_in_view_has_its_kind_and_name() {
     let ids: Vec<_> = stage.actors[0].session.entities().map(|entity| entity.id()).collect();
     ids.iter().for_each(|&id| stage.actors[0].session.request_name(id).unwrap());
     stage.run_ms(500);
-    let (actor, level) = (&stage.actors[0], &stage.shards[0].world().game.level);
+    let (actor, game) = (&stage.actors[0], &stage.region(0).game);
     assert_eq!(ids.len(), 31);
     for id in ids {
         let kind = actor
@@ -216,7 +241,7 @@ fn every_entity_in_view_has_its_kind_and_name() {
             .unwrap();
         let kind = Kind(u16::from_le_bytes(kind.try_into().unwrap()));
         assert_eq!(kind == Kind::PLAYER, id == stage.actors[1].id());
-        assert!(actor.events.contains(&Event::Name(id, level.name_of(kind).into())));
+        assert!(actor.events.contains(&Event::Name(id, game.name_of(kind).into())));
     }
 }
 
@@ -224,7 +249,8 @@ fn every_entity_in_view_has_its_kind_and_name() {
 fn thousands_on_one_spot_fill_a_distant_view_and_hide_nobody_nearer() {
     let mut stage = Stage::new(field(), 1);
     for _ in 0..5000 {
-        stage.shards[0].world_mut().spawn(Kind(1), Some([100 << 12, 10 << 12]));
+        stage.shards[0]
+            .edit(Instance::default(), |world| world.spawn(Kind(1), [100 << 12, 10 << 12, 0]));
     }
     let (watcher, nearer) = (stage.join_at(20.0), stage.join_at(90.0));
     stage.run_ms(2000);

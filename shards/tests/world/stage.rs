@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 
-use throng_client::{Event, Input, Options, Session};
+use throng_client::{Close, Event, Input, Options, Session};
 use throng_codec::quantise::{metres, units};
 use throng_codec::snapshot::State;
 use throng_codec::{Body, EntityId, Header};
 use throng_content::Map;
-use throng_core::{Game, Tuning, World};
+use throng_core::actions::Teleport;
+use throng_core::{Action, Destination, Game, Instance, MapId, Tuning, World};
 use throng_netio::{Claims, DropReason, GateSettings, SendBatch, TokenKey};
-use throng_shards::{Counter, Settings, Shard, build, home_shard};
+use throng_shards::{Counter, Loader, Settings, Shard, build, home_shard};
 
 use crate::allocation::counted;
 
@@ -30,15 +31,22 @@ pub fn key() -> TokenKey {
 
 /// An open field, 256 m by 64 m. Two shards meet at x = 128 m.
 pub fn field() -> Game {
-    Game::new(&Map::from_floors("field", 256, 64, vec![0; 256 * 64]).unwrap(), Tuning::default())
-        .unwrap()
+    game(&[plain("field", 256, 64)])
+}
+
+pub fn game(maps: &[Map]) -> Game {
+    Game::new(maps, Tuning::default()).unwrap()
+}
+
+pub fn plain(name: &str, width: u32, height: u32) -> Map {
+    Map::from_floors(name, width, height, vec![0; (width * height) as usize]).unwrap()
 }
 
 /// A generated map with obstacles, hills and creatures.
 pub fn wilds(side_m: u32, creatures: u32) -> Game {
     let mut tuning = Tuning::default();
     tuning.creatures = Some(creatures);
-    Game::new(&Map::generate(side_m, 1).unwrap(), tuning).unwrap()
+    Game::new(&[Map::generate(side_m, 1).unwrap()], tuning).unwrap()
 }
 
 pub struct Actor {
@@ -60,6 +68,17 @@ impl Actor {
         self.session.my_body().unwrap().0
     }
 
+    pub fn closed(&self) -> Option<Close> {
+        self.events
+            .iter()
+            .find_map(|event| if let Event::Closed(close) = event { Some(*close) } else { None })
+    }
+
+    /// The name of its map, and the copy.
+    pub fn place(&self) -> (&str, u64) {
+        self.session.map().map(|map| (map.name.as_str(), map.copy)).unwrap()
+    }
+
     pub fn east_m(&self) -> f32 {
         metres(self.session.my_body().unwrap().1.position[0])
     }
@@ -73,6 +92,11 @@ enum Flight {
 pub struct Stage {
     pub now_us: u64,
     pub shards: Vec<Shard>,
+    pub loader: Loader,
+    pub loader_stalled: bool,
+    /// What a shard is charged in a tick for each of its players. It is busy for that long.
+    pub player_cost_us: u64,
+    busy_until_us: Vec<u64>,
     pub actors: Vec<Actor>,
     pub loss: f64,
     pub delay_us: RangeInclusive<u64>,
@@ -100,11 +124,16 @@ impl Stage {
     pub fn with(game: Game, change: impl FnOnce(&mut Settings)) -> Self {
         let (mut settings, mut random) = (Settings::default(), fastrand::Rng::with_seed(1));
         change(&mut settings);
-        let shards =
-            build(game, settings, &GateSettings::new(key(), RUN), || [random.u8(..); 32]).unwrap();
+        let (shards, loader) =
+            build(game.into(), settings, &GateSettings::new(key(), RUN), || [random.u8(..); 32])
+                .unwrap();
         Self {
             // Ticks are stamped in 32 bits, which wrap five seconds into every test.
             now_us: (1 << 32) * 1_000_000 / 60 - 5_000_000,
+            loader,
+            loader_stalled: false,
+            player_cost_us: 0,
+            busy_until_us: vec![0; shards.len()],
             actors: Vec::new(),
             loss: 0.0,
             delay_us: 10_000..=10_000,
@@ -200,6 +229,7 @@ impl Stage {
                 }
             }
         }
+        while !self.loader_stalled && self.loader.work(self.now_us) {}
         // Shards keep no order among themselves.
         let mut order: Vec<_> =
             (0..self.shards.len()).filter(|&shard| !self.stalled[shard]).collect();
@@ -222,9 +252,13 @@ impl Stage {
                 shard.receive(self.now_us, (*from).into(), bytes, &mut self.out);
             }
             shard.post_forwards(self.now_us);
-            if self.now_us >= shard.next_tick_us() {
+            let busy_until_us = &mut self.busy_until_us[index];
+            if self.now_us >= shard.next_tick_us().max(*busy_until_us) {
                 shard.tick(self.now_us, UNIX_S);
                 while shard.transmit(self.now_us, &mut self.out, usize::MAX) {}
+                let cost_us = self.player_cost_us * shard.connections().count() as u64;
+                shard.charge(cost_us);
+                *busy_until_us = (*busy_until_us).max(self.now_us - STEP_US) + cost_us;
             }
         });
         self.sent
@@ -268,42 +302,64 @@ impl Stage {
     }
 
     pub fn total(&self, counter: Counter) -> u64 {
-        self.shards.iter().map(|shard| shard.monitor().get(counter)).sum()
+        self.each(counter).iter().sum()
     }
 
     pub fn dropped(&self, reason: DropReason) -> u64 {
         self.shards.iter().map(|shard| shard.monitor().dropped(reason)).sum()
     }
 
-    /// The shard that owns an entity, and its row there. No entity may have two owners.
-    pub fn locate(&self, id: EntityId) -> Option<(usize, usize)> {
-        let row_in =
-            |shard: &Shard| shard.world().entities.ids().iter().position(|&other| other == id);
-        let mut owners = self
+    /// The shard that owns an entity, its world there and its row. No entity may have two owners.
+    pub fn locate(&self, id: EntityId) -> Option<(usize, &World, usize)> {
+        let worlds = self
             .shards
             .iter()
             .enumerate()
-            .filter_map(|(index, shard)| Some((index, row_in(shard)?)));
+            .flat_map(|(index, shard)| shard.worlds().map(move |world| (index, world)));
+        let mut owners = worlds.filter_map(|(index, world)| {
+            Some((index, world, world.entities.ids().iter().position(|&other| other == id)?))
+        });
         let owner = owners.next();
-        assert_eq!(owners.next(), None, "{id:?} has two owners");
+        assert!(owners.next().is_none(), "{id:?} has two owners");
         owner
     }
 
     pub fn body(&self, id: EntityId) -> Body {
-        let (shard, row) = self.locate(id).unwrap();
-        self.shards[shard].world().entities.motion().body(row)
+        let (_, world, row) = self.locate(id).unwrap();
+        world.entities.motion().body(row)
     }
 
     /// Changes an entity on the shard that owns it.
     pub fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut World, usize)) {
-        let (shard, row) = self.locate(id).unwrap();
-        change(self.shards[shard].world_mut(), row);
+        let (shard, &World { instance, .. }, row) = self.locate(id).unwrap();
+        self.shards[shard].edit(instance, |world| change(world, row));
+    }
+
+    pub fn teleport(&mut self, actor: usize, map: u16, copy: u64, position_m: [f32; 2]) {
+        let to =
+            Destination::new(Instance::new(MapId(map), copy), Some(position_m.map(units)), None);
+        assert!(
+            self.shards[0]
+                .monitor()
+                .act(Action::new(self.actors[actor].id(), &Teleport::new(to)).unwrap())
+        );
+    }
+
+    /// Each shard's value of a counter.
+    pub fn each(&self, counter: Counter) -> Vec<u64> {
+        self.shards.iter().map(|shard| shard.monitor().get(counter)).collect()
+    }
+
+    /// A shard's region of the first map.
+    pub fn region(&self, shard: usize) -> &World {
+        self.shards[shard].world(Instance::default()).unwrap()
     }
 
     /// In a world that stands still, every view must hold exactly what is in range.
     pub fn assert_views_are_true(&self) {
-        let mut truth = BTreeMap::new();
-        for entities in self.shards.iter().map(|shard| &shard.world().entities) {
+        let mut instances = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for World { entities, instance, .. } in self.shards.iter().flat_map(Shard::worlds) {
+            let truth = instances.entry(*instance).or_default();
             for (row, (&id, input)) in entities.ids().iter().zip(entities.inputs()).enumerate() {
                 let state = State::of(&entities.motion().body(row), input.yaw, input.pitch, 60);
                 assert!(truth.insert(id, state).is_none(), "{id:?} has two owners");
@@ -311,6 +367,7 @@ impl Stage {
         }
         for actor in &self.actors {
             let (own, body) = actor.session.my_body().unwrap();
+            let truth = &instances[&self.locate(own).unwrap().1.instance];
             assert_eq!((body, actor.session.stats().bad_messages), (self.body(own), 0));
             for (&id, state) in truth.iter().filter(|(id, _)| **id != own) {
                 let [east, south] =
@@ -331,5 +388,19 @@ impl Stage {
                 "a phantom"
             );
         }
+    }
+}
+
+/// Runs `test` at each step from well before a player's hand-off until well after it.
+pub fn at_each_step_of_a_hand_off(game: impl Fn() -> Game, test: impl Fn(&mut Stage, usize)) {
+    for steps in 0..40 {
+        let mut stage = Stage::new(game(), 2);
+        let actor = stage.join_at(127.5);
+        stage.actors[actor].input = Input::walking(EAST);
+        stage.run_until(|stage| stage.actors[actor].east_m() > 129.6);
+        assert_eq!(stage.total(Counter::Handoffs), 0);
+        (0..steps).for_each(|_| stage.step());
+        assert!(steps < 39 || stage.total(Counter::Handoffs) == 1);
+        test(&mut stage, actor);
     }
 }

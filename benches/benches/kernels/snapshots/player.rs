@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use fastrand::Rng;
 use throng_benches::Caller;
+use throng_codec::limits::NUMBERS_START;
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Envelopes, Input, Inputs, SnapshotAck, Writer};
 use throng_netio::{Host, SendBatch};
@@ -21,7 +22,7 @@ impl Player {
     pub fn new(number: u16) -> Self {
         let caller = Caller::new(number, SocketAddr::from((Ipv4Addr::LOCALHOST, 0)));
         let (ack, input) = Default::default();
-        Self { caller, ack, input, input_number: 0, turn_at_us: 0 }
+        Self { caller, ack, input, input_number: NUMBERS_START, turn_at_us: 0 }
     }
 
     /// Walks on, turning every one to three seconds.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use throng_benches::{UNIX_S, client_ip, gate_settings};
 use throng_netio::udp::BATCH_DATAGRAMS;
 use throng_netio::{Host, SendBatch};
-use throng_shards::{Counter, Settings, Shard};
+use throng_shards::{Counter, Loader, Settings, Shard};
 
 use super::player::Player;
 use crate::{SEED, game};
@@ -32,6 +32,7 @@ pub struct Times {
 
 pub struct Stage {
     shard: Shard,
+    loader: Loader,
     players: Vec<Player>,
     players_host: Host,
     random: Rng,
@@ -43,9 +44,11 @@ impl Stage {
     /// A shard in its steady state.
     pub fn new() -> Self {
         let (game, settings) = (game(SIDE_M, CREATURES.into()), Settings::default());
-        let shards = throng_shards::build(game, settings, &gate_settings(), || [1; 32]);
+        let built = throng_shards::build(game.into(), settings, &gate_settings(), || [1; 32]);
+        let (mut shards, loader) = built.expect("the default settings work");
         let mut stage = Self {
-            shard: shards.expect("the default settings work").remove(0),
+            shard: shards.remove(0),
+            loader,
             players: (0..PLAYERS).map(Player::new).collect(),
             players_host: Host::new(settings.connections),
             random: Rng::with_seed(SEED),
@@ -61,6 +64,7 @@ impl Stage {
         let mut times = Times::default();
         for _ in 0..ticks {
             let now_us = self.shard.next_tick_us();
+            while self.loader.work(now_us) {}
             self.send_inputs(now_us);
             timed(&mut times.tick, || self.shard.tick(now_us, UNIX_S));
             let mut more = true;

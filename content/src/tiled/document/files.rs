@@ -19,6 +19,10 @@ impl Files {
         Self { bytes_left: MAX_FILE_BYTES, elements_left: MAX_ELEMENTS }
     }
 
+    pub fn bytes_read(&self) -> u64 {
+        MAX_FILE_BYTES - self.bytes_left
+    }
+
     pub fn open_map(&mut self, path: &Path) -> Result<Element, MapError> {
         self.open(path, "map", |error| text_file::unreadable_map(path, &error))
     }

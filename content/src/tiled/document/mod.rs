@@ -7,7 +7,7 @@ mod value;
 mod xml;
 
 pub(super) use files::Files;
-pub(super) use value::{Place, Value};
+pub(super) use value::{Place, UNITS_PER_M, Value};
 
 use crate::error::MapError;
 

@@ -5,10 +5,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Fault, MapError, quoted};
-use crate::limits::MAX_NAME_BYTES;
+use crate::limits::{MAX_HEIGHT_M, MAX_NAME_BYTES};
 
 /// Beyond any map's pixels, and so far within `f64` that sums and rotations stay finite.
 const MAX_MAGNITUDE: f64 = 1e12;
+
+/// Heights are in 1/32 m.
+pub(crate) const UNITS_PER_M: i16 = 32;
+
+const _: () = assert!(MAX_HEIGHT_M < i16::MAX / UNITS_PER_M);
 
 /// A line of a file.
 #[derive(Clone)]
@@ -73,6 +78,19 @@ impl Value {
 
     pub fn unsigned(&self) -> Result<u32, MapError> {
         Ok(self.whole(0, u32::MAX.into())? as u32)
+    }
+
+    /// Metres from `min_m` to the limit, as the nearest 1/32 m.
+    pub fn metres(&self, min_m: i16) -> Result<i16, MapError> {
+        let fits = |metres: &f64| (min_m.into()..=MAX_HEIGHT_M.into()).contains(metres);
+        let metres = self.number().ok().filter(fits).ok_or_else(|| {
+            self.invalid(format!("write a number of metres from {min_m} to {MAX_HEIGHT_M}"))
+        })?;
+        Ok((metres * f64::from(UNITS_PER_M)).round() as i16)
+    }
+
+    pub fn height(&self) -> Result<i16, MapError> {
+        self.metres(-MAX_HEIGHT_M)
     }
 
     pub fn invalid(&self, cure: impl Into<String>) -> MapError {

@@ -1,0 +1,59 @@
+//! Actions: messages to an entity, wherever in the game it is.
+//!
+//! [`World::act`] sends one, and the handler given to [`Game::on_action`](crate::Game::on_action)
+//! applies it on the shard that owns the target.
+
+use arrayvec::ArrayVec;
+use throng_codec::{EntityId, Envelope, Envelopes, Message, Writer, wire_structs};
+
+use crate::limits::MAX_ACTION_BYTES;
+use crate::{Destination, Handle, World};
+
+/// An encoded message with its target.
+#[derive(Clone, Debug)]
+pub struct Action {
+    target: EntityId,
+    bytes: ArrayVec<u8, MAX_ACTION_BYTES>,
+}
+
+impl Action {
+    /// Returns `None` if the message is larger than [`MAX_ACTION_BYTES`].
+    pub fn new<'m>(target: EntityId, message: &impl Message<'m>) -> Option<Self> {
+        let mut bytes = ArrayVec::from([0; MAX_ACTION_BYTES]);
+        let mut writer = Writer::new(&mut bytes);
+        message.encode(&mut writer);
+        let len = writer.finish().ok()?.len();
+        bytes.truncate(len);
+        Some(Self { target, bytes })
+    }
+
+    /// The entity that it is for.
+    pub fn target(&self) -> EntityId {
+        self.target
+    }
+
+    pub(crate) fn envelope(&self) -> Option<Envelope<'_>> {
+        Envelopes::new(&self.bytes).next()?.ok()
+    }
+}
+
+wire_structs! {
+    /// Removes its target from the game.
+    pub struct Despawn = 1 {}
+
+    /// Makes its target [travel](World::travel).
+    pub struct Teleport = 2 {
+        /// Where to.
+        to: Destination,
+    }
+}
+
+pub(crate) fn despawn(world: &mut World, target: Handle, _: Envelope<'_>) {
+    world.despawn(target);
+}
+
+pub(crate) fn teleport(world: &mut World, target: Handle, envelope: Envelope<'_>) {
+    if let Ok(Teleport { to }) = envelope.decode() {
+        world.travel(target, to);
+    }
+}

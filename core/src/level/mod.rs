@@ -1,0 +1,133 @@
+//! A map as the game uses it. It holds no terrain itself, and makes sectors on demand.
+
+mod cells;
+mod places;
+mod sector;
+mod warp;
+
+use std::collections::BTreeMap;
+
+use throng_codec::quantise::units;
+use throng_content::Map;
+use throng_movement::Terrain;
+use throng_movement::limits::{CELL_SHIFTS, MAX_PLANES, SECTOR_CELLS, UNITS_PER_FLOOR_STEP};
+
+use self::cells::Cells;
+pub(crate) use self::places::place_near;
+pub use self::sector::{Placement, Sector};
+use self::warp::Warp;
+use crate::game::Kinds;
+use crate::{GameError, Kind, MapId, Tuning};
+
+const _: () = {
+    assert!(Map::BLOCKED == Terrain::BLOCKED);
+    assert!(throng_content::limits::SECTOR_CELLS as usize == SECTOR_CELLS);
+    assert!(2 * throng_content::limits::MAX_FLOORS - 1 == MAX_PLANES);
+};
+
+#[derive(Clone, Copy, Debug)]
+struct Spawn {
+    kind: Kind,
+    cells: Cells,
+    count: u32,
+    height: Option<i32>,
+}
+
+/// A map as the game uses it.
+#[derive(Debug)]
+pub struct Level {
+    map: Map,
+    outline: Terrain,
+    whole: Cells,
+    walkable: u64,
+    spawns: Vec<Spawn>,
+    warps: Vec<Warp>,
+    dead_ends: Vec<String>,
+    seed: u64,
+}
+
+impl Level {
+    pub(crate) fn new(
+        map: &Map,
+        ids: &BTreeMap<String, MapId>,
+        kinds: &mut Kinds,
+        tuning: &Tuning,
+    ) -> Result<Self, GameError> {
+        let (id, cells) = (ids[map.name()], [map.width(), map.height()]);
+        let outline = CELL_SHIFTS
+            .into_iter()
+            .find(|shift| 1 << shift == units(tuning.cell_m))
+            .and_then(|shift| Terrain::new(cells, shift))
+            .ok_or(GameError::CellSize(tuning.cell_m))?;
+        let (whole, walkable) =
+            (Cells { min: [0; 2], max: cells.map(u32::cast_signed) }, map.walkable());
+        if walkable == 0 {
+            return Err(GameError::NothingWalkable(map.name().into()));
+        }
+
+        let (mut warps, mut dead_ends) = (Vec::new(), Vec::new());
+        for warp in map.warps() {
+            let name = &warp.destination_map;
+            match if name.is_empty() { Some(&id) } else { ids.get(name) } {
+                Some(&to) => warps.push(Warp::new(warp, to, &outline)),
+                None => dead_ends.push(name.clone()),
+            }
+        }
+        dead_ends.sort();
+        dead_ends.dedup();
+
+        let mut spawns = Vec::new();
+        for spawn in map.spawns() {
+            let height = spawn.height.map(|height| i32::from(height) * UNITS_PER_FLOOR_STEP);
+            let (kind, cells) = (kinds.number(&spawn.creature)?, Cells::of(&spawn.area));
+            spawns.push(Spawn { kind, cells, count: spawn.count, height });
+        }
+        if let Some(total) = tuning.creatures.filter(|_| id == MapId::START) {
+            spawns = scattered(total, whole, kinds)?;
+        }
+        let (map, walkable, seed) =
+            (map.clone(), walkable as u64, tuning.seed ^ u64::from(id.0) << 16);
+        Ok(Self { map, outline, whole, walkable, spawns, warps, dead_ends, seed })
+    }
+
+    /// The map's name.
+    pub fn name(&self) -> &str {
+        self.map.name()
+    }
+
+    /// The map's size and its division into sectors, as a terrain without any floors.
+    #[inline]
+    pub fn outline(&self) -> &Terrain {
+        &self.outline
+    }
+
+    /// The share of a sector's cells that have a floor.
+    pub fn walkable_share(&self, sector: [u16; 2]) -> f64 {
+        let cells = self.whole.within(sector).count();
+        f64::from(self.map.walkable_in(sector.map(u32::from))) / cells.max(1) as f64
+    }
+
+    /// The maps that its warps name and the game lacks. Those warps do nothing.
+    pub fn dead_ends(&self) -> &[String] {
+        &self.dead_ends
+    }
+
+    pub(crate) fn has_warps(&self) -> bool {
+        !self.warps.is_empty()
+    }
+}
+
+/// `total` creatures all over the map, of the kinds known so far.
+fn scattered(total: u32, cells: Cells, kinds: &mut Kinds) -> Result<Vec<Spawn>, GameError> {
+    if kinds.creatures() == 0 {
+        kinds.number("creature")?;
+    }
+    let count = u32::from(kinds.creatures());
+    let spawn = |index| Spawn {
+        kind: Kind(index as u16 + 1),
+        cells,
+        count: (total + index) / count,
+        height: None,
+    };
+    Ok((0..count).map(spawn).collect())
+}

@@ -1,0 +1,127 @@
+//! Does for all shards what is too slow for a tick: it makes sectors, and finds places in them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crossbeam::queue::ArrayQueue;
+use fastrand::Rng;
+use throng_core::{Destination, Game, Instance, MapId, Sector};
+
+use crate::lanes::JourneyId;
+use crate::limits::{LOADER_ORDERS, LOADER_PLACE_ORDERS};
+
+/// A sector that no world holds is freed between one and two of these later.
+const SWEEP_US: u64 = 2_000_000;
+
+enum Order {
+    Sector(Instance, [u16; 2]),
+    Place(JourneyId, Destination),
+}
+
+pub(crate) enum Delivery {
+    Sector(Instance, [u16; 2], Arc<Sector>),
+    Place(JourneyId, [i32; 3]),
+}
+
+struct Queues {
+    orders: ArrayQueue<Order>,
+    deliveries: ArrayQueue<Delivery>,
+}
+
+/// A shard's end of its queues to the loader. An order that is refused is to be repeated later.
+pub(crate) struct Supply {
+    queues: Arc<Queues>,
+    pub outstanding: usize,
+}
+
+impl Supply {
+    pub fn order_sector(&mut self, instance: Instance, sector: [u16; 2]) -> bool {
+        self.order(Order::Sector(instance, sector), LOADER_ORDERS)
+    }
+
+    pub fn order_place(&mut self, journey: JourneyId, to: Destination) -> bool {
+        self.order(Order::Place(journey, to), LOADER_PLACE_ORDERS)
+    }
+
+    pub fn take(&mut self) -> Option<Delivery> {
+        self.queues.deliveries.pop().inspect(|_| self.outstanding -= 1)
+    }
+
+    fn order(&mut self, order: Order, limit: usize) -> bool {
+        let taken = self.outstanding < limit && self.queues.orders.push(order).is_ok();
+        self.outstanding += usize::from(taken);
+        taken
+    }
+}
+
+/// Loads terrain for the shards that were [built](crate::build) with it. Like them it is a state
+/// machine: call [`work`](Self::work) on a thread that no shard waits for.
+pub struct Loader {
+    game: Arc<Game>,
+    shards: Vec<Arc<Queues>>,
+    /// Each with whether it has been in use since the last sweep. A sector stays here for longer
+    /// than any shard holds it, so no tick has to free one.
+    sectors: BTreeMap<(MapId, [u16; 2]), (Arc<Sector>, bool)>,
+    sweep_us: u64,
+    random: Rng,
+}
+
+impl Loader {
+    pub(crate) fn new(game: Arc<Game>) -> Self {
+        let random = Rng::with_seed(game.tuning().seed);
+        Self { game, shards: Vec::new(), sectors: BTreeMap::new(), sweep_us: 0, random }
+    }
+
+    pub(crate) fn connect(&mut self) -> Supply {
+        let queues = Arc::new(Queues {
+            orders: ArrayQueue::new(LOADER_ORDERS),
+            deliveries: ArrayQueue::new(LOADER_ORDERS),
+        });
+        self.shards.push(Arc::clone(&queues));
+        Supply { queues, outstanding: 0 }
+    }
+
+    /// Carries out one order of each shard, and says whether there was any. Call it at least once
+    /// a second, so that it frees what is no longer used.
+    pub fn work(&mut self, now_us: u64) -> bool {
+        if now_us >= self.sweep_us {
+            self.sweep_us = now_us + SWEEP_US;
+            self.sectors.retain(|_, (sector, used)| {
+                std::mem::replace(used, Arc::strong_count(sector) > 1) || *used
+            });
+        }
+        let mut worked = false;
+        for shard in 0..self.shards.len() {
+            let Some(order) = self.shards[shard].orders.pop() else { continue };
+            let delivery = self.carry_out(order);
+            let delivered = self.shards[shard].deliveries.push(delivery);
+            assert!(delivered.is_ok(), "a shard orders no more than it has room for");
+            worked = true;
+        }
+        worked
+    }
+
+    /// The sectors in memory.
+    pub fn sectors(&self) -> usize {
+        self.sectors.len()
+    }
+
+    fn carry_out(&mut self, order: Order) -> Delivery {
+        let mut load = |map, at| {
+            let made = || (Arc::new(self.game.level(map).load(at)), true);
+            let (sector, used) = self.sectors.entry((map, at)).or_insert_with(made);
+            *used = true;
+            Arc::clone(sector)
+        };
+        match order {
+            Order::Sector(instance, at) => Delivery::Sector(instance, at, load(instance.map, at)),
+            Order::Place(journey, to) => {
+                let (map, level) = (to.instance.map, self.game.level(to.instance.map));
+                Delivery::Place(
+                    journey,
+                    level.landing_place(&to, &mut self.random, |at| load(map, at)),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps terrain and creatures loaded around whoever needs them.
+
+use throng_codec::quantise::units;
+use throng_core::Kind;
+use throng_movement::limits::SECTOR_CELLS;
+
+use super::Shard;
+use crate::lanes::Notice;
+use crate::limits::LOADING_MARGIN_M;
+use crate::loader::Delivery;
+use crate::zone::{Seat, Zone, ZoneId};
+
+/// Nothing walks as far as the margin between two surveys.
+const SURVEYS_PER_S: u64 = 2;
+
+impl Shard {
+    pub(super) fn take_deliveries(&mut self) {
+        while let Some(delivery) = self.supply.take() {
+            match delivery {
+                Delivery::Place(journey, place) => self.journeys.set_place(journey, place),
+                Delivery::Sector(instance, at, sector) => {
+                    if let Some(id) = self.zones.find(instance) {
+                        let Zone { sectors, world, .. } = &mut self.zones[id];
+                        sectors.receive(world, at, sector);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn stream_sectors(&mut self) {
+        for index in 0..self.zones.awake().len() {
+            let id = self.zones.awake()[index];
+            let is_due = self.tick >= self.zones[id].sectors.next_survey_tick;
+            if is_due {
+                self.survey(id);
+            }
+            let Zone { world, sectors, herds, is_ending, .. } = &mut self.zones[id];
+            if !*is_ending {
+                world.changes.action_room = self.action_room;
+                herds.tend(world, sectors, &self.directory);
+                self.dispatch_actions(id);
+            }
+            self.review(id, is_due);
+        }
+    }
+
+    /// For an entity that has just arrived, which cannot wait for the next survey.
+    pub(super) fn keep_terrain_around(&mut self, seat: Seat, is_player: bool) {
+        let reach = self.loading_reach(is_player);
+        let Zone { world, sectors, .. } = &mut self.zones[seat.zone];
+        let row = world.entities.row(seat.handle).expect("it has just arrived");
+        let position = world.entities.motion().positions().map(|column| column[row]);
+        sectors.keep_around(world, position, reach, is_player);
+    }
+
+    /// Ghosts count too, so that the terrain is there when a border brings them here.
+    fn survey(&mut self, id: ZoneId) {
+        let reaches = [false, true].map(|is_player| self.loading_reach(is_player));
+        let next_tick = self.tick + self.tick_hz() / SURVEYS_PER_S;
+        let Zone { world, sectors, scene, .. } = &mut self.zones[id];
+        sectors.next_survey_tick = next_tick;
+        let [xs, ys] = world.entities.motion().positions();
+        for ((&x, &y), &kind) in xs.iter().zip(ys).zip(world.entities.column(self.game.kind)) {
+            let is_player = kind == Kind::PLAYER;
+            sectors.keep_around(world, [x, y], reaches[usize::from(is_player)], is_player);
+        }
+        scene.ghost_positions().for_each(|at| sectors.keep_around(world, at, reaches[0], false));
+    }
+
+    fn review(&mut self, id: ZoneId, is_surveyed: bool) {
+        let Zone { world, sectors, frontier, .. } = &mut self.zones[id];
+        let (instance, outline) = (world.instance, self.game.level(world.instance.map).outline());
+        sectors.review(world, is_surveyed, &mut self.supply, |sector, wanted| {
+            let middle =
+                sector.map(|at| (usize::from(at) * SECTOR_CELLS + SECTOR_CELLS / 2) as i32);
+            let keeper =
+                frontier.as_ref().map_or(self.index, |it| it.keeper(outline.centre_of(middle)));
+            let can_tell = self.peers.keeps_up(keeper);
+            if can_tell {
+                self.peers.tell(keeper, Notice::Wanted { instance, sector, wanted });
+            }
+            can_tell
+        });
+    }
+
+    fn loading_reach(&self, is_player: bool) -> i32 {
+        units(if is_player { self.settings.view_m + LOADING_MARGIN_M } else { LOADING_MARGIN_M })
+    }
+}

@@ -1,0 +1,69 @@
+//! Gives each instance that is not seamless to one shard, and never to two.
+//!
+//! A traveller gets a ticket before it sets out. The host returns its travellers' tickets when it
+//! closes the instance, and only when all are back can the instance open elsewhere.
+
+use std::collections::BTreeMap;
+
+use throng_core::Instance;
+
+use crate::{Gauge, Settings};
+
+/// What a new instance is taken to cost, as a share of a core, until its host reports again.
+const NEW_INSTANCE: f32 = 0.01;
+
+/// What one counts for ever after, so that sleeping ones are spread too.
+const ANY_INSTANCE: f32 = 0.0002;
+
+#[derive(Clone, Copy, Default)]
+struct Host {
+    busy: f32,
+    instances: usize,
+}
+
+pub(super) struct Hosts {
+    shards: Vec<Host>,
+    /// Each with its host, and the tickets that are out.
+    open: BTreeMap<Instance, (u8, u64)>,
+    max_instances: usize,
+}
+
+impl Hosts {
+    pub fn new(settings: &Settings) -> Self {
+        let (shards, open) = (vec![Host::default(); settings.shards], BTreeMap::new());
+        Self { shards, open, max_instances: settings.max_instances as usize }
+    }
+
+    pub fn set_load(&mut self, shard: u8, busy: f32) {
+        self.shards[usize::from(shard)].busy = busy;
+    }
+
+    /// Gives out a ticket, and returns the host.
+    pub fn book(&mut self, instance: Instance) -> Option<u8> {
+        if self.open.len() >= self.max_instances && !self.open.contains_key(&instance) {
+            return None;
+        }
+        let (host, tickets) = self.open.entry(instance).or_insert_with(|| {
+            let load = |host: &Host| host.busy + ANY_INSTANCE * host.instances as f32;
+            let idlest = (0..).zip(&mut self.shards).min_by(|a, b| load(a.1).total_cmp(&load(b.1)));
+            let (shard, host) = idlest.expect("there is a shard");
+            (host.busy, host.instances) = (host.busy + NEW_INSTANCE, host.instances + 1);
+            (shard, 0)
+        });
+        *tickets += 1;
+        Some(*host)
+    }
+
+    pub fn take_back(&mut self, instance: Instance, returned: u64) {
+        let (host, tickets) = self.open.get_mut(&instance).expect("its tickets keep it open");
+        *tickets -= returned;
+        if *tickets == 0 {
+            self.shards[usize::from(*host)].instances -= 1;
+            self.open.remove(&instance);
+        }
+    }
+
+    pub fn gauge(&self) -> Gauge {
+        Gauge::new("instances", self.open.len(), self.max_instances)
+    }
+}

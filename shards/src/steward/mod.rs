@@ -1,0 +1,93 @@
+//! What must be decided once for the whole server: who gets in, where an instance lives, and where
+//! the borders run. One shard does it beside its own work, from notices and reports alone. If that
+//! shard stalls, those decisions wait, and everything else goes on.
+
+mod balancer;
+mod door;
+mod hosts;
+
+use throng_core::{Game, MapId};
+
+use self::balancer::Balancer;
+use self::door::Door;
+use self::hosts::Hosts;
+use crate::lanes::{Notice, Peers, ToSteward};
+use crate::overload::Shed;
+use crate::zone::Zones;
+use crate::{Gauge, Settings};
+
+/// What a shard tells the steward four times a second.
+#[derive(Default)]
+pub(crate) struct Report {
+    /// The share of the time that the shard was busy, or `None` in a batch without a report.
+    pub busy: Option<f32>,
+    pub shed: Shed,
+    pub regions: Vec<RegionReport>,
+    /// Each region's in turn.
+    pub samples: Vec<[i32; 2]>,
+}
+
+pub(crate) struct RegionReport {
+    pub map: MapId,
+    /// The version of the layout, if the region held just its own entities all the while.
+    pub settled: Option<u64>,
+    /// Its part of the shard's busy time.
+    pub busy: f32,
+    /// The number of its samples: the anchors of entities that each stand for the same cost.
+    pub samples: usize,
+}
+
+pub(crate) struct Steward {
+    door: Door,
+    hosts: Hosts,
+    balancer: Balancer,
+    /// Bit `n` is set while shard `n` sheds logins.
+    overloaded: u64,
+}
+
+impl Steward {
+    pub fn new(game: &Game, settings: &Settings) -> Self {
+        Self {
+            door: Door::new(settings, game.tuning().tick_hz),
+            hosts: Hosts::new(settings),
+            balancer: Balancer::new(settings.shards),
+            overloaded: 0,
+        }
+    }
+
+    pub fn hear(&mut self, from: u8, notice: ToSteward, peers: &mut Peers) {
+        match notice {
+            ToSteward::Knock(pass) => self.door.knock(from, pass, self.overloaded != 0, peers),
+            ToSteward::Left(pass) => self.door.leave(from, pass),
+            ToSteward::Book(journey, instance) => {
+                let host = self.hosts.book(instance);
+                peers.tell(from, Notice::Ticket { journey, instance, host });
+            }
+            ToSteward::Return(instance, tickets) => self.hosts.take_back(instance, tickets),
+        }
+    }
+
+    /// Reads a report, if there is one, and empties it.
+    pub fn read(&mut self, from: u8, report: &mut Report) {
+        let Some(busy) = report.busy.take() else { return };
+        self.overloaded &= !(1 << from);
+        self.overloaded |= u64::from(report.shed == Shed::Logins) << from;
+        self.hosts.set_load(from, busy);
+        let mut samples = &report.samples[..];
+        for region in report.regions.drain(..) {
+            let own = samples.split_off(..region.samples).expect("a report has its samples");
+            self.balancer.read(from, busy, &region, own);
+        }
+        report.samples.clear();
+    }
+
+    /// Runs once a tick.
+    pub fn decide(&mut self, tick: u64, zones: &mut Zones, peers: &mut Peers) {
+        self.door.let_in(tick, self.overloaded != 0, peers);
+        self.balancer.balance(zones);
+    }
+
+    pub fn gauges(&self) -> impl Iterator<Item = Gauge> {
+        self.door.gauges().into_iter().chain([self.hosts.gauge()])
+    }
+}

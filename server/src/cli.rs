@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, map_info, serve};
+use crate::{bench, bots, config, map_info, serve, sim};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -31,6 +31,8 @@ enum Command {
     Bots(bots::Flags),
     /// Measure a workload against the kernel's floor
     Bench(bench::Flags),
+    /// Run shards and clients under faults, in virtual time
+    Sim(sim::Flags),
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
@@ -98,6 +100,7 @@ fn run(command: Command) -> Result<()> {
         Command::Serve(flags) => serve::run(&config::Config::load(flags)?),
         Command::Bots(flags) => bots::run(&flags),
         Command::Bench(flags) => bench::run(&flags),
+        Command::Sim(flags) => sim::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;

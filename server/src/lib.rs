@@ -16,6 +16,7 @@ mod node;
 mod report;
 mod serve;
 mod setup;
+mod sim;
 mod watchdog;
 
 pub use cli::main;

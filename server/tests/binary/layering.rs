@@ -4,7 +4,7 @@ use std::path::Path;
 
 #[test]
 fn each_crate_uses_only_the_crates_below_it() {
-    let allowed: [(&str, &[&str]); 7] = [
+    let allowed: [(&str, &[&str]); 8] = [
         ("codec", &[]),
         ("content", &[]),
         ("netio", &["codec"]),
@@ -12,6 +12,7 @@ fn each_crate_uses_only_the_crates_below_it() {
         ("core", &["codec", "content", "movement"]),
         ("client", &["codec", "movement", "netio"]),
         ("shards", &["codec", "core", "movement", "netio"]),
+        ("shards/sim", &["client", "codec", "content", "core", "movement", "netio", "shards"]),
     ];
     for (folder, allowed) in allowed {
         let manifest =

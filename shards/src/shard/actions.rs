@@ -47,7 +47,7 @@ impl Shard {
         self.parcels = parcels;
     }
 
-    fn dispatch(&mut self, action: Action, ghosts_owner: Option<u8>) {
+    pub(super) fn dispatch(&mut self, action: Action, ghosts_owner: Option<u8>) {
         self.action_room -= 1;
         self.pass_on(Parcel { action, origin: self.index }, ghosts_owner);
     }

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use throng_codec::EntityId;
 use throng_codec::quantise::UNITS_PER_METRE;
-use throng_core::{Fault, Instance, Kind, World};
+use throng_core::actions::Despawn;
+use throng_core::{Action, Fault, Instance, Kind, World};
 
 use super::Shard;
 use crate::lanes::ToSteward;
@@ -94,6 +96,19 @@ impl Shard {
         self.zones.rest(self.tick);
         let idle_ticks = u64::from(self.settings.instance_idle_s) * self.tick_hz();
         let Some(id) = self.zones.find_idle(self.tick, self.tick_hz(), idle_ticks) else { return };
+        // Creatures that the game has taken elsewhere go with the instance that made them.
+        let is_abroad = |&member: &EntityId| {
+            self.directory.find(member).is_some()
+                && self.directory.seat(member).is_none_or(|seat| seat.zone != id)
+        };
+        let abroad: Vec<_> = self.zones[id].herds.members().filter(is_abroad).collect();
+        let can_close = abroad.len() <= self.action_room;
+        for member in abroad.into_iter().take(self.action_room) {
+            self.dispatch(Action::new(member, &Despawn::new()).expect("it is short"), None);
+        }
+        if !can_close {
+            return;
+        }
         let zone = self.zones.close(id);
         for &entity in zone.world.entities.ids() {
             self.directory.despawn(entity, &mut self.peers);

@@ -48,6 +48,11 @@ impl Herds {
         }
     }
 
+    /// The creatures that it has made, some of which may be gone.
+    pub fn members(&self) -> impl Iterator<Item = EntityId> {
+        self.herds.values().flat_map(|herd| herd.members.iter().flatten().map(|member| member.id))
+    }
+
     /// Makes the creatures that are wanted and missing, and sends away those that are not wanted.
     pub fn tend(&mut self, world: &mut World, sectors: &mut Sectors, directory: &Directory) {
         if world.tick >= self.next_muster_tick {

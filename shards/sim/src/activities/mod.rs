@@ -1,0 +1,140 @@
+//! What players and the game do.
+
+mod messages;
+mod movement;
+
+use throng_client::EntityId;
+
+pub(crate) use self::messages::Postage;
+pub(crate) use self::movement::{Gait, starting_place};
+use crate::named::named;
+use crate::server::Edit;
+use crate::stage::Stage;
+
+named! {
+    /// A kind of activity.
+    pub enum Activity {
+        /// A player walks in some direction.
+        Walk "walk",
+        /// A player jumps.
+        Jump "jump",
+        /// A player stands still.
+        Stand "stand",
+        /// A player heads for the other side of the nearest border.
+        CrossBorder "cross_border",
+        /// A player zigzags along the nearest border.
+        FollowBorder "follow_border",
+        /// A player leaves.
+        Leave "leave",
+        /// A player who is away joins.
+        JoinLate "join_late",
+        /// A player logs in again while its connection lives.
+        LogInAgain "log_in_again",
+        /// A player sends a ping of any size on any channel.
+        Ping "ping",
+        /// A player sends numbered messages on a reliable channel.
+        SendLetters "send_letters",
+        /// A player has the game send it numbered messages, one a tick.
+        OrderLetters "order_letters",
+        /// An entity's fields change, often back to what they were.
+        ChangeFields "change_fields",
+        /// An entity changes how it hides and what it sees through.
+        Hide "hide",
+        /// A player strikes an entity that it sees, or any player.
+        Attack "attack",
+        /// A player or a creature is sent to any place in any instance.
+        Teleport "teleport",
+        /// A creature appears.
+        Spawn "spawn",
+        /// A creature disappears.
+        Despawn "despawn",
+    }
+}
+
+impl Activity {
+    /// How often it is chosen, compared with the others.
+    fn weight(self) -> u32 {
+        match self {
+            Self::Leave | Self::LogInAgain => 1,
+            Self::Teleport => 2,
+            Self::JoinLate | Self::Stand | Self::Spawn | Self::Despawn => 4,
+            Self::ChangeFields => 16,
+            _ => 8,
+        }
+    }
+
+    /// Returns `None` if `player` is in no state for it.
+    fn perform(self, stage: &mut Stage, player: usize) -> Option<()> {
+        let Some(id) = stage.current_stay(player).map(|stay| stay.id) else {
+            let wanted = self == Self::JoinLate && !stage.players[player].present;
+            return wanted.then(|| stage.dial(player, None));
+        };
+        match self {
+            Self::Walk => movement::walk(stage, id)?,
+            Self::Jump => stage.stays[id.0].gait.jump(),
+            Self::Stand => stage.stays[id.0].gait.stand(),
+            Self::CrossBorder => movement::seek_border(stage, id, 1)?,
+            Self::FollowBorder => movement::seek_border(stage, id, 8)?,
+            Self::Leave => {
+                stage.players[player].present = false;
+                stage.players[player].stays.iter().for_each(|id| stage.stays[id.0].leave());
+            }
+            Self::JoinLate => return None,
+            Self::LogInAgain => stage.dial(player, None),
+            Self::Ping => messages::ping(stage, id)?,
+            Self::SendLetters => messages::send_letters(stage, id)?,
+            Self::OrderLetters => messages::order_letters(stage, id)?,
+            Self::Attack => {
+                let anybody = stage.stays[stage.random.usize(..stage.stays.len())].entity;
+                let near = someone_near(stage, player)?;
+                let target = anybody.filter(|_| stage.random.bool()).unwrap_or(near);
+                messages::attack(stage, id, target)?;
+            }
+            Self::Teleport => {
+                let near = someone_near(stage, player)?;
+                let entity =
+                    stage.stays[id.0].entity.filter(|_| stage.random.bool()).unwrap_or(near);
+                movement::teleport(stage, entity)?;
+            }
+            Self::ChangeFields => edit(stage, player, Edit::ChangeFields)?,
+            Self::Hide => edit(stage, player, Edit::ChangeSight)?,
+            Self::Spawn => edit(stage, player, Edit::SpawnBeside)?,
+            Self::Despawn => edit(stage, player, Edit::Despawn)?,
+        }
+        Some(())
+    }
+}
+
+/// Each player does four things a second, and a large crowd fewer.
+pub(crate) fn mean_gap_us(stage: &Stage) -> u64 {
+    (250_000 / stage.players.len() as u64).max(500)
+}
+
+/// Has some player do one of `activities`, and says which if it took place.
+pub(crate) fn perform_any(activities: &[Activity], stage: &mut Stage) -> Option<Activity> {
+    let mut ticket = stage.random.choice(0..activities.iter().map(|it| it.weight()).sum())?;
+    let activity = *activities.iter().find(|activity| {
+        let won = ticket < activity.weight();
+        ticket = ticket.wrapping_sub(activity.weight());
+        won
+    })?;
+    let player = stage.random.usize(..stage.players.len());
+    activity.perform(stage, player).map(|()| activity)
+}
+
+/// The player's entity or one in its view, so that somebody notices what happens to it.
+fn someone_near(stage: &mut Stage, player: usize) -> Option<EntityId> {
+    let choice = stage.random.u32(..) as usize;
+    let stay = stage.current_stay(player)?;
+    let seen = stay.playing()?.entities().map(|entity| entity.id());
+    let candidates: Vec<_> = seen.chain(stay.entity).collect();
+    Some(candidates[choice % candidates.len()])
+}
+
+fn edit(stage: &mut Stage, player: usize, edit: Edit) -> Option<()> {
+    let target = someone_near(stage, player)?;
+    if edit == Edit::Despawn && stage.stay_of(target).is_some() {
+        return None;
+    }
+    stage.server.edit(target, edit)
+}

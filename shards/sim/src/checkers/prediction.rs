@@ -1,0 +1,122 @@
+//! A snapshot never corrects a client's prediction unless an input was lost, or it has travelled.
+//!
+//! Each possible loss casts *doubt* up to some time. The first snapshot sent after that clears it,
+//! and those that follow must agree with the prediction.
+
+use std::collections::BTreeMap;
+
+use throng_client::Event;
+use throng_codec::quantise::units;
+use throng_codec::{EntityId, Mode};
+use throng_core::Kind;
+use throng_shards::Counter;
+
+use super::{Checker, Verdict, require};
+use crate::Report;
+use crate::link::Direction;
+use crate::observation::Observation;
+use crate::stage::Stage;
+use crate::stay::{Stay, StayId};
+
+/// A loss shows once a later input has been made, has arrived and has been applied.
+const SHOWS_WITHIN_US: u64 = 500_000;
+
+#[derive(Default)]
+pub(super) struct Prediction {
+    /// When each client's newest snapshot left the server.
+    confirmed_us: BTreeMap<StayId, u64>,
+    /// When the server last went on without a player's input, or may have dropped one.
+    overruled_us: BTreeMap<EntityId, u64>,
+    /// The players who were in the air after their last step.
+    airborne: BTreeMap<EntityId, bool>,
+    inputs_dropped: BTreeMap<usize, u64>,
+    /// When each client that has travelled last arrived, or was without terrain since.
+    arrived_us: BTreeMap<StayId, u64>,
+    checked: u64,
+    checked_after_faults: u64,
+}
+
+impl Checker for Prediction {
+    fn name(&self) -> &'static str {
+        "prediction"
+    }
+
+    fn observe(&mut self, stage: &Stage, observation: Observation<'_>) -> Verdict {
+        match observation {
+            Observation::Transmitted { shard } => self.note_overruled(stage, shard),
+            Observation::Event { stay, event: Event::Arrived } => {
+                self.arrived_us.insert(stay, stage.now_us);
+            }
+            Observation::Applied { stay: id, sent_us, corrected } => {
+                if let Some(arrived_us) =
+                    self.arrived_us.get_mut(&id).filter(|_| lacks_terrain(stage, id))
+                {
+                    *arrived_us = stage.now_us;
+                }
+                let confirmed_us = self.confirmed_us.insert(id, sent_us);
+                let arrived_us = self.arrived_us.get(&id).map(|at_us| at_us + SHOWS_WITHIN_US);
+                let doubt_us = self.doubt_us(stage, &stage.stays[id.0]).max(arrived_us);
+                if doubt_us.is_none() || confirmed_us > doubt_us {
+                    require!(!corrected, "{id} was corrected though no input of its was lost");
+                    self.checked += 1;
+                    self.checked_after_faults += u64::from(doubt_us.is_some());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn settled(&self, stage: &Stage) -> Verdict {
+        for sighting in stage.server.workers.iter().flat_map(|worker| worker.sightings()) {
+            let Some(stay) = stage.stay_of(sighting.id) else { continue };
+            let Some((_, body)) = stay.playing().and_then(|it| it.my_body()) else { continue };
+            require!(body == sighting.body, "{} has {body:?}, not {:?}", stay.id, sighting.body);
+        }
+        Ok(())
+    }
+
+    fn report(&self, report: &mut Report) {
+        report.coverage.add("predictions_checked", self.checked);
+        report.coverage.add("predictions_checked_after_faults", self.checked_after_faults);
+    }
+}
+
+/// The inputs that were under way at a warp move the player before its client can follow.
+fn lacks_terrain(stage: &Stage, id: StayId) -> bool {
+    let session = stage.stays[id.0].session.as_deref();
+    session.and_then(|it| it.map().zip(it.my_body())).is_some_and(|(map, (_, body))| {
+        !map.terrain.has_all_near([body.position[0], body.position[1]], units(2.0))
+    })
+}
+
+impl Prediction {
+    /// A shard counts dropped inputs without saying whose they were. A step without an input moves
+    /// only a body that is in the air.
+    fn note_overruled(&mut self, stage: &Stage, shard: usize) {
+        let worker = &stage.server.workers[shard];
+        let total = worker.monitor.get(Counter::InputsDropped);
+        let dropped = total > self.inputs_dropped.insert(shard, total).unwrap_or(0);
+        for (_, player) in worker.stepped.iter().filter(|(_, it)| it.kind == Kind::PLAYER) {
+            let fell = self.airborne.insert(player.id, player.body.mode != Mode::GROUNDED);
+            if dropped || player.unsteered && fell == Some(true) {
+                self.overruled_us.insert(player.id, stage.now_us);
+            }
+        }
+    }
+
+    fn doubt_us(&self, stage: &Stage, stay: &Stay) -> Option<u64> {
+        let player = &stage.players[stay.player];
+        let troubled_us = stage.server.troubled_us.filter(|&at_us| at_us >= stay.dialed_us);
+        // Where no fault has struck, the server has no reason to overrule an honest client.
+        if troubled_us.is_none() && !stay.moved && !player.disturbed_since(stay.dialed_us) {
+            return None;
+        }
+        let overruled_us = stay.entity.and_then(|id| self.overruled_us.get(&id).copied());
+        // A client that hears nothing keeps an old route, which holds for only so many hops.
+        let cut_off_us = player.outages.iter().map(|outage| outage.end).max();
+        let lost_us = player.lane(Direction::ToServer).disturbed_us;
+        let latest_us = troubled_us.max(overruled_us).max(cut_off_us).max(lost_us);
+        Some(latest_us.map_or(0, |at_us| at_us + SHOWS_WITHIN_US))
+    }
+}

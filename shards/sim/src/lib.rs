@@ -1,0 +1,33 @@
+//! Throng's deterministic simulator: real shards and clients under faults, in virtual time.
+//!
+//! A seed picks a [`Scenario`]. Its players play while faults strike, then the faults stop and
+//! recovery is demanded. Checkers watch all the way. Start reading at `phases.rs`.
+
+mod activities;
+mod agenda;
+mod atlas;
+mod checkers;
+mod crowd;
+mod digest;
+mod failure;
+mod faults;
+mod link;
+mod named;
+mod observation;
+mod parcel;
+mod phases;
+mod player;
+mod report;
+mod scenario;
+mod server;
+mod simulation;
+mod stage;
+mod stay;
+
+pub use activities::Activity;
+pub use crowd::{Crowd, run_crowd};
+pub use failure::Failure;
+pub use faults::Fault;
+pub use phases::{run, run_scenario, verify};
+pub use report::{Counts, Report};
+pub use scenario::Scenario;

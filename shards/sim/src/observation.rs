@@ -1,0 +1,87 @@
+//! What checkers are told.
+
+use throng_client::{Channel, EntityId, Event};
+
+use throng_core::Instance;
+use throng_shards::Incident;
+
+use crate::parcel::Parcel;
+use crate::stay::StayId;
+
+/// One thing that has just happened.
+#[derive(Clone, Copy)]
+pub(crate) enum Observation<'a> {
+    /// A datagram, before the network has touched it.
+    Sent {
+        sender: Sender,
+        datagram: &'a [u8],
+    },
+    /// A shard has run a tick, and has yet to transmit.
+    Ticked {
+        shard: usize,
+    },
+    /// A shard has transmitted the last of its tick, and published its counters.
+    Transmitted {
+        shard: usize,
+    },
+    /// A client has applied a snapshot, which left the server at `sent_us`.
+    Applied {
+        stay: StayId,
+        sent_us: u64,
+        corrected: bool,
+    },
+    /// A session has reported an event. The session is still there, even if this is its last.
+    Event {
+        stay: StayId,
+        event: &'a Event,
+    },
+    Note(&'a Note),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Sender {
+    Shard(usize),
+    Client(StayId),
+}
+
+/// What activities and the game's rules tell the checkers.
+pub(crate) enum Note {
+    Dialed {
+        stay: StayId,
+        secret: [u8; 32],
+        attempt: u64,
+    },
+    Posted(Stream, Parcel),
+    Delivered(Stream, Parcel),
+    /// With its instance and sector, if it is one of a map's own creatures.
+    Spawned(EntityId, Option<(Instance, [u16; 2])>),
+    Despawned(EntityId),
+    /// An entity has been told to teleport.
+    Teleported(EntityId),
+    /// The game has taken a numbered blow for a target.
+    Swung(u32, EntityId),
+    /// That blow has reached an entity, which has now had so many.
+    Struck(u32, EntityId, u32),
+    /// A system is about to panic in that instance.
+    Doomed(Instance),
+    /// An instance that is not seamless has closed.
+    Closed(Instance),
+    /// A shard has reported a panic.
+    Panicked(usize, Incident),
+}
+
+/// The messages of one kind on one channel of one player's connection.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stream {
+    pub entity: EntityId,
+    pub flow: Flow,
+    pub channel: Channel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Flow {
+    LetterToServer,
+    LetterToClient,
+    /// To the server and back.
+    Ping,
+}

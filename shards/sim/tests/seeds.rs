@@ -1,0 +1,89 @@
+//! A fixed set of seeds, and what the simulator promises of any run.
+
+use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
+
+const SEEDS: std::ops::Range<u64> = 0..48;
+
+/// A checker that never met these would pass without having judged anything.
+const COVERAGE: [&str; 29] = [
+    "actions_missed",
+    "blows_landed",
+    "border_moves",
+    "creatures_loaded",
+    "instances_ended",
+    "journeys",
+    "journeys_refused",
+    "leaves_checked",
+    "logins_shed",
+    "places_told",
+    "regions_rebuilt",
+    "ring_overflows",
+    "skipped_ticks",
+    "actions_applied",
+    "connection_ids_reused",
+    "datagrams_opened",
+    "ended_by_deafness",
+    "ended_by_leaving",
+    "ended_by_outage",
+    "ended_by_replacement",
+    "forwarded",
+    "key_rotations",
+    "messages_delivered",
+    "predictions_checked",
+    "predictions_checked_after_faults",
+    "shed_ticks",
+    "socket_overflows",
+    "updates_checked",
+    "updates_deferred",
+];
+
+#[test]
+fn the_fixed_seeds_pass_and_meet_every_fault_and_activity() {
+    let reports: Vec<_> =
+        SEEDS.map(|seed| run(seed).unwrap_or_else(|failure| panic!("{failure}"))).collect();
+    assert!(reports.iter().any(|report| report.faults == 0));
+    assert!(reports.iter().any(|report| report.shards == 1));
+
+    let total: Report = reports.into_iter().sum();
+    assert_eq!((total.runs, total.shards), (SEEDS.end, 64));
+    assert!(total.handoffs > 1000);
+    for fault in Fault::ALL {
+        assert!(total.fault_counts.get(fault.name()) > 0, "{fault:?} never struck");
+    }
+    for activity in Activity::ALL {
+        assert!(total.activity_counts.get(activity.name()) > 0, "{activity:?} never took place");
+    }
+    for name in COVERAGE {
+        assert!(total.coverage.get(name) > 0, "there were no {name}");
+    }
+}
+
+#[test]
+fn one_seed_gives_one_trace_and_another_seed_another() {
+    let hashes = [3, 4, 7].map(|seed| verify(seed).unwrap().trace_hash);
+    assert!(hashes[0] != hashes[1] && hashes[1] != hashes[2]);
+}
+
+#[test]
+fn a_crowd_that_walks_to_one_spot_is_spread_over_all_shards() {
+    let crowd = run_crowd(1, 96).unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(crowd.radius_m < 2.0 && crowd.players.iter().all(|players| (6..=18).contains(players)));
+}
+
+#[test]
+fn a_panic_becomes_a_failure_that_names_its_command() {
+    let mut scenario = Scenario::new(9);
+    scenario.settings.shards = 65;
+    let failure = run_scenario(scenario).unwrap_err();
+    assert_eq!(failure.checker, "panic");
+    assert!(failure.to_string().ends_with("throng sim --seed 9"), "{failure}");
+}
+
+#[test]
+fn a_connection_that_ends_for_no_known_cause_is_a_failure() {
+    let mut scenario = Scenario::new(1);
+    (scenario.faults, scenario.players) = (Vec::new(), 30);
+    (scenario.settings.max_players, scenario.settings.max_queued) = (1, 0);
+    let failure = run_scenario(scenario).unwrap_err();
+    assert_eq!(failure.checker, "connections", "{failure}");
+}

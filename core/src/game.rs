@@ -123,6 +123,8 @@ pub struct Game {
     pub physics: Physics,
     /// The component that says what each entity is.
     pub kind: Component<Kind>,
+    /// The component that holds the id in a player's token, which outlasts any one entity.
+    pub player: Component<u64>,
     tuning: Tuning,
     levels: Vec<Level>,
     map_ids: BTreeMap<String, MapId>,
@@ -156,6 +158,7 @@ impl Game {
             physics: throng_movement::physics(tuning.tick_hz),
             kind: components.register("kind", Audience::Public)?,
             wander: components.register("wander", Audience::Server)?,
+            player: components.register("player", Audience::Server)?,
             trail: components.register("trail", Audience::Server)?,
             components,
             tuning,

@@ -31,7 +31,7 @@ wire_structs! {
         /// The map.
         map: MapId,
         /// Zero is the copy that everybody shares. The other numbers are the game's to choose; a
-        /// private warp uses the entity's id, with [`PRIVATE`](Self::PRIVATE) set.
+        /// private warp uses the player's id, with [`PRIVATE`](Self::PRIVATE) set.
         copy: u64,
     }
 
@@ -125,7 +125,8 @@ pub(crate) fn follow_warps(world: &mut World) {
         let [x, y, z] = world.entities.motion().body(row).position;
         let mut warps = world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);
         if let Some(warp) = warps.find(|warp| warp.takes(from, cell, z)) {
-            let to = warp.destination(world.instance, world.entities.ids()[row]);
+            let to =
+                warp.destination(world.instance, world.entities.column(world.game.player)[row]);
             world.travel(world.entities.handles()[row], to);
         }
     }

@@ -57,6 +57,8 @@ pub struct Changes {
     pub action_room: usize,
     /// The first panic.
     pub fault: Option<Fault>,
+    /// The players whose messages have made a handler panic.
+    pub culprits: Vec<Handle>,
 }
 
 /// The entities of one instance that one shard owns, and what its systems work with.
@@ -145,6 +147,13 @@ impl World {
         handle
     }
 
+    /// Adds the entity of the player with that id.
+    pub fn spawn_player(&mut self, player: u64, wanted: [i32; 3]) -> Handle {
+        let handle = self.spawn(Kind::PLAYER, wanted);
+        self.entities.set(self.entities.len() - 1, self.game.player, player);
+        handle
+    }
+
     /// Adds a creature that wanders about its area, and returns its id.
     pub fn spawn_creature(&mut self, placement: &Placement) -> EntityId {
         self.spawn(placement.kind, placement.position);
@@ -173,9 +182,8 @@ impl World {
         action.map(|action| self.changes.actions.push(action)).is_some()
     }
 
-    /// Passes an action to its handler.
-    pub fn apply(&mut self, target: Handle, action: &Action) {
-        let game = Arc::clone(&self.game);
+    /// Passes an action to its handler. `game` is as for [`step`](Self::step).
+    pub fn apply(&mut self, game: &Game, target: Handle, action: &Action) {
         if let Some(envelope) = action.envelope()
             && let Some(handler) = game.action_handlers.get(&envelope.tag)
         {
@@ -192,13 +200,15 @@ impl World {
 
     /// Runs [`tick`](Self::tick): messages are handled, creatures decide, everything moves, and
     /// the game's systems run. A panic in the game's code ends up in [`changes`](Self::changes).
-    pub fn step(&mut self) {
-        let game = Arc::clone(&self.game);
-        self.read_inbox(&game);
+    ///
+    /// `game` is this world's own. The caller lends it, because to clone the `Arc` would have all
+    /// shards write to one cache line.
+    pub fn step(&mut self, game: &Game) {
+        self.read_inbox(game);
         wander(self);
         self.entities.motion.step(self.land.terrain(), &game.physics);
         follow_warps(self);
-        run_systems(self, &game);
+        run_systems(self, game);
     }
 
     /// Stops the game's systems for good.
@@ -216,8 +226,10 @@ impl World {
         for (player, envelope) in inbox.envelopes() {
             if let Some(handler) = game.message_handlers.get(&envelope.tag)
                 && self.entities.row(player).is_some()
+                && !self.changes.culprits.contains(&player)
+                && !self.contain(|world| handler(world, player, envelope))
             {
-                self.contain(|world| handler(world, player, envelope));
+                self.changes.culprits.push(player);
             }
         }
         inbox.clear();

@@ -101,11 +101,12 @@ fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
         world.spawn_creature(placement);
     }
     assert_eq!(world.entities.len(), 100);
-    world.step();
+    let game = Arc::clone(&world.game);
+    world.step(&game);
     let mut turned = [0; 100];
     for tick in 1..1200 {
         let before = world.entities.inputs().to_vec();
-        world.step();
+        world.step(&game);
         for (row, turned) in turned.iter_mut().enumerate() {
             assert!(
                 world.entities.motion().body(row).position[2] < 100 << 12 && tick - *turned <= 180
@@ -120,10 +121,10 @@ fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     };
     assert!(moving(&world) > 80);
     world.creatures_resting = true;
-    world.step();
+    world.step(&game);
     assert_eq!(moving(&world), 0);
     world.creatures_resting = false;
-    world.step();
+    world.step(&game);
     assert!(moving(&world) > 80);
 }
 

@@ -38,6 +38,7 @@ reasons! {
     9 PROTOCOL_VIOLATION "the protocol was violated",
     10 EXHAUSTED "the connection ran out of sequence numbers",
     11 BACKLOG "messages piled up unacknowledged",
+    12 GAME_FAULT "the game failed on a message of the player's",
 }
 
 impl Wire<'_> for CloseReason {

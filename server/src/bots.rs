@@ -84,7 +84,8 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         "handoffs": tally.handoffs,
         "pings": tally.reply_times_us.len(),
         "mean_in_view": rounded(tally.witnessed_in_view as f64 / tally.witnessed_snapshots.max(1) as f64, 1),
-        "reply_p99_ms": rounded(tally.reply_times_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
+        "input_p99_ms": rounded(tally.input_delays_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
+ "reply_p99_ms": rounded(tally.reply_times_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
     }))?;
     check(&tally, flags.players)
 }

@@ -111,7 +111,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
-        result = watch(&running, &admin, journal, config.stuck_limit_s) => watched = result,
+        result = watch(&running, &admin, journal, config) => watched = result,
     }
     admin.set_trouble(Some("stopping".into()));
     watched.and(stop(running).await)?;
@@ -120,16 +120,22 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
 }
 
 /// Returns when a shard has failed, or with an error when one has been stuck for too long.
-async fn watch(running: &Running, admin: &Admin, mut journal: Journal, limit_s: u16) -> Result<()> {
-    let mut watchdog = Watchdog::new(running.monitors());
+async fn watch(
+    running: &Running,
+    admin: &Admin,
+    mut journal: Journal,
+    config: &Config,
+) -> Result<()> {
+    let limit_s = config.stuck_limit_s;
+    let mut watchdog = Watchdog::new(running.monitors(), config.tick_hz);
     while !running.any_ended() {
         tokio::time::sleep(watchdog::INTERVAL).await;
         journal.look();
         let stuck = watchdog.look();
-        admin.set_trouble(stuck.map(|(shard, _)| format!("shard {shard} is stuck")));
-        if let Some((shard, _)) = stuck.filter(|&(_, seconds)| seconds >= limit_s.into()) {
+        admin.set_trouble(stuck.as_ref().map(|(name, _)| format!("{name} is stuck")));
+        if let Some((name, _)) = stuck.filter(|&(_, seconds)| seconds >= limit_s.into()) {
             bail!(
-                "shard {shard} has been stuck for {limit_s} s (stuck_limit_s); exiting, to be restarted"
+                "{name} has been stuck for {limit_s} s (stuck_limit_s); exiting, to be restarted"
             );
         }
     }

@@ -1,4 +1,4 @@
-//! Notices a shard that has stopped ticking.
+//! Notices a shard that has stopped ticking, or a loader that has stopped delivering.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,28 +19,44 @@ const LOOKS_PER_S: u32 = (1000 / INTERVAL.as_millis()) as u32;
 pub(crate) struct Watchdog {
     /// Each with its tick, and the looks for which that has not changed.
     shards: Vec<(Arc<Monitor>, u64, u32)>,
+    tick_hz: u16,
+    reported: Option<String>,
 }
 
 impl Watchdog {
-    pub fn new(monitors: &[Arc<Monitor>]) -> Self {
-        Self { shards: monitors.iter().map(|monitor| (Arc::clone(monitor), 0, 0)).collect() }
+    pub fn new(monitors: &[Arc<Monitor>], tick_hz: u16) -> Self {
+        Self {
+            tick_hz,
+            reported: None,
+            shards: monitors.iter().map(|monitor| (Arc::clone(monitor), 0, 0)).collect(),
+        }
     }
 
-    /// Returns the shard that has been stuck longest, and for how many seconds.
-    pub fn look(&mut self) -> Option<(usize, u32)> {
-        let stuck_looks = u32::from(STUCK_S) * LOOKS_PER_S;
-        for (shard, (monitor, tick, looks)) in self.shards.iter_mut().enumerate() {
-            if std::mem::replace(tick, monitor.get(Counter::Tick)) == *tick {
-                *looks += 1;
-                if *looks == stuck_looks {
-                    error!(shard, tick, "a shard is stuck: it has not ticked for {STUCK_S} s");
-                }
-            } else if std::mem::take(looks) >= stuck_looks {
-                info!(shard, "the stuck shard ticks again");
-            }
+    /// Returns the name of what has been stuck longest, and for how many seconds.
+    pub fn look(&mut self) -> Option<(String, u64)> {
+        for (monitor, tick, looks) in &mut self.shards {
+            let has_ticked = std::mem::replace(tick, monitor.get(Counter::Tick)) != *tick;
+            *looks = if has_ticked { 0 } else { *looks + 1 };
         }
-        let waits = self.shards.iter().map(|&(.., looks)| looks).enumerate();
-        let (shard, looks) = waits.max_by_key(|&(_, looks)| looks)?;
-        (looks >= stuck_looks).then_some((shard, looks / LOOKS_PER_S))
+        let shards = (0..)
+            .zip(&self.shards)
+            .map(|(shard, &(.., looks))| (Some(shard), u64::from(looks / LOOKS_PER_S)));
+        let silences = self.shards.iter().map(|(monitor, ..)| monitor.get(Counter::LoaderSilence));
+        let loader = (None, silences.max()? / u64::from(self.tick_hz));
+        let longest = shards.chain([loader]).max_by_key(|&(_, seconds)| seconds);
+        let stuck =
+            longest.filter(|&(_, seconds)| seconds >= STUCK_S.into()).map(|(shard, seconds)| {
+                (shard.map_or("the loader".into(), |shard: u8| format!("shard {shard}")), seconds)
+            });
+
+        let name = stuck.as_ref().map(|(name, _)| name.clone());
+        match (std::mem::replace(&mut self.reported, name), &self.reported) {
+            (None, Some(name)) => {
+                error!("{name} is stuck: it has finished nothing for {STUCK_S} s")
+            }
+            (Some(name), None) => info!("{name} runs again"),
+            _ => {}
+        }
+        stuck
     }
 }

@@ -15,17 +15,21 @@ pub const PLAYERS: RangeInclusive<u32> = 1..=1_000_000;
 /// The players in the login queue. Further ones are turned away with a retry delay.
 pub const QUEUED: RangeInclusive<u32> = 0..=1_000_000;
 
-/// The open instances that are not seamless. A journey to one more does not take place.
+/// The open instances besides the shared one of each map. A journey to one more does not take place.
 pub const INSTANCES: RangeInclusive<u32> = 1..=1_000_000;
 
 /// How long an instance stays open without a player.
 pub const INSTANCE_IDLE_S: RangeInclusive<u32> = 0..=604_800;
 
+/// How long it does while nine tenths of the instances that may be open are.
+pub(crate) const CROWDED_IDLE_S: u32 = 10;
+
 /// The batches that one ring between two shards holds. On a full ring entities and actions wait,
 /// and ghosts and forwarded datagrams are dropped.
 pub const RING_BATCHES: RangeInclusive<usize> = 2..=1024;
 
-/// The players who enter the world in one tick. The others wait in the queue.
+/// The players who enter the world in one tick. The others wait in the queue. While any shard
+/// sheds snapshots it is one, because nobody who is let in can be shed again.
 pub(crate) const ENTRIES_PER_TICK: usize = 32;
 
 /// The players in the queue who are told their place in one tick.
@@ -82,14 +86,15 @@ pub(crate) const TERRAIN_REACH_M: f32 = 1200.0;
 /// A sector is unloaded this long after anybody was near it.
 pub(crate) const SECTOR_LINGER_S: u64 = 10;
 
-/// The orders that one shard has with the loader. Further ones wait.
-pub(crate) const LOADER_ORDERS: usize = 256;
-
-/// Those for travellers' places, which leaves room for terrain.
-pub(crate) const LOADER_PLACE_ORDERS: usize = 128;
+/// The sectors that one shard has on order with the loader, and as many places for travellers.
+/// Further ones wait.
+pub(crate) const LOADER_ORDERS: usize = 128;
 
 /// The creatures that one zone makes or sends away in one tick. The others wait.
 pub(crate) const SPAWNS_PER_TICK: usize = 256;
+
+/// The creatures that it checks for being still there in one tick.
+pub(crate) const MUSTERS_PER_TICK: usize = 16 * SPAWNS_PER_TICK;
 
 /// How often a sector's missing creatures are replaced.
 pub(crate) const RESPAWN_S: u64 = 5;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use throng_core::{Destination, Game, Instance, MapId, Sector};
 
 use crate::lanes::JourneyId;
-use crate::limits::{LOADER_ORDERS, LOADER_PLACE_ORDERS};
+use crate::limits::LOADER_ORDERS;
 
 /// A sector that no world holds is freed between one and two of these later.
 const SWEEP_US: u64 = 2_000_000;
@@ -31,25 +31,32 @@ struct Queues {
 /// A shard's end of its queues to the loader. An order that is refused is to be repeated later.
 pub(crate) struct Supply {
     queues: Arc<Queues>,
-    pub outstanding: usize,
+    /// The sectors and the places that are on order.
+    pub outstanding: [usize; 2],
+    /// The ticks for which they have been waited for without any delivery.
+    pub silent_ticks: u64,
 }
 
 impl Supply {
     pub fn order_sector(&mut self, instance: Instance, sector: [u16; 2]) -> bool {
-        self.order(Order::Sector(instance, sector), LOADER_ORDERS)
+        self.order(Order::Sector(instance, sector))
     }
 
     pub fn order_place(&mut self, journey: JourneyId, to: Destination) -> bool {
-        self.order(Order::Place(journey, to), LOADER_PLACE_ORDERS)
+        self.order(Order::Place(journey, to))
     }
 
     pub fn take(&mut self) -> Option<Delivery> {
-        self.queues.deliveries.pop().inspect(|_| self.outstanding -= 1)
+        let delivery = self.queues.deliveries.pop()?;
+        self.outstanding[usize::from(matches!(delivery, Delivery::Place(..)))] -= 1;
+        self.silent_ticks = 0;
+        Some(delivery)
     }
 
-    fn order(&mut self, order: Order, limit: usize) -> bool {
-        let taken = self.outstanding < limit && self.queues.orders.push(order).is_ok();
-        self.outstanding += usize::from(taken);
+    fn order(&mut self, order: Order) -> bool {
+        let outstanding = &mut self.outstanding[usize::from(matches!(order, Order::Place(..)))];
+        let taken = *outstanding < LOADER_ORDERS && self.queues.orders.push(order).is_ok();
+        *outstanding += usize::from(taken);
         taken
     }
 }
@@ -74,11 +81,11 @@ impl Loader {
 
     pub(crate) fn connect(&mut self) -> Supply {
         let queues = Arc::new(Queues {
-            orders: ArrayQueue::new(LOADER_ORDERS),
-            deliveries: ArrayQueue::new(LOADER_ORDERS),
+            orders: ArrayQueue::new(2 * LOADER_ORDERS),
+            deliveries: ArrayQueue::new(2 * LOADER_ORDERS),
         });
         self.shards.push(Arc::clone(&queues));
-        Supply { queues, outstanding: 0 }
+        Supply { queues, outstanding: [0; 2], silent_ticks: 0 }
     }
 
     /// Carries out one order of each shard, and says whether there was any. Call it at least once
@@ -87,7 +94,9 @@ impl Loader {
         if now_us >= self.sweep_us {
             self.sweep_us = now_us + SWEEP_US;
             self.sectors.retain(|_, (sector, used)| {
-                std::mem::replace(used, Arc::strong_count(sector) > 1) || *used
+                let is_held = Arc::strong_count(sector) > 1;
+                let was_used = std::mem::replace(used, is_held);
+                is_held || was_used
             });
         }
         let mut worked = false;

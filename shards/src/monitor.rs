@@ -13,7 +13,7 @@ use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
 
 macro_rules! counters {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// A number that a shard publishes. The first eight are levels, and the others only grow.
+        /// A number that a shard publishes. The first nine are levels, and the others only grow.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Counter {
@@ -51,6 +51,8 @@ counters! {
     Sectors "sectors",
     /// How much it sheds for overload, from 0 for nothing to 7 for logins too.
     Shedding "shedding",
+    /// The ticks for which it has been waiting for the loader to deliver anything.
+    LoaderSilence "loader_silence",
     /// Ticks in which it shed anything, or that it skipped.
     ShedTicks "shed_ticks",
     /// Ticks that it skipped because it was too far behind the clock.

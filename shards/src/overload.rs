@@ -17,8 +17,12 @@ const FALLING_FAST_US: u64 = WINDOW_US / 4;
 /// A shard that is less busy than this takes a step back in every window.
 const EASY: f32 = 0.6;
 
+/// But only if it is also this much less busy than when a step back last failed. It may be sharing
+/// its core.
+const RELIEF: f32 = 0.75;
+
 /// A busier one tries after this many windows on time. Each try that fails doubles the wait.
-const PATIENCE_WINDOWS: [u32; 2] = [3, 48];
+const PATIENCE_WINDOWS: [u32; 2] = [3, 24];
 
 /// What a shard has given up. Each step includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +58,11 @@ impl Shed {
         1 << (self.clamp(Self::FarUpdates, Self::SevenEighthsOfThem) as u8 - Self::FarUpdates as u8)
     }
 
+    /// Roughly how many times as busy the shard would be with full service.
+    pub fn hidden_cost(self) -> f32 {
+        1.0 + 0.25 * f32::from((self as u8).saturating_sub(1))
+    }
+
     fn moved(self, steps: isize) -> Self {
         Self::ALL[(self as usize).saturating_add_signed(steps).min(Self::ALL.len() - 1)]
     }
@@ -68,7 +77,10 @@ pub(crate) struct Governor {
     cost_us: u64,
     calm_windows: u32,
     failed_tries: u32,
-    is_trying: bool,
+    /// How busy it was before its last step back, unless it has shed more since.
+    trying_from: Option<f32>,
+    /// The same for the last step back that failed.
+    failed_from: Option<f32>,
 }
 
 impl Governor {
@@ -96,7 +108,9 @@ impl Governor {
     }
 
     fn shed_more(&mut self, steps: isize) {
-        self.failed_tries += u32::from(std::mem::take(&mut self.is_trying));
+        if let Some(busy) = self.trying_from.take() {
+            (self.failed_tries, self.failed_from) = (self.failed_tries + 1, Some(busy));
+        }
         (self.shed, self.calm_windows) = (self.shed.moved(steps), 0);
     }
 
@@ -104,12 +118,14 @@ impl Governor {
         self.calm_windows += 1;
         let [least, most] = PATIENCE_WINDOWS;
         let patience = (least << self.failed_tries.min(8)).min(most);
-        if busy < EASY || self.calm_windows >= patience {
-            // The step before this one has held.
-            if self.is_trying {
-                self.failed_tries = 0;
+        let is_easy = busy < EASY && self.failed_from.is_none_or(|failed| busy < RELIEF * failed);
+        if is_easy || self.calm_windows >= patience {
+            // A step back that is followed by another has held.
+            if self.trying_from.is_some() {
+                (self.failed_tries, self.failed_from) = (0, None);
             }
-            (self.shed, self.calm_windows, self.is_trying) = (self.shed.moved(-1), 0, true);
+            self.trying_from = (self.shed != Shed::Nothing).then_some(busy);
+            (self.shed, self.calm_windows) = (self.shed.moved(-1), 0);
         }
     }
 }

@@ -15,9 +15,9 @@ pub struct Settings {
     pub max_players: u32,
     /// The players who may wait for room.
     pub max_queued: u32,
-    /// The open instances that are not seamless.
+    /// The open instances besides the shared one of each map.
     pub max_instances: u32,
-    /// How long one of those stays open without a player.
+    /// How long one that is not seamless stays open without a player.
     pub instance_idle_s: u32,
     /// Snapshots a second. It must divide the tick rate.
     pub snapshot_hz: u16,

@@ -1,6 +1,5 @@
 //! A warp whose destination has been looked up.
 
-use throng_codec::EntityId;
 use throng_codec::quantise::UNITS_PER_METRE;
 use throng_movement::Terrain;
 use throng_movement::limits::{MAX_SIDE_CELLS, UNITS_PER_FLOOR_STEP};
@@ -46,10 +45,10 @@ impl Warp {
     }
 
     /// A warp within one map stays in its instance.
-    pub fn destination(&self, from: Instance, entity: EntityId) -> Destination {
+    pub fn destination(&self, from: Instance, player: u64) -> Destination {
         let mut to = self.to;
         if self.private {
-            to.instance.copy = Instance::PRIVATE | entity.0;
+            to.instance.copy = Instance::PRIVATE | player;
         } else if to.instance.map == from.map {
             to.instance = from;
         }

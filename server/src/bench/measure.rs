@@ -7,7 +7,8 @@ use anyhow::Result;
 use throng_client::bots::{Plan, Swarm, Tally};
 use throng_shards::Counter;
 
-use super::scenario::{TICK_HZ, Workload};
+use super::flood::Flood;
+use super::scenario::{Scenario, TICK_HZ, Workload};
 use super::server::Server;
 use super::verify::{Verdict, check_samples, check_views};
 use crate::admin::stats::Stats;
@@ -38,6 +39,7 @@ pub(super) struct Run {
     /// Once the inputs that were then in flight have arrived.
     pub drained: Stats,
     pub tally: Tally,
+    pub junk_per_s: Option<u64>,
 
     pub samples: Verdict,
     pub views: Verdict,
@@ -50,6 +52,10 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     let mut fleet = Fleet::launch(plan, &server.minter, cores)?;
     bots::check(&fleet.wait_until_joined(workload.players)?, workload.players)?;
     sleep(WARM_UP);
+
+    let flood = (workload.scenario == Scenario::Flood)
+        .then(|| Flood::start(server.minter.node.local_addr, workload.players))
+        .transpose()?;
 
     // The bots fall silent at both ends, so that every input is counted on both sides or neither.
     fleet.each(|swarm| swarm.set_muted(true))?;
@@ -82,6 +88,7 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     fleet.each(silence(true))?;
     tally.merge(&fleet.take_tally()?);
     let (elapsed, after) = (start.elapsed(), server.stats()?);
+    let junk_per_s = flood.map(Flood::stop).transpose()?;
     sleep(DRAIN);
     let drained = server.stats()?;
     fleet.each(silence(false))?;
@@ -96,7 +103,7 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
     let samples = check_samples(&samples, &censuses);
-    Ok(Run { elapsed, before, after, drained, tally, samples, views })
+    Ok(Run { elapsed, before, after, drained, tally, junk_per_s, samples, views })
 }
 
 fn silence(silent: bool) -> impl Fn(&mut Swarm) + Clone {

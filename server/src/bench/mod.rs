@@ -1,7 +1,9 @@
 //! `throng bench`: the real server in one process, bots in this one, and then the floor.
 
+mod flood;
 mod floor;
 mod measure;
+mod overload;
 mod scenario;
 mod server;
 mod summary;
@@ -60,6 +62,14 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     cores::confine_to(&placement.server)?;
     let server = Server::start(&workload.config(flags.io))?;
     cores::confine_to(&placement.bots)?;
+    if flags.scenario == Scenario::Overload {
+        return flags.format.print(&overload::run(
+            &server,
+            &workload,
+            flags.seconds,
+            placement.bots.len(),
+        )?);
+    }
     let run = measure::run(&server, &workload, flags.seconds, placement.bots.len())?;
     drop(server);
 

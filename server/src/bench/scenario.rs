@@ -25,9 +25,14 @@ pub(super) enum Scenario {
     Crowd,
     /// 10,000 players and as many creatures on half of the cores
     Full,
+    /// `world` with 1,000 players, under 200,000 junk and handshake datagrams a second
+    Flood,
+    /// `world` with 2,000 players, joined by enough more for twice what the core can carry
+    Overload,
 }
 
 pub(super) struct Workload {
+    pub scenario: Scenario,
     pub players: u64,
     pub creatures: u64,
     pub snapshot_hz: u16,
@@ -38,12 +43,17 @@ pub(super) struct Workload {
 }
 
 impl Workload {
+    /// An overload has at most this many times the players that it starts with.
+    pub const MAX_OVERLOAD: u64 = 25;
+
     pub fn new(flags: &Flags, cores: usize) -> Result<Self> {
         let (usual_players, creatures_each, usual_side_m, snapshot_hz, usual_shards) = match flags
             .scenario
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
             Scenario::World => (2500, 1, 1024, 20, 1),
+            Scenario::Flood => (1000, 1, 648, 20, 1),
+            Scenario::Overload => (2000, 1, 1024, 20, 1),
             Scenario::Crowd => (2000, 0, 256, 20, 1),
             Scenario::Full => {
                 (10_000, 1, 2048, 20, (cores / 2).clamp(2, *throng_shards::limits::SHARDS.end()))
@@ -59,6 +69,7 @@ impl Workload {
             None => [side_m; 2],
         };
         Ok(Self {
+            scenario: flags.scenario,
             players,
             creatures: players * creatures_each,
             snapshot_hz,
@@ -75,8 +86,17 @@ impl Workload {
     /// An ordinary config file: the server knows nothing of benchmarks.
     pub fn config(&self, io: throng_shards::Io) -> toml::Table {
         let Self { players, creatures, snapshot_hz, shards, side_m, .. } = *self;
-        let (max_players, creatures, shards, io) =
-            (players as u32, creatures as u32, shards as u32, io.to_string());
+        let players = if self.scenario == Scenario::Overload {
+            Self::MAX_OVERLOAD * players
+        } else {
+            players
+        };
+        let (max_players, creatures, shards, io) = (
+            players.min((*throng_shards::limits::PLAYERS.end()).into()) as u32,
+            creatures as u32,
+            shards as u32,
+            io.to_string(),
+        );
         let view_entities = VIEW_ENTITIES as u32;
         let mut config = toml::toml! {
             data = "data"

@@ -53,8 +53,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
     let tick_p99_us =
         run.before.shards.iter().zip(&run.after.shards).map(tick_p99_us).max().unwrap_or(0);
     let ms = |us: u64| rounded(us as f64 / 1000.0, 1);
-    json!({
-        "players": workload.players,
+    let mut report = json!({ "players": workload.players,
         "seconds": rounded(run.elapsed.as_secs_f64(), 2),
         "shards": workload.shards,
         "io": run.after.io,
@@ -79,8 +78,13 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "shed_ticks": grown(Counter::ShedTicks),
         "corrections": tally.corrections,
         "witness_checks": run.samples.checks + run.views.checks,
-        "witness_errors": run.samples.errors + run.views.errors + tally.bad_messages,
-    })
+        "witness_errors": run.samples.errors + run.views.errors + tally.bad_messages, });
+    if let Some(junk_per_s) = run.junk_per_s {
+        report["junk_per_s"] = junk_per_s.into();
+        report["datagrams_in_per_s"] =
+            (run.per_s(grown(Counter::DatagramsIn)).round() as u64).into();
+    }
+    report
 }
 
 fn share(part: u64, whole: u64) -> f64 {

@@ -50,7 +50,7 @@ fn a_client_warps_into_an_instance_of_its_own_and_back_and_again_after_a_restart
         let server = start(folder.path(), "instance_idle_s = 0");
         let mut client = server.join(1);
         teleport(&server, &mut client, "lane", 0, 9.0);
-        for (name, copy) in [("cellar", 1 << 63 | entity(&client)), ("lane", 0)] {
+        for (name, copy) in [("cellar", 1 << 63 | 1), ("lane", 0)] {
             eventually(|| {
                 client.update(Input::walking(0.0));
                 client.map().is_some_and(|map| (map.name.as_str(), map.copy) == (name, copy))

@@ -56,8 +56,8 @@ pub(crate) enum Note {
     /// With its instance and sector, if it is one of a map's own creatures.
     Spawned(EntityId, Option<(Instance, [u16; 2])>),
     Despawned(EntityId),
-    /// An entity has been told to teleport.
-    Teleported(EntityId),
+    /// An entity is about to warp or teleport.
+    Travels(EntityId),
     /// The game has taken a numbered blow for a target.
     Swung(u32, EntityId),
     /// That blow has reached an entity, which has now had so many.

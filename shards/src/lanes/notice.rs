@@ -42,6 +42,8 @@ pub(crate) enum Notice {
     Wait(Pass, u32),
     /// From the steward: even the queue is full.
     TurnAway(Pass),
+    /// From the steward: nearly as many instances are open as may be.
+    Crowded,
     /// From the steward: the shard that hosts an instance, or none if no more may open. It stays
     /// the host until this ticket has been returned.
     Ticket {

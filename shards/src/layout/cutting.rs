@@ -19,16 +19,13 @@ pub(crate) struct Load {
 }
 
 impl Layout {
-    pub(super) fn cut(&mut self, loads: &mut [Load], shares: &mut [f32]) {
+    pub(super) fn cut(&mut self, loads: &mut [Load], shares: &[f32]) {
         self.cut_range(self.shards(), loads, shares);
     }
 
-    fn cut_range(&mut self, shards: Range<usize>, loads: &mut [Load], shares: &mut [f32]) {
+    fn cut_range(&mut self, shards: Range<usize>, loads: &mut [Load], shares: &[f32]) {
+        let Some((old, middle)) = self.split(&shards) else { return };
         let total = weight(loads);
-        let Some((old, middle)) = self.split(&shards) else {
-            shares[shards.start] = total;
-            return;
-        };
         let share = |shards: Range<usize>| shares[shards].iter().sum::<f32>();
         let wanted =
             total * share(shards.start..middle) / share(shards.clone()).max(f32::MIN_POSITIVE);

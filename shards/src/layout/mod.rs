@@ -45,13 +45,12 @@ impl Layout {
             Load { point, weight: level.walkable_share(outline.sector_at(point)) as f32 }
         };
         let mut loads: Vec<_> = (0..LATTICE * LATTICE).map(load).collect();
-        layout.cut(&mut loads, &mut vec![1.0; shards]);
+        layout.cut(&mut loads, &vec![1.0; shards]);
         layout
     }
 
     /// The next version, in which each shard's part of `loads` is in proportion to its share.
-    /// The shares are replaced by the weights that the shards would get.
-    pub(crate) fn rebalanced(&self, loads: &mut [Load], shares: &mut [f32]) -> Self {
+    pub(crate) fn rebalanced(&self, loads: &mut [Load], shares: &[f32]) -> Self {
         let mut next = Self { version: self.version + 1, cuts: self.cuts.clone() };
         next.cut(loads, shares);
         next

@@ -41,7 +41,9 @@ impl Shard {
                 self.settle(&parcel, Counter::ActionsMissed);
                 continue;
             }
-            self.run_in(seat.zone, |zone| zone.world.apply(seat.handle, &parcel.action));
+            self.run_in(seat.zone, |game, zone| {
+                zone.world.apply(game, seat.handle, &parcel.action)
+            });
             self.settle(&parcel, Counter::ActionsApplied);
         }
         self.parcels = parcels;
@@ -49,7 +51,15 @@ impl Shard {
 
     pub(super) fn dispatch(&mut self, action: Action, ghosts_owner: Option<u8>) {
         self.action_room -= 1;
-        self.pass_on(Parcel { action, origin: self.index }, ghosts_owner);
+        // A target that has only just been spawned here is listed by the next tick.
+        let is_ours = Ids::home(action.target()) == self.index;
+        let is_unlisted = is_ours && self.directory.find(action.target()).is_none();
+        let parcel = Parcel { action, origin: self.index };
+        if is_unlisted {
+            self.peers[self.index].parcels.push(parcel);
+        } else {
+            self.pass_on(parcel, ghosts_owner);
+        }
     }
 
     fn pass_on(&mut self, parcel: Parcel, ghosts_owner: Option<u8>) {

@@ -6,7 +6,7 @@ use super::Shard;
 use crate::Counter;
 use crate::lanes::{Passage, Sure};
 use crate::players::Route;
-use crate::zone::{Seat, Zone, ZoneId};
+use crate::zone::{GHOST_TICKS, Seat, Zone, ZoneId};
 
 /// Where a journey ends.
 pub(super) struct Landing {
@@ -53,11 +53,14 @@ impl Shard {
                 }
             }
         }
-        let Zone { world, scene, frontier: Some(frontier), .. } = &mut self.zones[id] else {
+        let Zone { world, scene, sectors, frontier: Some(frontier), .. } = &mut self.zones[id]
+        else {
             return;
         };
         scene.set_area(sight.clipped(world.land.terrain().extent()));
-        frontier.claim(world.instance.map, sight, any_left_behind, &mut self.peers);
+        if frontier.claim(world.instance.map, sight, any_left_behind, &mut self.peers) {
+            sectors.next_survey_tick = self.tick + GHOST_TICKS;
+        }
     }
 
     /// Says whether the entity has gone. On a full ring it stays ours, to be tried again.

@@ -43,7 +43,7 @@ impl Shard {
             Gauge::new("waiting actions", parcels, ACTIONS_UNDER_WAY * self.settings.shards),
             // What is under way when the limit is reached still ends, and is told of.
             Gauge::new("waiting notices", notices, 2 * MAX_WAITING_NOTICES),
-            Gauge::new("loader orders", self.supply.outstanding, LOADER_ORDERS),
+            Gauge::new("loader orders", self.supply.outstanding.iter().sum(), 2 * LOADER_ORDERS),
         ];
         own.into_iter().chain(self.steward.iter().flat_map(|steward| steward.gauges()))
     }
@@ -82,6 +82,7 @@ impl Shard {
         levels.into_iter().for_each(|(counter, level)| self.counts[counter] = level as u64);
         self.counts[Counter::BorderMoves] =
             regions().map(|zone| zone.frontier().layout().version()).sum();
+        self.counts[Counter::LoaderSilence] = self.supply.silent_ticks;
         self.counts[Counter::Tick] = self.tick;
         self.monitor.publish(&self.counts);
     }

@@ -58,14 +58,15 @@ impl Journeys {
         self.begun += 1;
         let journey =
             Journey { serial: self.begun, to, place: Query::Unasked, host: Query::Unasked };
-        self.pending
-            .insert(entity, journey)
-            .into_iter()
-            .for_each(|replaced| replaced.cancel(peers));
+        if let Some(replaced) = self.pending.insert(entity, journey) {
+            replaced.cancel(peers);
+        }
     }
 
     pub fn set_place(&mut self, id: JourneyId, place: [i32; 3]) {
-        self.find(id).into_iter().for_each(|journey| journey.place = Query::Answered(place));
+        if let Some(journey) = self.find(id) {
+            journey.place = Query::Answered(place);
+        }
     }
 
     /// Says whether the journey still needs the ticket.
@@ -115,6 +116,7 @@ impl Shard {
             }
             _ => return false,
         };
+        self.wake(seat.zone);
         let has_left = self.send_off(now_us, seat, shard, Some(Landing { instance, position }));
         self.counts[Counter::Journeys] += u64::from(has_left && seat.zone != LOBBY);
         has_left

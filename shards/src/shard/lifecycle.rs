@@ -2,7 +2,7 @@
 
 use throng_codec::messages::{FieldName, Queued, Welcome};
 use throng_codec::{Channel, ConnectionId, EntityId};
-use throng_core::{Audience, Destination, Instance, Kind, MapId};
+use throng_core::{Audience, Destination, Instance, MapId};
 use throng_netio::{Applicant, Close, CloseReason, DropReason, Path, SendBatch};
 
 use super::Shard;
@@ -25,9 +25,11 @@ impl Shard {
         out: &mut SendBatch,
     ) -> Result<(), DropReason> {
         let before = out.len();
-        let result = self.gate.receive(now_us, path, datagram, out);
-        let result = result
-            .map(|applicant| applicant.into_iter().for_each(|it| self.admit(now_us, it, out)));
+        let result = self.gate.receive(now_us, path, datagram, out).map(|applicant| {
+            if let Some(applicant) = applicant {
+                self.admit(now_us, applicant, out);
+            }
+        });
 
         self.count_sent(out, before);
         result
@@ -36,7 +38,7 @@ impl Shard {
     /// A player waits in the lobby of the shard that admits it, until the steward lets it in.
     fn admit(&mut self, now_us: u64, applicant: Applicant, out: &mut SendBatch) {
         let claims = *applicant.claims();
-        if self.stopping_ticks.is_some() {
+        if self.stop_tick.is_some() {
             return self.gate.refuse(applicant, SHUTTING_DOWN, out);
         } else if home_shard(claims.player, self.settings.shards) != self.index {
             return self.gate.refuse(applicant, CloseReason::INVALID_TOKEN.into(), out);
@@ -48,7 +50,7 @@ impl Shard {
         let mut connection = self.gate.accept(now_us, applicant, id, out);
         connection.skip_to_sequence(self.settings.first_sequence);
         let lobby = &mut self.zones[LOBBY];
-        let handle = lobby.world.spawn(Kind::PLAYER, [0; 3]);
+        let handle = lobby.world.spawn_player(claims.player, [0; 3]);
         let entity = lobby.world.entities.ids()[lobby.world.entities.len() - 1];
         lobby.add_player(handle, id);
         let (requests, symbols) = Default::default();
@@ -128,7 +130,7 @@ impl Shard {
             let (id, entity) = self.roster.evictions[index];
             self.evict(id, entity);
         }
-        if self.stopping_ticks.is_some() {
+        if self.stop_tick.is_some() {
             (0..self.players.len()).for_each(|row| self.close(row, SHUTTING_DOWN));
         }
     }

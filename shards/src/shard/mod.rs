@@ -73,8 +73,10 @@ pub struct Shard {
     /// The tick that the clock showed when the last one ran. It is ahead while the shard is late.
     clock_tick: Option<u64>,
     forwards_due_us: u64,
-    /// The ticks since the shard was told to stop.
-    stopping_ticks: Option<u32>,
+    /// Until then the steward is short of room for instances.
+    crowded_until_tick: u64,
+    /// Once it has been told to stop, the tick that it runs until.
+    stop_tick: Option<u64>,
 }
 
 impl Shard {
@@ -124,7 +126,8 @@ impl Shard {
             tick: 0,
             clock_tick: None,
             forwards_due_us: 0,
-            stopping_ticks: None,
+            crowded_until_tick: 0,
+            stop_tick: None,
             ids,
             game,
         }
@@ -133,7 +136,8 @@ impl Shard {
     /// Runs one tick. `unix_s` is the wall clock, by which tokens expire.
     pub fn tick(&mut self, now_us: u64, unix_s: u64) {
         let busy = self.governor.observe(now_us, self.lag_us(now_us));
-        let earned_ticks = self.advance_clock(now_us, unix_s);
+        let earned_ticks = self.advance_clock(now_us);
+        self.begin_tick(unix_s);
         self.read_rings(now_us);
         self.take_deliveries();
         self.close_unwanted();
@@ -167,13 +171,12 @@ impl Shard {
 
     /// Whether it was told to stop and has closed every connection.
     pub fn has_stopped(&self) -> bool {
-        // A few ticks let players who were between two shards arrive, and be told too.
-        self.stopping_ticks.is_some_and(|ticks| ticks >= 4) && self.players.len() == 0
+        self.stop_tick.is_some_and(|tick| self.tick >= tick) && self.players.len() == 0
     }
 
     /// Whether it waits for the [`Loader`](crate::Loader).
     pub fn awaits_loader(&self) -> bool {
-        self.supply.outstanding > 0
+        self.supply.outstanding != [0; 2]
     }
 
     /// Lets other threads watch and steer it.
@@ -199,7 +202,7 @@ impl Shard {
 
     /// A late shard runs the ticks that it missed back to back, unless there are too many.
     /// Returns the ticks by which the clock has moved on.
-    fn advance_clock(&mut self, now_us: u64, unix_s: u64) -> u64 {
+    fn advance_clock(&mut self, now_us: u64) -> u64 {
         let clock_tick = now_us * self.tick_hz() / 1_000_000;
         let previous = self.clock_tick.replace(clock_tick);
         self.tick = previous.map_or(clock_tick, |_| self.tick + 1);
@@ -209,13 +212,17 @@ impl Shard {
             self.counts[Counter::ShedTicks] += missed;
             self.tick = clock_tick;
         }
+        previous.map_or(1, |previous| clock_tick - previous)
+    }
+
+    fn begin_tick(&mut self, unix_s: u64) {
         self.counts[Counter::ShedTicks] += u64::from(self.governor.shed != Shed::Nothing);
         self.gate.set_unix_time(unix_s);
-        if self.monitor.stopping.load(Relaxed) {
-            *self.stopping_ticks.get_or_insert(0) += 1;
+        if self.stop_tick.is_none() && self.monitor.stopping.load(Relaxed) {
+            // A few ticks let players who were between two shards arrive, and be told too.
+            self.stop_tick = self.clock_tick.map(|tick| tick + 4);
         }
-        self.handoff_room = if self.stopping_ticks.is_some() { 0 } else { HANDOFFS_PER_TICK };
+        self.handoff_room = if self.stop_tick.is_some() { 0 } else { HANDOFFS_PER_TICK };
         (0..self.zones.awake().len()).for_each(|index| self.wake(self.zones.awake()[index]));
-        previous.map_or(1, |previous| clock_tick - previous)
     }
 }

@@ -17,7 +17,9 @@ const SAMPLES_PER_REGION: usize = 256;
 impl Shard {
     /// `busy` is there at the end of each window of measuring.
     pub(super) fn govern(&mut self, busy: Option<f32>) {
-        busy.into_iter().for_each(|busy| self.report(busy));
+        if let Some(busy) = busy {
+            self.report(busy * self.governor.shed.hidden_cost());
+        }
         if let Some(steward) = &mut self.steward {
             steward.decide(self.tick, &mut self.zones, &mut self.peers);
         }

@@ -76,6 +76,7 @@ impl Shard {
             Notice::Enter(pass) => self.let_in(pass),
             Notice::Wait(pass, place) => self.tell_place(pass, place),
             Notice::TurnAway(pass) => self.turn_away(pass),
+            Notice::Crowded => self.crowded_until_tick = self.tick + 2 * self.tick_hz(),
             Notice::Ticket { journey, instance, host: Some(host) } => {
                 if !self.journeys.set_host(journey, host) {
                     self.peers.tell_steward(ToSteward::Return(instance, 1));

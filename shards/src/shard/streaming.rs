@@ -15,6 +15,7 @@ const SURVEYS_PER_S: u64 = 2;
 
 impl Shard {
     pub(super) fn take_deliveries(&mut self) {
+        self.supply.silent_ticks += u64::from(self.awaits_loader());
         while let Some(delivery) = self.supply.take() {
             match delivery {
                 Delivery::Place(journey, place) => self.journeys.set_place(journey, place),

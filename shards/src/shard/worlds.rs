@@ -5,10 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use throng_codec::EntityId;
 use throng_codec::quantise::UNITS_PER_METRE;
 use throng_core::actions::Despawn;
-use throng_core::{Action, Fault, Instance, Kind, World};
+use throng_core::{Action, Fault, Game, Instance, Kind, World};
+
+use throng_netio::{Close, CloseReason};
 
 use super::Shard;
 use crate::lanes::ToSteward;
+use crate::limits::CROWDED_IDLE_S;
 use crate::overload::Shed;
 use crate::players::max_credit;
 use crate::prefetch::prefetch;
@@ -23,7 +26,7 @@ impl Shard {
     /// `transmit` is done and before `tick`.
     pub fn edit<T>(&mut self, instance: Instance, work: impl FnOnce(&mut World) -> T) -> Option<T> {
         let zone = self.zones.find(instance)?;
-        let result = self.run_in(zone, |zone| work(&mut zone.world));
+        let result = self.run_in(zone, |_, zone| work(&mut zone.world));
         self.list_changes(zone);
         Some(result)
     }
@@ -40,10 +43,10 @@ impl Shard {
     }
 
     /// Runs something that may send actions.
-    pub(super) fn run_in<T>(&mut self, id: ZoneId, work: impl FnOnce(&mut Zone) -> T) -> T {
+    pub(super) fn run_in<T>(&mut self, id: ZoneId, work: impl FnOnce(&Game, &mut Zone) -> T) -> T {
         self.wake(id);
         self.zones[id].world.changes.action_room = self.action_room;
-        let result = work(&mut self.zones[id]);
+        let result = work(&self.game, &mut self.zones[id]);
         self.dispatch_actions(id);
         result
     }
@@ -79,7 +82,7 @@ impl Shard {
         self.list_changes(LOBBY);
         for index in 0..self.zones.awake().len() {
             let zone = self.zones.awake()[index];
-            self.run_in(zone, |zone| zone.world.step());
+            self.run_in(zone, |game, zone| zone.world.step(game));
             self.deliver_mail(zone);
             if let Some(fault) = self.zones[zone].world.changes.fault.take() {
                 self.clear_up(zone, fault);
@@ -94,7 +97,8 @@ impl Shard {
     /// Lets empty instances sleep, and closes one that has slept long enough.
     pub(super) fn close_idle_instance(&mut self) {
         self.zones.rest(self.tick);
-        let idle_ticks = u64::from(self.settings.instance_idle_s) * self.tick_hz();
+        let most_s = if self.tick < self.crowded_until_tick { CROWDED_IDLE_S } else { u32::MAX };
+        let idle_ticks = u64::from(self.settings.instance_idle_s.min(most_s)) * self.tick_hz();
         let Some(id) = self.zones.find_idle(self.tick, self.tick_hz(), idle_ticks) else { return };
         // Creatures that the game has taken elsewhere go with the instance that made them.
         let is_abroad = |&member: &EntityId| {
@@ -155,6 +159,15 @@ impl Shard {
         let incident = Incident { instance: world.instance, has_ended: *is_ending, fault };
         // The count still shows those that the log has no time for.
         let _ = self.monitor.incidents.push(incident);
+
+        // Or one client could have a region rebuilt in every tick.
+        while let Some(handle) = self.zones[id].world.changes.culprits.pop() {
+            if let Some(row) =
+                self.zones[id].connection_of(handle).and_then(|it| self.players.row(it))
+            {
+                self.close(row, Close::new(CloseReason::GAME_FAULT, 10));
+            }
+        }
     }
 
     fn evacuate(&mut self, zone: ZoneId) {

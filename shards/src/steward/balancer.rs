@@ -5,20 +5,24 @@
 
 use std::collections::BTreeMap;
 
-use throng_core::MapId;
+use arrayvec::ArrayVec;
+use throng_core::{Ids, MapId};
 
 use super::RegionReport;
 use crate::layout::{Layout, Load};
 use crate::zone::Zones;
 
-/// The busiest shard must be this many times as busy as the mean.
+/// Some shard must be this many times as busy as the best cuts could make it.
 const IMBALANCE: f32 = 1.25;
 
 /// And busier by this share of a core, so that a quiet server leaves its cuts alone.
 const LEAST_EXCESS: f32 = 0.02;
 
-/// A move must promise to leave the busiest shard with no more than this part of its load.
-const WORTHWHILE: f32 = 0.9;
+/// A move must promise to leave no more than this part of the worst excess.
+const WORTHWHILE: f32 = 0.6;
+
+/// After a plan that is not, the map is left alone for this many rounds of reports.
+const PAUSE_ROUNDS: u32 = 12;
 
 /// The reports that a decision needs from every shard, and those that a mean remembers.
 const REPORTS: [u32; 2] = [2, 8];
@@ -35,22 +39,31 @@ struct Measure {
     samples: Vec<[i32; 2]>,
 }
 
+/// Numbers for each shard, without allocating.
+type EachShard = ArrayVec<f32, { Ids::MAX_SHARDS }>;
+
+struct Map {
+    measures: Vec<Measure>,
+    pause_rounds: u32,
+}
+
 pub(super) struct Balancer {
-    maps: BTreeMap<MapId, Vec<Measure>>,
-    /// The reports since the last look.
+    shards: usize,
+    maps: BTreeMap<MapId, Map>,
+    /// The reports since the last round.
     unread: usize,
     loads: Vec<Load>,
-    shares: Vec<f32>,
 }
 
 impl Balancer {
     pub fn new(shards: usize) -> Self {
-        Self { maps: BTreeMap::new(), unread: 0, loads: Vec::new(), shares: vec![0.0; shards] }
+        Self { shards, maps: BTreeMap::new(), unread: 0, loads: Vec::new() }
     }
 
     pub fn read(&mut self, shard: u8, busy: f32, report: &RegionReport, samples: &[[i32; 2]]) {
-        let blank = || vec![Measure::default(); self.shares.len()];
-        let measure = &mut self.maps.entry(report.map).or_insert_with(blank)[usize::from(shard)];
+        let blank = || Map { measures: vec![Measure::default(); self.shards], pause_rounds: 0 };
+        let measure =
+            &mut self.maps.entry(report.map).or_insert_with(blank).measures[usize::from(shard)];
         if report.settled != Some(measure.version) {
             measure.reports = 0;
         }
@@ -62,56 +75,74 @@ impl Balancer {
         self.unread += 1;
     }
 
-    /// Moves one map's cuts at most, because each move changes what the other maps must allow for.
+    /// Plans for one map at most. That bounds the tick, and each move changes what the other maps
+    /// must allow for.
     pub fn balance(&mut self, zones: &mut Zones) {
-        if self.unread < self.shares.len() * self.maps.len() {
+        if self.unread < self.shards * self.maps.len() {
             return;
         }
         self.unread = 0;
-        let moved = self.maps.iter().any(|(&map, measures)| {
-            let frontier = zones.frontier_mut(map);
-            let plan = plan(frontier.layout(), measures, &mut self.loads, &mut self.shares);
-            plan.map(|layout| frontier.adopt(&layout)).is_some()
-        });
-        if moved {
-            self.maps.values_mut().flatten().for_each(|measure| measure.reports = 0);
+        self.maps
+            .values_mut()
+            .for_each(|map| map.pause_rounds = map.pause_rounds.saturating_sub(1));
+        let mut maps = self.maps.iter_mut().filter(|(_, map)| map.pause_rounds == 0);
+        let Some((id, map, shares)) = maps.find_map(|(&id, map)| {
+            let shares = fair_shares(&map.measures, zones.frontier_mut(id).layout().version())?;
+            Some((id, map, shares))
+        }) else {
+            return;
+        };
+        let frontier = zones.frontier_mut(id);
+        match plan(frontier.layout(), &map.measures, &shares, &mut self.loads) {
+            Some(layout) => {
+                frontier.adopt(&layout);
+                let measures = self.maps.values_mut().flat_map(|map| &mut map.measures);
+                measures.for_each(|measure| measure.reports = 0);
+            }
+            None => map.pause_rounds = PAUSE_ROUNDS,
         }
     }
+}
+
+/// What each shard should have of the map's cost, if all have been measured and one has clearly more.
+fn fair_shares(measures: &[Measure], version: u64) -> Option<EachShard> {
+    let level = even_level(measures);
+    let is_known = |measure: &Measure| measure.version == version && measure.reports >= REPORTS[0];
+    let is_burdened = |measure: &Measure| {
+        let best = level.max(measure.rest);
+        measure.region + measure.rest > (IMBALANCE * best).max(best + LEAST_EXCESS)
+    };
+    (measures.iter().all(is_known) && measures.iter().any(is_burdened))
+        .then(|| measures.iter().map(|measure| (level - measure.rest).max(0.0)).collect())
 }
 
 fn plan(
     layout: &Layout,
     measures: &[Measure],
+    shares: &[f32],
     loads: &mut Vec<Load>,
-    shares: &mut [f32],
 ) -> Option<Layout> {
-    let is_known = |it: &Measure| it.version == layout.version() && it.reports >= REPORTS[0];
-    let totals = || measures.iter().map(|measure| measure.region + measure.rest);
-    let (busiest, mean) =
-        (totals().fold(0.0, f32::max), totals().sum::<f32>() / measures.len() as f32);
-    if !measures.iter().all(is_known) || busiest < (IMBALANCE * mean).max(mean + LEAST_EXCESS) {
-        return None;
-    }
-
     loads.clear();
     for Measure { region, samples, .. } in measures {
         let weight = region / samples.len() as f32;
         loads.extend(samples.iter().map(|&point| Load { point, weight }));
     }
-    let level = even_level(measures, mean);
-    for (share, measure) in shares.iter_mut().zip(measures) {
-        *share = (level - measure.rest).max(0.0);
-    }
     let next = layout.rebalanced(loads, shares);
-    let promised = shares.iter().zip(measures).map(|(share, measure)| share + measure.rest);
-    (promised.fold(0.0, f32::max) <= WORTHWHILE * busiest).then_some(next)
+
+    let now: EachShard = measures.iter().map(|measure| measure.region).collect();
+    let mut promised: EachShard = measures.iter().map(|_| 0.0).collect();
+    loads.iter().for_each(|load| promised[usize::from(next.owner(load.point))] += load.weight);
+    let excess = |costs: &[f32]| {
+        costs.iter().zip(shares).map(|(cost, share)| cost - share).fold(0.0, f32::max)
+    };
+    (excess(&promised) <= WORTHWHILE * excess(&now)).then_some(next)
 }
 
 /// The load to which the map can fill all shards that have less without it.
-fn even_level(measures: &[Measure], mean: f32) -> f32 {
+fn even_level(measures: &[Measure]) -> f32 {
     let movable: f32 = measures.iter().map(|measure| measure.region).sum();
     // Each round leaves out the shards that are above the level already, which lowers it.
-    (0..measures.len().ilog2() + 2).fold(mean, |level, _| {
+    (0..measures.len().ilog2() + 3).fold(f32::INFINITY, |level, _| {
         let below = || measures.iter().map(|measure| measure.rest).filter(|&rest| rest <= level);
         (movable + below().sum::<f32>()) / below().count().max(1) as f32
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::lanes::{Notice, Pass, Peers};
-use crate::limits::{ENTRIES_PER_TICK, PLACES_PER_TICK};
+use crate::limits::PLACES_PER_TICK;
 use crate::{Gauge, Settings};
 
 struct Waiting {
@@ -69,9 +69,8 @@ impl Door {
         }
     }
 
-    pub fn let_in(&mut self, tick: u64, is_shut: bool, peers: &mut Peers) {
-        let room = if is_shut { 0 } else { self.max_players - self.inside };
-        for _ in 0..room.min(ENTRIES_PER_TICK) {
+    pub fn let_in(&mut self, tick: u64, most: usize, peers: &mut Peers) {
+        for _ in 0..most.min(self.max_players - self.inside) {
             let Some((_, Waiting { shard, pass, .. })) = self.queue.pop_first() else { break };
             self.standings.insert((shard, pass), Standing::Inside);
             self.inside += 1;

@@ -25,13 +25,15 @@ pub(super) struct Hosts {
     shards: Vec<Host>,
     /// Each with its host, and the tickets that are out.
     open: BTreeMap<Instance, (u8, u64)>,
+    /// Those that are not the shared one of their map.
+    copies: usize,
     max_instances: usize,
 }
 
 impl Hosts {
     pub fn new(settings: &Settings) -> Self {
         let (shards, open) = (vec![Host::default(); settings.shards], BTreeMap::new());
-        Self { shards, open, max_instances: settings.max_instances as usize }
+        Self { shards, open, copies: 0, max_instances: settings.max_instances as usize }
     }
 
     pub fn set_load(&mut self, shard: u8, busy: f32) {
@@ -40,8 +42,11 @@ impl Hosts {
 
     /// Gives out a ticket, and returns the host.
     pub fn book(&mut self, instance: Instance) -> Option<u8> {
-        if self.open.len() >= self.max_instances && !self.open.contains_key(&instance) {
-            return None;
+        if instance.copy != 0 && !self.open.contains_key(&instance) {
+            if self.copies == self.max_instances {
+                return None;
+            }
+            self.copies += 1;
         }
         let (host, tickets) = self.open.entry(instance).or_insert_with(|| {
             let load = |host: &Host| host.busy + ANY_INSTANCE * host.instances as f32;
@@ -59,11 +64,16 @@ impl Hosts {
         *tickets -= returned;
         if *tickets == 0 {
             self.shards[usize::from(*host)].instances -= 1;
+            self.copies -= usize::from(instance.copy != 0);
             self.open.remove(&instance);
         }
     }
 
+    pub fn is_crowded(&self) -> bool {
+        10 * self.copies >= 9 * self.max_instances
+    }
+
     pub fn gauge(&self) -> Gauge {
-        Gauge::new("instances", self.open.len(), self.max_instances)
+        Gauge::new("instances", self.copies, self.max_instances)
     }
 }

@@ -12,6 +12,7 @@ use self::balancer::Balancer;
 use self::door::Door;
 use self::hosts::Hosts;
 use crate::lanes::{Notice, Peers, ToSteward};
+use crate::limits::ENTRIES_PER_TICK;
 use crate::overload::Shed;
 use crate::zone::Zones;
 use crate::{Gauge, Settings};
@@ -19,7 +20,7 @@ use crate::{Gauge, Settings};
 /// What a shard tells the steward four times a second.
 #[derive(Default)]
 pub(crate) struct Report {
-    /// The share of the time that the shard was busy, or `None` in a batch without a report.
+    /// The share of a core that full service takes, or `None` in a batch without a report.
     pub busy: Option<f32>,
     pub shed: Shed,
     pub regions: Vec<RegionReport>,
@@ -41,8 +42,9 @@ pub(crate) struct Steward {
     door: Door,
     hosts: Hosts,
     balancer: Balancer,
-    /// Bit `n` is set while shard `n` sheds logins.
-    overloaded: u64,
+    /// What each shard sheds.
+    sheds: Vec<Shed>,
+    tick_hz: u64,
 }
 
 impl Steward {
@@ -51,13 +53,16 @@ impl Steward {
             door: Door::new(settings, game.tuning().tick_hz),
             hosts: Hosts::new(settings),
             balancer: Balancer::new(settings.shards),
-            overloaded: 0,
+            sheds: vec![Shed::Nothing; settings.shards],
+            tick_hz: game.tuning().tick_hz.into(),
         }
     }
 
     pub fn hear(&mut self, from: u8, notice: ToSteward, peers: &mut Peers) {
         match notice {
-            ToSteward::Knock(pass) => self.door.knock(from, pass, self.overloaded != 0, peers),
+            ToSteward::Knock(pass) => {
+                self.door.knock(from, pass, self.entries_per_tick() == 0, peers)
+            }
             ToSteward::Left(pass) => self.door.leave(from, pass),
             ToSteward::Book(journey, instance) => {
                 let host = self.hosts.book(instance);
@@ -70,8 +75,7 @@ impl Steward {
     /// Reads a report, if there is one, and empties it.
     pub fn read(&mut self, from: u8, report: &mut Report) {
         let Some(busy) = report.busy.take() else { return };
-        self.overloaded &= !(1 << from);
-        self.overloaded |= u64::from(report.shed == Shed::Logins) << from;
+        self.sheds[usize::from(from)] = report.shed;
         self.hosts.set_load(from, busy);
         let mut samples = &report.samples[..];
         for region in report.regions.drain(..) {
@@ -83,11 +87,26 @@ impl Steward {
 
     /// Runs once a tick.
     pub fn decide(&mut self, tick: u64, zones: &mut Zones, peers: &mut Peers) {
-        self.door.let_in(tick, self.overloaded != 0, peers);
+        self.door.let_in(tick, self.entries_per_tick(), peers);
+        if self.hosts.is_crowded() && tick.is_multiple_of(self.tick_hz) {
+            for shard in 0..peers.count() {
+                if peers.keeps_up(shard) {
+                    peers.tell(shard, Notice::Crowded);
+                }
+            }
+        }
         self.balancer.balance(zones);
     }
 
     pub fn gauges(&self) -> impl Iterator<Item = Gauge> {
         self.door.gauges().into_iter().chain([self.hosts.gauge()])
+    }
+
+    fn entries_per_tick(&self) -> usize {
+        match self.sheds.iter().copied().max().unwrap_or_default() {
+            Shed::Logins => 0,
+            worst if worst >= Shed::HalfTheSnapshots => 1,
+            _ => ENTRIES_PER_TICK,
+        }
     }
 }

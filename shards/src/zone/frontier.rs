@@ -13,7 +13,10 @@ use crate::layout::{Layout, Region};
 use crate::limits::{GHOST_MARGIN_M, HANDOFF_MARGIN_UNITS};
 
 /// A claim takes a tick to arrive, and the first ghosts another.
-const CLAIM_TICKS: u64 = 4;
+pub(crate) const GHOST_TICKS: u64 = 3;
+
+/// The terrain under them takes a few more.
+const CLAIM_TICKS: u64 = GHOST_TICKS + 4;
 
 /// A claim that reaches beyond its region does so in steps of this, so that it seldom changes.
 const CLAIM_STEP_UNITS: i32 = 32 * UNITS_PER_METRE;
@@ -122,10 +125,18 @@ impl Frontier {
         sight.stretch(position, self.reach - 2 * HANDOFF_MARGIN_UNITS, CLAIM_STEP_UNITS);
     }
 
-    /// Ends a tick's hand-offs, and tells whoever does not know yet what this shard needs.
-    pub fn claim(&mut self, map: MapId, sight: Region, any_left_behind: bool, peers: &mut Peers) {
+    /// Ends a tick's hand-offs, and tells whoever does not know yet what this shard needs. Says whether
+    /// the claim is the first under a new layout.
+    pub fn claim(
+        &mut self,
+        map: MapId,
+        sight: Region,
+        any_left_behind: bool,
+        peers: &mut Peers,
+    ) -> bool {
         self.is_sweeping &= any_left_behind;
         let (own, version) = (&mut self.claims[usize::from(self.shard)], self.layout.version());
+        let is_first = own.version != version;
         if (own.version, own.sight) != (version, sight) {
             (own.version, own.sight) = (version, sight);
             self.untold = u64::MAX >> (u64::BITS - u32::from(peers.count())) & !(1 << self.shard);
@@ -137,6 +148,7 @@ impl Frontier {
                 self.untold &= !(1 << shard);
             }
         }
+        is_first
     }
 
     /// The layout's version, unless entities have been following the cuts since the last call.

@@ -12,7 +12,7 @@ use throng_core::actions::Despawn;
 
 use super::Sectors;
 use crate::directory::Directory;
-use crate::limits::{RESPAWN_S, SPAWNS_PER_TICK};
+use crate::limits::{MUSTERS_PER_TICK, RESPAWN_S, SPAWNS_PER_TICK};
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -61,7 +61,7 @@ impl Herds {
         } else if !self.is_mustering {
             return;
         }
-        let mut budget = SPAWNS_PER_TICK;
+        let mut budget = MUSTERS_PER_TICK;
         self.is_mustering = false;
         self.herds.retain(|&at, herd| {
             if herd.mustered.is_none() {
@@ -103,7 +103,8 @@ impl Herd {
         });
     }
 
-    /// Goes on through the members while the budget lasts. `visit` says whether it has used any.
+    /// Goes on through the members while the budget lasts. `visit` says whether it has made or
+    /// sent away a creature.
     fn muster(
         &mut self,
         directory: &Directory,
@@ -117,7 +118,8 @@ impl Herd {
                 return;
             }
             member.take_if(|member| directory.find(member.id).is_none());
-            *budget -= usize::from(visit(index, member));
+            let cost = if visit(index, member) { MUSTERS_PER_TICK / SPAWNS_PER_TICK } else { 1 };
+            *budget = budget.saturating_sub(cost);
         }
     }
 }

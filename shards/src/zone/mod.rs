@@ -10,7 +10,7 @@ use std::sync::Arc;
 use throng_codec::ConnectionId;
 use throng_core::{Game, Handle, Ids, Instance, World};
 
-pub(crate) use self::frontier::Frontier;
+pub(crate) use self::frontier::{Frontier, GHOST_TICKS};
 pub(crate) use self::herds::Herds;
 pub(crate) use self::sectors::Sectors;
 pub(crate) use self::table::{LOBBY, ZoneId, Zones};

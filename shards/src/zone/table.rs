@@ -124,7 +124,7 @@ impl Zones {
         due.map(|index| ZoneId(index as u32)).find(|id| {
             self.slots[id.0 as usize].as_ref().is_some_and(|zone| {
                 zone.asleep_since_tick
-                    .is_some_and(|since| zone.is_ending || tick >= since + idle_ticks)
+                    .is_some_and(|since| tick > since + if zone.is_ending { 0 } else { idle_ticks })
             })
         })
     }

@@ -3,7 +3,7 @@
 use throng_client::{CloseReason, Input};
 use throng_codec::{Channel, EntityId, Message, wire_structs};
 use throng_core::actions::Despawn;
-use throng_core::{Audience, Game, Instance};
+use throng_core::{Audience, Game, Instance, Kind};
 use throng_shards::Counter;
 
 use crate::stage::*;
@@ -127,6 +127,18 @@ fn actions_for_a_stalled_shard_wait_and_are_refused_beyond_the_limit() {
     stage.run_ms(1000);
     assert_eq!((taken, wounds(&stage, target)), (1 << 14, 1 << 14));
     assert!(hit_from(&mut stage, 0, id));
+}
+
+#[test]
+fn an_action_reaches_an_entity_that_was_spawned_in_the_same_breath() {
+    let mut stage = Stage::new(arena(), 2);
+    stage.run_ms(100);
+    stage.shards[0].edit(Instance::default(), |world| {
+        world.spawn(Kind(1), [200 << 12, 0, 0]);
+        assert!(world.act(world.entities.ids()[0], &Hit::new()));
+    });
+    stage.run_ms(200);
+    assert_eq!([Counter::ActionsApplied, Counter::ActionsMissed].map(|it| stage.total(it)), [1, 0]);
 }
 
 #[test]

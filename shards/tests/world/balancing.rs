@@ -6,7 +6,10 @@ use throng_shards::Counter;
 use crate::stage::*;
 
 fn crowd_on(shards: usize, players: u64, place: impl Fn(u64) -> [f32; 2]) -> Stage {
-    let mut stage = Stage::new(game(&[plain("heath", 1000, 1000), plain("hall", 32, 32)]), shards);
+    let mut stage = Stage::new(
+        game(&[plain("heath", 1000, 1000), plain("hall", 32, 32), plain("moor", 600, 600)]),
+        shards,
+    );
     (0..players).for_each(|player| _ = stage.dial(player, Some(place(player))));
     stage.run_ms(1500);
     stage.actors.iter_mut().for_each(|actor| actor.events.clear());
@@ -64,6 +67,19 @@ fn the_host_of_a_busy_instance_gets_less_of_the_seamless_map() {
     let players = stage.each(Counter::Players);
     assert!(players[0].abs_diff(players[1]) <= 4, "{players:?}");
     stage.assert_views_are_true();
+}
+
+#[test]
+fn equal_crowds_on_two_maps_and_in_an_instance_do_not_block_each_other() {
+    let mut stage = crowd_on(8, 72, |_| [100.0, 100.0]);
+    (24..48).for_each(|actor| stage.teleport(actor, 2, 0, [500.0, 500.0]));
+    (48..72).for_each(|actor| stage.teleport(actor, 1, 0, [5.0, 5.0]));
+    stage.run_ms(500);
+    stage.player_cost_us = 200;
+    stage.run_ms(10_000);
+    let mut players = stage.each(Counter::Players);
+    players.sort_unstable();
+    assert!(players[6] <= 10 && players[7] <= 27, "{players:?}");
 }
 
 #[test]

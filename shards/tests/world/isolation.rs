@@ -1,6 +1,6 @@
 //! Panics in the game's code.
 
-use throng_client::{Event, Input};
+use throng_client::{CloseReason, Event, Input};
 use throng_codec::{Channel, EntityId, Message, wire_structs};
 use throng_content::{Area, Map, Spawn};
 use throng_core::{Game, Kind};
@@ -116,19 +116,15 @@ fn a_system_that_keeps_panicking_runs_ever_less_often_while_players_walk_on() {
 }
 
 #[test]
-fn a_message_that_panics_its_handler_loses_no_other() {
+fn a_message_that_panics_its_handler_ends_its_senders_connection_and_loses_nobody_elses() {
     let mut stage = Stage::new(haunted(), 1);
-    let actor = stage.join_at(150.0);
-    for by in [1, 0, 2] {
+    let [before, culprit, after] = [150.0; 3].map(|east_m| stage.join_at(east_m));
+    for (actor, by) in [(before, 2), (culprit, 0), (culprit, 0), (after, 2)] {
         stage.actors[actor].session.send(Channel::Ordered, &Divide::new(by)).unwrap();
     }
     stage.run_ms(200);
-    let answers =
-        stage.actors[actor].events.iter().filter(|event| matches!(event, Event::Message(..)));
-    assert!(answers.cloned().eq([100, 50].map(|it| Event::Message(
-        Channel::Ordered,
-        2000,
-        vec![it]
-    ))));
-    assert_eq!(stage.total(Counter::Faults), 1);
+    let answer = Event::Message(Channel::Ordered, 2000, vec![50]);
+    assert!([before, after].iter().all(|&actor| stage.actors[actor].events.contains(&answer)));
+    assert_eq!(stage.actors[culprit].closed().unwrap().reason, CloseReason::GAME_FAULT);
+    assert_eq!([Counter::Faults, Counter::Players].map(|it| stage.total(it)), [1, 2]);
 }

@@ -73,11 +73,11 @@ fn a_warp_to_a_missing_map_does_nothing() {
 fn private_instances_are_apart_spread_over_the_shards_and_closed_when_left() {
     let mut stage =
         Stage::with(village(), |settings| (settings.shards, settings.instance_idle_s) = (4, 2));
-    for _ in 0..8 {
+    for player in 0..8 {
         let actor = stage.join_at(18.0);
         walk_until_arrived(&mut stage, actor, EAST);
         let actor = &stage.actors[actor];
-        assert_eq!(actor.place(), ("crypt", Instance::PRIVATE | actor.id().0));
+        assert_eq!(actor.place(), ("crypt", Instance::PRIVATE | player));
         assert_eq!(actor.session.entities().count(), 0);
     }
     assert_eq!(stage.each(Counter::Instances), [2; 4]);
@@ -87,6 +87,33 @@ fn private_instances_are_apart_spread_over_the_shards_and_closed_when_left() {
     stage.run_ms(2000);
     assert_eq!([Counter::Instances, Counter::Entities].map(|it| stage.total(it)), [0, 8]);
     stage.assert_views_are_true();
+}
+
+#[test]
+fn a_player_who_joins_again_finds_the_same_private_instance() {
+    let mut stage = Stage::new(village(), 2);
+    for _ in 0..2 {
+        let actor = stage.dial(7, Some([18.0, 32.0]));
+        walk_until_arrived(&mut stage, actor, EAST);
+        assert_eq!(
+            (stage.actors[actor].place(), stage.total(Counter::Instances)),
+            (("crypt", Instance::PRIVATE | 7), 1)
+        );
+    }
+}
+
+#[test]
+fn near_the_limit_empty_instances_close_early_and_shared_ones_always_open() {
+    let mut stage =
+        Stage::with(village(), |settings| (settings.shards, settings.max_instances) = (2, 3));
+    let actor = stage.join_at(50.0);
+    for (map, copy) in [(2, 1), (2, 2), (2, 3), (1, 0)] {
+        stage.teleport(actor, map, copy, [5.0, 5.0]);
+        stage.run_ms(300);
+    }
+    assert_eq!((stage.actors[actor].place(), stage.total(Counter::Instances)), (("inn", 0), 4));
+    stage.run_ms(12_000);
+    assert!(stage.total(Counter::Instances) < 4);
 }
 
 #[test]

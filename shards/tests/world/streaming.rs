@@ -77,11 +77,12 @@ fn a_stalled_loader_holds_up_only_those_who_reach_the_edge() {
         (253.0..256.0).contains(&stage.actors[walker].east_m())
             && stage.actors[stroller].east_m() > 184.0
     );
+    assert!(stage.total(Counter::LoaderSilence) > 600);
     stage.loader_stalled = false;
     stage.run_ms(2000);
     stage.stand_still();
     stage.run_ms(2000);
-    assert!(stage.actors[walker].east_m() > 260.0);
+    assert!(stage.actors[walker].east_m() > 260.0 && stage.total(Counter::LoaderSilence) == 0);
     stage.assert_views_are_true();
 }
 

@@ -9,7 +9,6 @@ use throng_codec::{Body, EntityId};
 use throng_core::actions::Teleport;
 use throng_core::{Action, Destination, Instance, MapId};
 
-use crate::observation::Note;
 use crate::scenario::pick;
 use crate::server::PLAYER_MARK;
 use crate::stage::Stage;
@@ -93,10 +92,7 @@ pub(super) fn teleport(stage: &mut Stage, entity: EntityId) -> Option<()> {
     let height = pick(&mut stage.random, &[None, None, Some(0), Some(i32::MAX)]);
     let order = Teleport::new(Destination::new(instance, some_place(stage, map), height));
     let worker = &stage.server.workers[stage.random.usize(..stage.server.shards())];
-    worker
-        .monitor
-        .act(Action::new(entity, &order)?)
-        .then(|| stage.notes.push(Note::Teleported(entity)))
+    worker.monitor.act(Action::new(entity, &order)?).then_some(())
 }
 
 pub(crate) fn starting_place(stage: &mut Stage) -> Option<[i32; 2]> {

@@ -98,6 +98,9 @@ impl Checker for Ownership {
     }
 
     fn empty(&self, stage: &Stage) -> Verdict {
+        if let Some((id, shard)) = self.owners.first_key_value() {
+            return Err(format!("shard {shard} still has {id:?}"));
+        }
         for counter in [
             Counter::Players,
             Counter::Queued,

@@ -14,9 +14,6 @@ use crate::stage::Stage;
 /// A cause shows at the client within this time: a few slow snapshots, and the way there.
 const SHOWS_WITHIN_US: u64 = 2_000_000;
 
-/// Nobody walks this far in one tick, even catching up.
-const JUMP_M: f32 = 1.5;
-
 struct Track {
     latest: Sighting,
     /// When it last appeared, travelled, or changed how it hides or sees.
@@ -43,14 +40,12 @@ impl Checker for Seams {
                     let new = Track { latest, upset_us: now_us };
                     let track = self.tracks.entry(latest.id).or_insert(new);
                     let before = std::mem::replace(&mut track.latest, latest);
-                    if (before.instance, before.sight) != (latest.instance, latest.sight)
-                        || distance_m(&before, &latest) > JUMP_M
-                    {
+                    if (before.instance, before.sight) != (latest.instance, latest.sight) {
                         track.upset_us = now_us;
                     }
                 }
             }
-            Observation::Note(&(Note::Teleported(id) | Note::Despawned(id))) => {
+            Observation::Note(&(Note::Travels(id) | Note::Despawned(id))) => {
                 self.tracks.get_mut(&id).into_iter().for_each(|track| track.upset_us = now_us);
             }
             Observation::Event { stay, event: &Event::Leave(id) } => {

@@ -204,6 +204,8 @@ impl Rules {
             journal.notes.push(Note::Spawned(entities.ids()[row], Some(home)));
         }
         journal.notes.extend(world.changes.despawned.iter().copied().map(Note::Despawned));
+        let travellers = world.changes.journeys.iter().filter_map(|&(it, _)| entities.row(it));
+        journal.notes.extend(travellers.map(|row| Note::Travels(entities.ids()[row])));
         journal.stepped.extend(self.sightings(world).map(|sighting| (world.tick, sighting)));
         journal.ran.push(world.instance);
     }

@@ -45,8 +45,8 @@ pub(crate) const MAX_DATAGRAMS_PER_FLUSH: usize = 16;
 /// A connection that holds more blocks than this cannot borrow from the last quarter of the pool.
 pub(crate) const MODEST_BLOCKS: usize = 16;
 
-/// A connection is closed if a fragmented message stops arriving, or reliable ones stop being
-/// acknowledged, for this long. Both hold pooled memory.
+/// A connection is closed if a fragmented message stops arriving, a gap in a channel stays open, or
+/// reliable messages stop being acknowledged, for this long. All three hold pooled memory.
 pub(crate) const STALL_TIMEOUT_US: u64 = 30_000_000;
 
 /// A connection that has sent nothing for this long sends an empty datagram.

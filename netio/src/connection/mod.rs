@@ -57,7 +57,7 @@ pub struct Connection {
     unacknowledged: bool,
     /// The peer waits for an acknowledgement, a challenge, a response or a close.
     urgent: bool,
-    /// A fragmented message is arriving.
+    /// A fragmented message is arriving, or segments wait for an earlier one.
     assembling: bool,
     closed: Option<Close>,
 
@@ -229,7 +229,7 @@ impl Connection {
         let stalls = self
             .receivers
             .iter()
-            .filter_map(Receiver::partial_progress_us)
+            .filter_map(Receiver::waiting_since_us)
             .chain(self.queues.waiting_since_us);
         let patience_us = STALL_TIMEOUT_US.max(host.settings.timeout_us);
         stalls.map(|progress_us| progress_us + patience_us).fold(silence_us, u64::min)

@@ -164,7 +164,7 @@ impl Connection {
                         &mut deliver,
                     )?;
                     self.assembling =
-                        self.receivers.iter().any(|it| it.partial_progress_us().is_some());
+                        self.receivers.iter().any(|it| it.waiting_since_us().is_some());
                     self.urgent = true;
                 }
                 Frame::Close(close) => {

@@ -71,6 +71,8 @@ pub(crate) struct Receiver {
     arrived: u64,
     /// Segments that wait for an earlier one.
     held: Vec<(u64, Shape, Block)>,
+    /// When `held` was last empty, or `next_id` last rose.
+    held_since_us: u64,
     partial: Option<Partial>,
 }
 
@@ -78,16 +80,18 @@ type Deliver<'a> = dyn FnMut(&[u8], &mut Stock) + 'a;
 
 impl Receiver {
     pub fn new(ordered: bool, first_id: u64) -> Self {
-        Self { ordered, next_id: first_id, arrived: 0, held: Vec::with_capacity(4), partial: None }
+        let held = Vec::with_capacity(4);
+        Self { ordered, next_id: first_id, arrived: 0, held, held_since_us: 0, partial: None }
     }
 
     pub fn blocks(&self) -> usize {
         self.held.len() + self.partial.as_ref().map_or(0, |partial| partial.blocks.len())
     }
 
-    /// When the unfinished message last grew.
-    pub fn partial_progress_us(&self) -> Option<u64> {
-        self.partial.as_ref().map(|partial| partial.progress_us)
+    /// Since when an unfinished message or a gap has held blocks without progress.
+    pub fn waiting_since_us(&self) -> Option<u64> {
+        let gap_us = (!self.held.is_empty()).then_some(self.held_since_us);
+        self.partial.iter().map(|partial| partial.progress_us).chain(gap_us).min()
     }
 
     /// Checks a segment without changing anything, and says whether it may need a block.
@@ -115,6 +119,9 @@ impl Receiver {
             return Ok(());
         }
         self.arrived |= 1 << ahead;
+        if ahead == 0 || self.held.is_empty() {
+            self.held_since_us = now_us;
+        }
         if ahead == 0 || !self.ordered && shape == Shape::Bundle {
             self.consume(now_us, segment, stock, scratch, deliver)?;
         } else {

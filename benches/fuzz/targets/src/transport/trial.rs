@@ -15,6 +15,8 @@ use crate::script::{Script, written};
 /// More than a full queue needs at the smallest window.
 const RECOVERY_ROUNDS: usize = 5000;
 
+const STALL_TIMEOUT_US: u64 = 30_000_000;
+
 pub struct Trial {
     pub now_us: u64,
     pub is_server: bool,
@@ -26,6 +28,8 @@ pub struct Trial {
     /// Every message that the subject has delivered.
     pub delivered: Vec<Delivery>,
     pub drops: usize,
+    /// When each channel last moved on, or held nothing.
+    progress_us: [u64; 3],
 }
 
 impl Trial {
@@ -50,6 +54,7 @@ impl Trial {
             peer: Peer::new(sending),
             delivered: Vec::new(),
             drops: 0,
+            progress_us: [0; 3],
         }
     }
 
@@ -94,7 +99,13 @@ impl Trial {
 
         assert_eq!(receipt, self.twin.receive(self.now_us, path, datagram));
         let Receipt { verdict, delivered, replies } = receipt;
+        let before = self.model.streams.each_ref().map(|it| (it.next_id, it.held_segments()));
         let effects = self.model.accept(header, frames);
+        for (channel, (next_id, held)) in before.into_iter().enumerate() {
+            if held == 0 || self.model.streams[channel].next_id > next_id {
+                self.progress_us[channel] = self.now_us;
+            }
+        }
         assert_eq!(verdict.is_err(), effects.violation, "{verdict:?}");
         assert_eq!((&delivered, self.is_open()), (&effects.delivered, !self.model.closed));
         if self.subject.connection.path() != proven {
@@ -122,6 +133,11 @@ impl Trial {
         self.peer.awaited.extend(tail.map(|tail| (Channel::Unreliable, tail.into())));
         for datagram in out.datagrams() {
             self.peer.hear(datagram, self.subject.connection.path(), self.model.highest_sequence());
+        }
+        for (stream, progress_us) in self.model.streams.iter().zip(self.progress_us) {
+            let stalled =
+                stream.held_segments() > 0 && self.now_us >= progress_us + STALL_TIMEOUT_US;
+            assert!(!stalled || !self.is_open(), "a stalled channel keeps its memory");
         }
         self.check();
     }

@@ -16,8 +16,9 @@ const UNSEALED_OR_UNKNOWN: u8 = Flags::SEALED.0 | Flags::HANDSHAKE.0 | 0x80;
 impl Connection {
     /// Opens `datagram` in place and passes its messages to `deliver`, which may reply.
     ///
-    /// An error leaves the connection as it was, with one exception: a fragment that does not
-    /// continue its message, or corrupt compressed data, shows only late, and closes it.
+    /// An error leaves the connection as it was, with two exceptions. A validly sealed datagram
+    /// uses up rate allowance even if it is then refused. And a fragment that does not continue
+    /// its message, or corrupt compressed data, shows only late, and closes the connection.
     #[inline]
     pub fn receive(
         &mut self,

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use throng_codec::messages::{
-    FieldName, Name, NameRequest, Ping, Pong, TerrainChunk, TerrainRequest, Welcome,
+    FieldName, Name, NameRequest, Ping, Pong, Queued, TerrainChunk, TerrainRequest, Welcome,
 };
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Envelope, Envelopes, Inputs, Message};
@@ -21,7 +21,7 @@ pub fn check(bytes: &[u8]) -> bool {
             };
         }
         any_of!(Inputs, Snapshot, Welcome, FieldName, TerrainRequest, TerrainChunk)
-            || any_of!(Ping, Pong, NameRequest, Name)
+            || any_of!(Ping, Pong, NameRequest, Name, Queued)
     };
     Envelopes::new(bytes).filter(|envelope| !envelope.is_ok_and(readable)).count() == 0
 }

@@ -2,7 +2,8 @@
 //!
 //! Kept inputs depend on how a target reads them, so give new steps numbers that are still free.
 
-use throng_codec::{Channel, Writer};
+use throng_codec::quantise::UNITS_PER_METRE;
+use throng_codec::{Channel, Input, Writer};
 
 /// Keeps one input to some milliseconds.
 const MAX_STEPS: usize = 256;
@@ -65,6 +66,20 @@ impl<'a> Script<'a> {
         let mut bytes = vec![seed; len];
         fastrand::Rng::with_seed(seed.into()).fill(&mut bytes[..len * noisy_share / 255]);
         bytes
+    }
+
+    /// In units: whole metres for a small number, and any other as it is.
+    pub fn coordinate(&mut self) -> i32 {
+        match self.number() {
+            metres @ ..4096 => metres as i32 * UNITS_PER_METRE,
+            units => units as i32,
+        }
+    }
+
+    pub fn input(&mut self) -> Input {
+        let mut input = Input::walking(self.u8().into());
+        input.buttons = self.u8().into();
+        input
     }
 
     pub fn channel(&mut self) -> Channel {

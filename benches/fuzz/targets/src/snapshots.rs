@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 
 use throng_client::{Event, Options, Pose, Session};
-use throng_codec::limits::{CHUNK_SIDE_CELLS, VIEW_SLOTS};
-use throng_codec::messages::{Pong, TerrainChunk, Welcome};
+use throng_codec::limits::{CHUNK_SIDE_CELLS, NUMBERS_START, VIEW_SLOTS};
+use throng_codec::messages::{Pong, Queued, TerrainChunk, Welcome};
 use throng_codec::snapshot::{Own, Snapshot};
 use throng_codec::{Body, Channel, EntityId, Input, Mode, Physics};
 use throng_netio::{Connection, Host, SendBatch, Settings};
@@ -17,14 +17,12 @@ use crate::script::{Script, written};
 /// Sends any messages from a server to a session, and looks at the session as a game would.
 pub fn snapshots(input: &[u8]) {
     let (script, mut stage) = (&mut Script::new(input), Stage::new());
-    let (mut number, mut tick) = (0_u16, 0_u64);
+    let (mut number, mut tick) = (NUMBERS_START, 0_u64);
     while let Some(step) = script.step() {
         let message = match step {
             0 => {
                 stage.now_us += script.pause_us() / 16;
-                let mut input = Input::walking(script.u8().into());
-                input.buttons = script.u8().into();
-                stage.frame(input);
+                stage.frame(script.input());
                 continue;
             }
             1 => script.bytes().to_vec(),
@@ -35,11 +33,8 @@ pub fn snapshots(input: &[u8]) {
                 tick = tick.wrapping_add(script.number());
                 snapshot(number, tick, script)
             }
-            5 => {
-                let floors = script.filler(2 * CHUNK_SIDE_CELLS.pow(2));
-                let chunk = [(); 2].map(|()| script.number() as u16);
-                encoded(&TerrainChunk::new(chunk, &floors), 8 + floors.len())
-            }
+            5 => chunk(script),
+            6 => encoded(&Queued::new(script.number() as u32), 5),
             _ => continue,
         };
         round_trip::check(&message);
@@ -59,14 +54,34 @@ fn welcome(script: &mut Script<'_>) -> Vec<u8> {
         "field",
         [width as u32, height as u32],
         script.u8(),
+        script.number() as u16,
+        script.number(),
+        script.u8(),
+        [(); 3].map(|()| script.number() as i32),
     );
-    encoded(&welcome, 64)
+    encoded(&welcome, 128)
+}
+
+/// Up to eight level planes, in which some cells then get other heights.
+fn chunk(script: &mut Script<'_>) -> Vec<u8> {
+    let [map, column, row] = [(); 3].map(|()| script.number() as u16);
+    let mut heights = Vec::new();
+    for _ in 0..script.index(9) {
+        heights.resize(heights.len() + CHUNK_SIDE_CELLS.pow(2), script.number() as i16);
+    }
+    for _ in 0..script.index(8).min(heights.len()) {
+        let cell = usize::from(script.u16()) % heights.len();
+        heights[cell] = script.number() as i16;
+    }
+    let floors: Vec<_> = heights.into_iter().flat_map(i16::to_le_bytes).collect();
+    encoded(&TerrainChunk::new(map, [column, row], &floors), 16 + floors.len())
 }
 
 fn snapshot(number: u16, tick: u64, script: &mut Script<'_>) -> Vec<u8> {
     let [position, velocity] = [(); 2].map(|()| [(); 3].map(|()| script.number() as i32));
     let body = Body::new(position, velocity, Mode(script.u8()), script.number() as i32);
-    let own = Own::new(number, tick, script.number() as u16, script.u8(), body, script.bytes());
+    let (visit, applied) = (script.u8(), NUMBERS_START.wrapping_add(script.number() as u16));
+    let own = Own::new(number, visit, tick, applied, script.u8(), body, script.bytes());
     let updates = script.bytes();
     written(128 + own.fields.len() + updates.len(), |writer| {
         Snapshot::encode_with(&own, writer, |writer| writer.bytes(updates));
@@ -136,6 +151,7 @@ impl Stage {
                 Event::Enter(id) => assert!(self.shown.insert(id), "{id:?} entered twice"),
                 Event::Update(id) => assert!(self.shown.contains(&id), "{id:?} never entered"),
                 Event::Leave(id) => assert!(self.shown.remove(&id), "{id:?} never entered"),
+                Event::Arrived => assert!(self.shown.is_empty(), "the view outlived its visit"),
                 Event::Pong(Channel::Ordered, payload) => self.last_pong = payload,
                 Event::Closed(close) => panic!("it closed: {close}"),
                 _ => {}

@@ -1,17 +1,25 @@
 //! The targets `moving_ai` and `tiled`.
 
 mod links;
+mod sectors;
 
 use throng_content::Map;
-use throng_content::limits::{MAX_CELLS, MAX_SIDE_CELLS, MAX_SPAWN_COUNT};
+use throng_content::limits::{MAX_CELLS, MAX_SIDE_CELLS, MAX_SPAWN_COUNT, SECTOR_CELLS};
 
 /// Loads the input as a Moving AI map. One that loads must load the same when written out again.
 pub fn moving_ai(input: &[u8]) {
     let Some(map) = load(&[("a.map", input)]) else { return };
     let mut text = format!("type octile\nheight {}\nwidth {}\nmap\n", map.height(), map.width());
-    for row in map.floors().chunks(map.width() as usize) {
-        text.extend(row.iter().map(|&floor| if floor == Map::BLOCKED { '@' } else { '.' }));
-        text.push('\n');
+    for top in (0..map.height()).step_by(SECTOR_CELLS as usize) {
+        let columns = 0..map.width().div_ceil(SECTOR_CELLS);
+        let band: Vec<_> = columns.map(|column| map.sector([column, top / SECTOR_CELLS])).collect();
+        for y in 0..SECTOR_CELLS.min(map.height() - top) {
+            let start = (y * SECTOR_CELLS) as usize;
+            let row = band.iter().flat_map(|sector| &sector[start..][..SECTOR_CELLS as usize]);
+            let row = row.take(map.width() as usize);
+            text.extend(row.map(|&floor| if floor == Map::BLOCKED { '@' } else { '.' }));
+            text.push('\n');
+        }
     }
     assert_eq!(load(&[("a.map", text.as_bytes())]), Some(map));
 }
@@ -39,8 +47,8 @@ fn load(files: &[(&str, &[u8])]) -> Option<Map> {
 fn check_map(map: &Map) {
     let (width, height) = (map.width(), map.height());
     assert!([width, height].iter().all(|side| (1..=MAX_SIDE_CELLS).contains(side)));
-    let cells = u64::from(width) * u64::from(height);
-    assert!(cells <= MAX_CELLS && cells == map.floors().len() as u64);
+    assert!(u64::from(width) * u64::from(height) <= MAX_CELLS);
+    sectors::check(map);
     let warps = map.warps().iter().map(|warp| warp.area);
     for area in warps.chain(map.spawns().iter().map(|spawn| spawn.area)) {
         assert!((1..=width - area.x).contains(&area.width), "{area:?}");

@@ -46,7 +46,7 @@ impl Inbox {
             (Welcome::TAG, None) => self.play = Some(Play::new(&envelope.decode()?)?),
             (Welcome::TAG, Some(play)) => {
                 play.arrive(&envelope.decode()?, &mut self.events)?;
-                self.fetcher = Fetcher::default();
+                (self.fetcher, self.stats.in_view) = (Fetcher::default(), 0);
             }
             (Queued::TAG, _) => {
                 self.events.push_back(Event::Queued(envelope.decode::<Queued>()?.place));

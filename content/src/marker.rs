@@ -38,7 +38,7 @@ pub struct Warp {
     pub destination_y: Option<u32>,
     /// It leads to the highest floor at or below this height in 1/32 m, or else to the lowest.
     pub destination_height: Option<i16>,
-    /// It is only on the floor within 1 m of this height in 1/32 m, or else on every floor.
+    /// It is only on the floor within about 1 m of this height in 1/32 m, or else on every floor.
     pub height: Option<i16>,
     /// Whether each player who enters gets an instance of the destination map of their own.
     pub private: bool,

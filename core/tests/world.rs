@@ -135,7 +135,7 @@ fn impossible_games_are_refused() {
     assert!(matches!(game(|tuning| tuning.speed_m_per_s = f32::NAN), Err(GameError::Speed(..))));
     let walls = Map::from_floors("walls", 1, 1, vec![Map::BLOCKED]).unwrap();
     assert_eq!(
-        Game::new(&[walls.clone()], Tuning::default()).err(),
+        Game::new(std::slice::from_ref(&walls), Tuning::default()).err(),
         Some(GameError::NothingWalkable("walls".into()))
     );
     assert_eq!(

@@ -26,7 +26,7 @@ pub(crate) struct Flags {
     /// A Moving AI or Tiled map. Repeat it for more; players start on the first [default: a generated one]
     #[arg(long, value_name = "FILE")]
     map: Vec<PathBuf>,
-    /// The regions to cut the map into [default: one for each core]
+    /// The threads that run the world [default: one for each core]
     #[arg(long, value_name = "N")]
     shards: Option<usize>,
     /// The I/O back end [default: auto]

@@ -115,7 +115,7 @@ pub(crate) fn blurred(id: EntityId, position: [i32; 2]) -> [i32; 2] {
         [0xc13f_a9a9_02a6_328f_u64, 0x91e1_0da5_c79e_7b1d].map(|it| id.0.wrapping_mul(it) >> 48);
     [0, 1].map(|axis| {
         position[axis]
-            .saturating_add((shares[axis] * 2 * BLUR_UNITS as u64 >> 16) as i32 - BLUR_UNITS)
+            .saturating_add(((shares[axis] * 2 * BLUR_UNITS as u64) >> 16) as i32 - BLUR_UNITS)
     })
 }
 

@@ -41,8 +41,8 @@ impl Region {
 
     /// Stretches it to hold all within `reach` of `point`, in whole `step`s.
     pub(crate) fn stretch(&mut self, point: [i32; 2], reach: i32, step: i32) {
-        for axis in 0..2 {
-            let at = point[axis].clamp(Self::EVERYWHERE.min[axis], Self::EVERYWHERE.max[axis]);
+        for (axis, at) in point.into_iter().enumerate() {
+            let at = at.clamp(Self::EVERYWHERE.min[axis], Self::EVERYWHERE.max[axis]);
             if at - reach < self.min[axis] {
                 self.min[axis] = (at - reach).div_euclid(step) * step;
             }

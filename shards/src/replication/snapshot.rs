@@ -109,7 +109,7 @@ impl Replicator {
             }
         });
 
-        let only_near = observer.is_shedding && number % 2 == 0;
+        let only_near = observer.is_shedding && number.is_multiple_of(2);
         let count = accumulate(view, if only_near { DUE } else { u8::MAX }, &mut self.due);
         let mut due = &self.due[..count];
         if view.overflowed || count * TYPICAL_UPDATE_BYTES > writer.room() {

@@ -22,7 +22,7 @@ struct Track {
 
 #[derive(Default)]
 pub(super) struct Seams {
-    /// It is only looked up.
+    /// Entities on a ring are here too. It is only looked up and counted.
     tracks: FxHashMap<EntityId, Track>,
     leaves: u64,
 }
@@ -45,8 +45,9 @@ impl Checker for Seams {
                     }
                 }
             }
-            Observation::Note(&(Note::Travels(id) | Note::Despawned(id))) => {
-                self.tracks.get_mut(&id).into_iter().for_each(|track| track.upset_us = now_us);
+            Observation::Note(Note::Despawned(id)) => _ = self.tracks.remove(id),
+            Observation::Note(Note::Travels(id)) => {
+                self.tracks.entry(*id).and_modify(|track| track.upset_us = now_us);
             }
             Observation::Event { stay, event: &Event::Leave(id) } => {
                 let own = stage.stays[stay.0].entity.and_then(|own| self.tracks.get(&own));
@@ -55,7 +56,7 @@ impl Checker for Seams {
                 let is_sound = stage.server.troubled_us < Some(since_us)
                     && !stage.players[stage.stays[stay.0].player].disturbed_since(since_us);
                 if is_sound && own.upset_us.max(other.upset_us) < since_us {
-                    let is_due = is_out_of_sight(stage, &own.latest, &other.latest);
+                    let is_due = self.is_out_of_sight(stage, &own.latest, &other.latest);
                     let away_m = distance_m(&own.latest, &other.latest);
                     require!(is_due, "{id:?} blinked out of the view of {stay}, {away_m} m away");
                     self.leaves += 1;
@@ -77,13 +78,16 @@ fn distance_m(one: &Sighting, other: &Sighting) -> f32 {
     east.hypot(south)
 }
 
-/// The two may have turned and come nearer again since, and a full view keeps only the nearest.
-fn is_out_of_sight(stage: &Stage, own: &Sighting, other: &Sighting) -> bool {
-    let (settings, away_m) = (&stage.scenario.settings, distance_m(own, other));
-    let slack_m = stage.scenario.tuning.speed_m_per_s;
-    let is_nearer =
-        |it: &Sighting| it.instance == own.instance && distance_m(own, it) < away_m + 2.0 * slack_m;
-    let sightings = stage.server.workers.iter().flat_map(|worker| worker.sightings());
-    away_m > settings.view_m - slack_m
-        || sightings.filter(is_nearer).nth(settings.view_entities).is_some()
+impl Seams {
+    /// The two may have turned and come nearer again since, and a full view keeps only the nearest.
+    fn is_out_of_sight(&self, stage: &Stage, own: &Sighting, other: &Sighting) -> bool {
+        let (settings, away_m) = (&stage.scenario.settings, distance_m(own, other));
+        let slack_m = stage.scenario.tuning.speed_m_per_s;
+        let is_nearer = |it: &Sighting| {
+            it.instance == own.instance && distance_m(own, it) < away_m + 2.0 * slack_m
+        };
+        let sightings = self.tracks.values().map(|track| track.latest);
+        away_m > settings.view_m - slack_m
+            || sightings.filter(is_nearer).nth(settings.view_entities).is_some()
+    }
 }

@@ -63,10 +63,17 @@ pub(crate) const MAX_SPENT_TOKENS: usize = 1 << 18;
 
 /// The datagrams from unproven addresses that one gate answers. The others are dropped, and their
 /// senders try again.
-pub(crate) const UNPROVEN_RATE: Rate = Rate::new(40_000, 1024);
+pub(crate) const UNPROVEN_RATE: Rate = Rate::new(8000, 2048);
 
 /// The same for those with a valid cookie, which cost more and which spoofing cannot crowd out.
-pub(crate) const PROVEN_RATE: Rate = Rate::new(8000, 256);
+pub(crate) const PROVEN_RATE: Rate = Rate::new(4000, 2048);
+
+/// The same for sealed datagrams from another address than their connection's.
+pub(crate) const STRANGER_RATE: Rate = Rate::new(10_000, 2048);
+
+/// While half of one of those bursts is used up, a datagram counts this often against its source.
+/// Sources that flood then run dry, and leave the rest to those that do not.
+pub(crate) const PRESSURE_COST: usize = 40;
 
 /// The rate limiters that source addresses hash into. Sources that collide share one.
 pub(crate) const SOURCE_BUCKETS: usize = 1 << 14;

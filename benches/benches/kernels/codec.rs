@@ -11,6 +11,8 @@ use throng_codec::{
     Writer, decompress,
 };
 
+use throng_core::{Land, MapId};
+
 use crate::{SEED, game};
 
 const VARINTS: usize = 100;
@@ -121,13 +123,16 @@ fn updates(criterion: &mut Criterion) {
 }
 
 fn terrain_chunk(criterion: &mut Criterion) {
-    let chunk = game(256, 0).level.terrain().encode_chunk([3, 3]).expect("it is on the map");
+    let (game, mut buffer) = (game(256, 0), [0; _]);
+    let mut land = Land::new(game.level(MapId::START));
+    land.set_sector([0, 0], Some(game.level(MapId::START).load([0, 0]).into()));
+    let chunk = land.terrain().encode_chunk([3, 3], &mut buffer);
     let (mut compressor, mut scratch) = (Compressor::default(), Vec::new());
     both_ways(
         criterion,
         "lz4_chunk",
         1,
-        |writer| writer.bytes(compressor.compress(black_box(&chunk)).expect("terrain shrinks")),
+        |writer| writer.bytes(compressor.compress(black_box(chunk)).expect("terrain shrinks")),
         |bytes| decompress(bytes, &mut scratch).map(<[u8]>::len),
     );
 }

@@ -11,11 +11,9 @@ use super::greeting::{Greeting, Step, verify_proof};
 use super::token::{Claims, TokenId, TokenKey};
 use crate::connection::Agreement;
 use crate::keys::Key;
-use crate::limits::{
-    MAX_SPENT_TOKENS, MAX_TOKEN_LIFETIME_S, PROTOCOL_VERSION, PROVEN_RATE, UNPROVEN_RATE,
-};
+use crate::limits::{MAX_SPENT_TOKENS, MAX_TOKEN_LIFETIME_S, PROTOCOL_VERSION};
 use crate::rate::{Purpose, Sources};
-use crate::{Allowance, Close, CloseReason, Connection, DropReason, Path, Rate, SendBatch};
+use crate::{Close, CloseReason, Connection, DropReason, Path, Rate, SendBatch};
 
 /// Whom a gate admits.
 #[derive(Clone)]
@@ -72,8 +70,7 @@ pub struct Gate {
     seed: Key,
     cookies: Cookies,
     sources: Sources,
-    /// For all unproven sources together, and all proven ones.
-    allowances: [Allowance; 2],
+
     unix_s: u64,
     admitted: u64,
     /// The cookie and the connection that each token was spent on, to repeat a lost Accept.
@@ -90,18 +87,7 @@ impl Gate {
         let sources =
             Sources::new(settings.source_rate, u128::from_le_bytes(seed.draw(0, "sources")));
         let (cookies, spent, forget) = (Cookies::new(&seed), BTreeMap::new(), VecDeque::new());
-        Self {
-            settings,
-            shard,
-            seed,
-            cookies,
-            sources,
-            allowances: Default::default(),
-            unix_s: 0,
-            admitted: 0,
-            spent,
-            forget,
-        }
+        Self { settings, shard, seed, cookies, sources, unix_s: 0, admitted: 0, spent, forget }
     }
 
     /// Sets the wall clock that tokens expire by. Call it before the first datagram, and at least
@@ -110,9 +96,9 @@ impl Gate {
         self.unix_s = unix_s;
     }
 
-    /// Whether to spend a decryption on a datagram that does not come from its connection's
+    /// Says whether to spend a decryption on a datagram that does not come from its connection's
     /// address.
-    pub fn tolerates_stranger(&mut self, now_us: u64, path: Path) -> bool {
+    pub fn tolerate_stranger(&mut self, now_us: u64, path: Path) -> Result<(), DropReason> {
         self.sources.take(now_us, path.remote.ip(), Purpose::Stranger)
     }
 
@@ -139,16 +125,8 @@ impl Gate {
             }
             _ => return Err(DropReason::Malformed),
         };
-        let (purpose, rate) = if proven.is_some() {
-            (Purpose::Proven, PROVEN_RATE)
-        } else {
-            (Purpose::Unproven, UNPROVEN_RATE)
-        };
-        if !self.sources.take(now_us, path.remote.ip(), purpose) {
-            return Err(DropReason::SourceRate);
-        } else if !self.allowances[usize::from(proven.is_some())].take(now_us, rate, 1) {
-            return Err(DropReason::NoRoom);
-        }
+        let purpose = if proven.is_some() { Purpose::Proven } else { Purpose::Unproven };
+        self.sources.take(now_us, path.remote.ip(), purpose)?;
         if greeting.version != PROTOCOL_VERSION || greeting.build < self.settings.min_build {
             self.send_refusal(caller, CloseReason::UPDATE_REQUIRED.into(), out);
             return Err(DropReason::Outdated);

@@ -211,7 +211,7 @@ fn hellos_from_many_sources_do_not_crowd_out_a_proven_client() {
     let mut gate = gate();
     let connect = connect_from(&mut gate, &mut dialer(token(claims()), 1), client_path());
     let hello = next_request(&mut dialer(token(claims()), 2), 0);
-    let spoofed = (0..2000).map(|index| path(&format!("127.1.{}.{}:1", index / 256, index % 256)));
-    assert_eq!(spoofed.filter(|&from| knock(&mut gate, 0, from, &hello).0.is_ok()).count(), 1023);
+    let spoofed = (0..3000).map(|index| path(&format!("127.1.{}.{}:1", index / 256, index % 256)));
+    assert_eq!(spoofed.filter(|&from| knock(&mut gate, 0, from, &hello).0.is_ok()).count(), 2047);
     assert_eq!(knock(&mut gate, 0, client_path(), &connect).0, Ok(true));
 }

@@ -39,7 +39,7 @@ pub struct Crowd {
     pub radius_m: f32,
 }
 
-/// Has `players` walk from all over a field to one spot. It fails unless the busiest shard then
+/// Has `players` walk from all over a field to one spot. It fails unless each shard has some of them, the busiest
 /// has at most one and a half times the mean cost and the cuts stay still, or if a checker fails.
 pub fn run_crowd(seed: u64, players: usize) -> Result<Crowd, Failure> {
     let field = vec![0; (SIDE_M * SIDE_M) as usize];
@@ -70,6 +70,8 @@ impl Simulation {
             busy.iter().copied().fold(0.0, f64::max) * SHARDS as f64 / busy.iter().sum::<f64>();
         if self.each(Counter::BorderMoves) != moves {
             return Err(self.imbalanced("the cuts moved under a crowd that stood still".into()));
+        } else if self.each(Counter::Players).contains(&0) {
+            return Err(self.imbalanced("a shard has none of the crowd".into()));
         } else if imbalance > MAX_IMBALANCE {
             return Err(
                 self.imbalanced(format!("the busiest shard has {imbalance:.2} times the mean"))

@@ -67,6 +67,12 @@ impl Stage {
         (stay.session.is_some() && !stay.leaving && !stay.deaf).then_some(stay)
     }
 
+    /// Whether each of a stay's updates is judged. In a crowd that would take minutes, so it is
+    /// done for a sample. At rest every view is judged.
+    pub fn is_watched(&self, stay: StayId) -> bool {
+        stay.0.is_multiple_of(self.players.len().div_ceil(128))
+    }
+
     /// The instance that a session is in.
     pub fn instance_of(&self, session: &Session) -> Option<Instance> {
         let map = session.map()?;

@@ -92,8 +92,8 @@ impl Shard {
         row: usize,
     ) -> Result<(), DropReason> {
         let Session { connection, requests, symbols, .. } = &mut *self.players.sessions[row];
-        if path != connection.path() && !self.gate.tolerates_stranger(now_us, path) {
-            return Err(DropReason::SourceRate);
+        if path != connection.path() {
+            self.gate.tolerate_stranger(now_us, path)?;
         }
         let mut desk = Desk {
             now_us,

@@ -15,10 +15,13 @@ use crate::zone::Zones;
 /// Some shard must be this many times as busy as the best cuts could make it.
 const IMBALANCE: f32 = 1.25;
 
-/// And busier by this share of a core, so that a quiet server leaves its cuts alone.
+/// Or have less than this part of what they would give it.
+const UNDERUSE: f32 = 0.6;
+
+/// And differ by this share of a core, so that a quiet server leaves its cuts alone.
 const LEAST_EXCESS: f32 = 0.02;
 
-/// A move must promise to leave no more than this part of the worst excess.
+/// A move must promise to leave no more than this part of the cost that is on the wrong shard.
 const WORTHWHILE: f32 = 0.6;
 
 /// After a plan that is not, the map is left alone for this many rounds of reports.
@@ -104,15 +107,15 @@ impl Balancer {
     }
 }
 
-/// What each shard should have of the map's cost, if all have been measured and one has clearly more.
+/// What each shard should have of the map's cost, if all have been measured and one is clearly off.
 fn fair_shares(measures: &[Measure], version: u64) -> Option<EachShard> {
     let level = even_level(measures);
     let is_known = |measure: &Measure| measure.version == version && measure.reports >= REPORTS[0];
-    let is_burdened = |measure: &Measure| {
-        let best = level.max(measure.rest);
-        measure.region + measure.rest > (IMBALANCE * best).max(best + LEAST_EXCESS)
+    let is_off = |measure: &Measure| {
+        let (cost, best) = (measure.region + measure.rest, level.max(measure.rest));
+        (cost - best).abs() > LEAST_EXCESS && !(UNDERUSE * best..=IMBALANCE * best).contains(&cost)
     };
-    (measures.iter().all(is_known) && measures.iter().any(is_burdened))
+    (measures.iter().all(is_known) && measures.iter().any(is_off))
         .then(|| measures.iter().map(|measure| (level - measure.rest).max(0.0)).collect())
 }
 
@@ -133,7 +136,7 @@ fn plan(
     let mut promised: EachShard = measures.iter().map(|_| 0.0).collect();
     loads.iter().for_each(|load| promised[usize::from(next.owner(load.point))] += load.weight);
     let excess = |costs: &[f32]| {
-        costs.iter().zip(shares).map(|(cost, share)| cost - share).fold(0.0, f32::max)
+        costs.iter().zip(shares).map(|(cost, share)| (cost - share).max(0.0)).sum::<f32>()
     };
     (excess(&promised) <= WORTHWHILE * excess(&now)).then_some(next)
 }

@@ -49,7 +49,7 @@ impl Checker for Seams {
             Observation::Note(Note::Travels(id)) => {
                 self.tracks.entry(*id).and_modify(|track| track.upset_us = now_us);
             }
-            Observation::Event { stay, event: &Event::Leave(id) } => {
+            Observation::Event { stay, event: &Event::Leave(id) } if stage.is_watched(stay) => {
                 let own = stage.stays[stay.0].entity.and_then(|own| self.tracks.get(&own));
                 let Some((own, other)) = own.zip(self.tracks.get(&id)) else { return Ok(()) };
                 let since_us = now_us.saturating_sub(SHOWS_WITHIN_US);

@@ -61,7 +61,7 @@ impl Checker for Views {
                 let stepped = &stage.server.workers[shard].stepped;
                 stepped.iter().for_each(|(tick, sighting)| self.record(*tick, sighting));
             }
-            Observation::Event { stay, event } => {
+            Observation::Event { stay, event } if stage.is_watched(stay) => {
                 let entered = self.entered.entry(stay).or_default();
                 let (id, in_turn) = match *event {
                     Event::Enter(id) => (id, entered.insert(id)),
@@ -85,7 +85,11 @@ impl Checker for Views {
         for (stay, session) in stage.playing() {
             let held: BTreeSet<_> = session.entities().map(Entity::id).collect();
             let agree = self.entered.get(&stay.id).map_or(held.is_empty(), |it| *it == held);
-            require!(agree, "the events of {} do not add up to its view", stay.id);
+            require!(
+                agree || !stage.is_watched(stay.id),
+                "the events of {} do not add up to its view",
+                stay.id
+            );
             let own = stay.entity.and_then(|id| truth.get(&id)).ok_or("a player has no entity")?;
             check_view(stage, session, own, &truth).map_err(|it| format!("{} {it}", stay.id))?;
         }

@@ -21,7 +21,10 @@ use crate::journal::Journal;
 use crate::node::{Node, entropy};
 use crate::report::print;
 use crate::setup::Setup;
-use crate::watchdog::{self, STUCK_S, Watchdog};
+use crate::watchdog::{self, Watchdog};
+
+/// Even an overloaded shard has told its players by then.
+const STOP_PATIENCE: Duration = Duration::from_secs(5);
 
 /// With less, a tick that runs a few milliseconds late loses datagrams under heavy load.
 const ADVISED_BUFFER_BYTES: usize = 4 << 20;
@@ -146,7 +149,7 @@ async fn watch(
 async fn stop(running: Running) -> Result<()> {
     let (report, reported) = tokio::sync::oneshot::channel();
     std::thread::spawn(|| report.send(running.stop()));
-    let stopped = tokio::time::timeout(Duration::from_secs(STUCK_S.into()), reported).await;
+    let stopped = tokio::time::timeout(STOP_PATIENCE, reported).await;
     Ok(stopped.context("a shard is stuck and did not stop")???)
 }
 

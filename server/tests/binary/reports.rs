@@ -29,6 +29,19 @@ fn bots_join_and_report_or_fail_with_the_reason() {
 }
 
 #[test]
+fn the_simulator_reports_its_counts_and_the_same_trace_for_the_same_seeds() {
+    let folder = tempdir().unwrap();
+    let [first, again, other] =
+        ["1", "1", "2"].map(|seed| report(folder.path(), &["sim", "--seed", seed, "--seeds", "2"]));
+    assert!(
+        first["seeds"] == 2 && ["handoffs", "faults", "walk"].iter().all(|key| first[key].is_u64())
+    );
+    assert!(
+        first["trace_hash"] == again["trace_hash"] && first["trace_hash"] != other["trace_hash"]
+    );
+}
+
+#[test]
 fn bots_fail_if_the_server_dies_under_them() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), "map_side_cells = 32", &[]);

@@ -1,7 +1,9 @@
 //! Borders that follow the load.
 
 use throng_client::{Event, Input};
-use throng_shards::Counter;
+use throng_codec::quantise::metres;
+use throng_core::MapId;
+use throng_shards::{Counter, Region};
 
 use crate::stage::*;
 
@@ -48,6 +50,22 @@ fn players_notice_nothing_when_borders_sweep_over_them() {
         assert!(!actor.events.iter().any(|event| matches!(event, Event::Leave(_))));
         assert_eq!(actor.session.stats().corrections, 0);
     }
+}
+
+#[test]
+fn one_idle_shard_among_seven_busy_ones_gets_its_share() {
+    let mut stage = Stage::new(game(&[plain("heath", 1000, 1000)]), 8);
+    let layout = stage.shards[0].layout(MapId::START).unwrap().clone();
+    for player in 0..112 {
+        let Region { min, max } = layout.region(player as u8 % 7);
+        let middle = |axis: usize| metres(min[axis].max(0).midpoint(max[axis].min(1000 << 12)));
+        stage.dial(player, Some([middle(0), middle(1)]));
+    }
+    stage.run_ms(1000);
+    assert_eq!(stage.each(Counter::Players), [16, 16, 16, 16, 16, 16, 16, 0]);
+    stage.player_cost_us = 100;
+    stage.run_ms(3000);
+    assert!(stage.each(Counter::Players).iter().all(|players| (11..=17).contains(players)));
 }
 
 #[test]

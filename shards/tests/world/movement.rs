@@ -2,6 +2,7 @@
 
 use throng_client::Input;
 use throng_codec::Mode;
+use throng_core::{Instance, Kind};
 use throng_shards::Counter;
 
 use crate::stage::*;
@@ -83,6 +84,45 @@ fn a_server_that_stalls_half_a_second_loses_no_input_and_no_tick() {
     stage.run_ms(2000);
     assert!((118..=121).contains(&stage.total(Counter::ShedTicks)));
     stage.assert_views_are_true();
+}
+
+#[test]
+fn extreme_numbers_in_tokens_inputs_and_journeys_put_nobody_off_the_map() {
+    let mut stage = Stage::new(wilds(64, 0), 4);
+    stage.player_cost_us = 500;
+    let extremes = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX];
+    for (player, extreme) in (0..).zip(extremes) {
+        let actor = stage.dial(u64::MAX - player, Some([extreme, -extreme]));
+        let input = &mut stage.actors[actor].input;
+        *input = Input::walking(extreme);
+        (input.direction, input.yaw, input.pitch, input.buttons) = ([i8::MIN; 2], !0, !0, !0);
+    }
+    stage.run_ms(2000);
+    for (actor, extreme) in extremes.into_iter().enumerate() {
+        stage.teleport(actor, 0, [0, u64::MAX][actor % 2], [extreme; 2]);
+        stage.teleport(actor, u16::MAX, 0, [1.0; 2]);
+    }
+    stage.run_ms(2000);
+    stage.stand_still();
+    stage.run_ms(2000);
+    for actor in &stage.actors {
+        assert!(stage.body(actor.id()).position.iter().all(|at| (0..64 << 12).contains(at)));
+    }
+    assert_eq!([Counter::Journeys, Counter::Faults].map(|it| stage.total(it)), [4, 0]);
+    stage.assert_views_are_true();
+}
+
+#[test]
+fn entities_that_a_game_puts_at_extreme_places_are_shown_to_nobody() {
+    let mut stage = Stage::new(field(), 4);
+    (0..8).for_each(|_| _ = stage.join_at(10.0));
+    for place in [[i32::MAX; 3], [i32::MIN; 3], [i32::MAX, i32::MIN, 0]] {
+        stage.shards[1].edit(Instance::default(), |world| world.spawn(Kind(1), place));
+    }
+    stage.player_cost_us = 500;
+    stage.run_ms(4000);
+    assert!(stage.total(Counter::BorderMoves) > 0 && stage.total(Counter::Entities) == 11);
+    assert!(stage.actors.iter().all(|actor| actor.session.entities().count() == 7));
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl Game {
         }
         let map_ids = number_maps(maps)?;
         let mut kinds = Kinds { names: vec!["player".into()], numbers: BTreeMap::new() };
-        let levels = maps.iter().map(|map| Level::new(map, &map_ids, &mut kinds, &tuning));
+        let levels = maps.iter().map(|map| Level::new(map, (maps, &map_ids), &mut kinds, &tuning));
         let mut components = Components::default();
         Ok(Self {
             levels: levels.collect::<Result<_, _>>()?,

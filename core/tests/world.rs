@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use throng_codec::quantise::units;
-use throng_content::{Area, Map, Spawn};
+use throng_content::{Area, Map, Spawn, Warp};
 use throng_core::{Audience, Game, GameError, Ids, Instance, Kind, MapId, Tuning, World};
 use throng_movement::Terrain;
 
@@ -92,6 +92,18 @@ fn a_spawn_is_divided_among_its_sectors_by_their_walkable_ground() {
     let game = Game::new(&[map], Tuning::default()).unwrap();
     let herds = [0, 1, 2].map(|column| game.level(MapId::START).load([column, 0]).creatures.len());
     assert_eq!(herds, [33, 0, 67]);
+}
+
+#[test]
+fn warps_to_a_missing_map_or_off_their_map_are_listed() {
+    let warps = [("", Some([7, 7])), ("", Some([8, 7])), ("attic", None), ("", None)];
+    let mut map = Map::from_floors("yard", 8, 8, vec![0; 64]).unwrap();
+    for (x, (to, cell)) in (0..).zip(warps) {
+        map = map.with_warp(Warp::new(Area::new(x, 0, 1, 1), to, cell)).unwrap();
+    }
+    let game = Game::new(&[map], Tuning::default()).unwrap();
+    let level = game.level(MapId::START);
+    assert!(level.dead_ends() == ["attic"] && level.misdirected_warps() == [[1, 0]]);
 }
 
 #[test]

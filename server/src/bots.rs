@@ -4,7 +4,7 @@ use std::net::ToSocketAddrs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::value_parser;
 use serde_json::json;
 use throng_client::CloseReason;
@@ -61,13 +61,14 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     if joined == flags.players {
         eprintln!("{joined} bots joined {server}; walking for {} s", flags.seconds);
     }
-    while tally.failed == 0 && start.elapsed().as_secs() < flags.seconds {
+    while joined == flags.players && tally.failed == 0 && start.elapsed().as_secs() < flags.seconds
+    {
         std::thread::sleep(Duration::from_millis(100));
         tally.merge(&fleet.take_tally()?);
     }
     // A server that has died shows only when the bots time out, so wait for a last sign of life.
     let heard = tally.snapshots;
-    while tally.failed == 0 && tally.snapshots < heard + flags.players {
+    while tally.failed == 0 && tally.snapshots < heard + joined {
         std::thread::sleep(Duration::from_millis(20));
         tally.merge(&fleet.take_tally()?);
     }
@@ -85,9 +86,20 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         "pings": tally.reply_times_us.len(),
         "mean_in_view": rounded(tally.witnessed_in_view as f64 / tally.witnessed_snapshots.max(1) as f64, 1),
         "input_p99_ms": rounded(tally.input_delays_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
- "reply_p99_ms": rounded(tally.reply_times_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
+        "reply_p99_ms": rounded(tally.reply_times_us.value_at_quantile(0.99) as f64 / 1000.0, 1),
     }))?;
-    check(&tally, flags.players)
+    check_joined(&tally, flags.players)
+}
+
+/// Fails unless all of `players` bots have joined and stayed.
+pub(crate) fn check_joined(tally: &Tally, players: u64) -> Result<()> {
+    check(tally, players)?;
+    let cure = match tally.queued {
+        0 => "see the server's log",
+        _ => "the rest waited in the login queue, as the server is full or overloaded",
+    };
+    ensure!(tally.joined == players, "only {} of {players} bots joined; {cure}", tally.joined);
+    Ok(())
 }
 
 /// Fails if any of `players` bots did.
@@ -139,7 +151,7 @@ impl Fleet {
         Ok(total)
     }
 
-    /// Waits until each of `players` bots has joined or failed.
+    /// Waits until each of `players` bots has joined or failed, or none has for a long time.
     pub fn wait_until_joined(&mut self, players: u64) -> Result<Tally> {
         let (mut total, mut progressed) = (Tally::default(), Instant::now());
         // When nobody gets in, the rest need not time out one after another.
@@ -152,11 +164,10 @@ impl Fleet {
             if tally.joined + tally.failed > 0 {
                 progressed = Instant::now();
             } else if progressed.elapsed() > JOIN_PATIENCE {
-                let cure = match total.queued {
-                    0 => "see the server's log",
-                    _ => "the rest wait in the login queue, as the server is full or overloaded",
-                };
-                bail!("only {} of {players} bots joined; {cure}", total.joined);
+                break;
+            }
+            if total.queued == 0 && tally.queued > 0 {
+                eprintln!("bots are waiting in the login queue");
             }
             total.merge(&tally);
         }

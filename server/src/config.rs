@@ -132,8 +132,10 @@ impl Config {
         }
         override_with_flags!(data shards io listen public_addr admin);
         if let Some((first, more)) = flags.map.split_first() {
-            (config.map, config.more_maps) = (Some(first.clone()), more.into());
-            config.origins.extend(["map", "more_maps"].map(|key| (key.into(), "--map".into())));
+            config.map = Some(first.clone());
+            config.more_maps.extend_from_slice(more);
+            config.origins.insert("map".into(), "--map".into());
+            config.origins.entry("more_maps".into()).or_insert("--map".into());
         }
         Ok(config)
     }
@@ -162,8 +164,13 @@ impl Config {
             let offset = error.span().map_or(0, |span| span.start);
             let line: String =
                 text.lines().nth(line_at(offset)).unwrap_or("").chars().take(60).collect();
-            let cure =
-                "write text in quotes and numbers without, with the keys in docs/configuration.md";
+            let cure = match error.message().rsplit_once("expected ") {
+                Some((_, "a sequence")) => "write a list in square brackets",
+                Some((_, "a boolean")) => "write true or false, without quotes",
+                _ => {
+                    "write text in quotes and numbers without, with the keys and values in docs/configuration.md"
+                }
+            };
             anyhow!("{}: in `{}`: {}; {cure}", place(offset), line.trim(), error.message())
         };
 

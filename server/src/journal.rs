@@ -57,6 +57,12 @@ impl Journal {
         }
     }
 
+    /// Logs what has not been logged yet.
+    pub fn finish(mut self) {
+        self.look();
+        self.summarise();
+    }
+
     fn summarise(&mut self) {
         let (now, before) = (self.activity(), &self.summarised);
         if now.shed_ticks > before.shed_ticks {

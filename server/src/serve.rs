@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use throng_core::{Game, MapId};
+use throng_core::{Game, Level, MapId};
 use throng_netio::GateSettings;
 use throng_netio::udp::{bind_group, receive_buffer_bytes};
 use throng_shards::{Running, StartError};
@@ -98,25 +98,19 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         );
     }
 
-    for level in game.levels().iter().filter(|level| !level.dead_ends().is_empty()) {
-        let (map, missing) = (level.name(), level.dead_ends());
-        warn!(
-            map,
-            ?missing,
-            "warps to maps that are not loaded do nothing; add the maps with --map"
-        );
-    }
+    game.levels().iter().for_each(warn_of_warps);
     if config.allow_faults {
         warn!("allow_faults is on: whoever has the admin token can make shards panic or hang");
     }
 
-    let (journal, mut watched) = (Journal::new(game, running.monitors()), Ok(()));
+    let (mut journal, mut watched) = (Journal::new(game, running.monitors()), Ok(()));
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
-        result = watch(&running, &admin, journal, config) => watched = result,
+        result = watch(&running, &admin, &mut journal, config) => watched = result,
     }
     admin.set_trouble(Some("stopping".into()));
+    journal.finish();
     watched.and(stop(running).await)?;
     info!("stopped");
     Ok(())
@@ -126,7 +120,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
 async fn watch(
     running: &Running,
     admin: &Admin,
-    mut journal: Journal,
+    journal: &mut Journal,
     config: &Config,
 ) -> Result<()> {
     let limit_s = config.stuck_limit_s;
@@ -150,7 +144,25 @@ async fn stop(running: Running) -> Result<()> {
     let (report, reported) = tokio::sync::oneshot::channel();
     std::thread::spawn(|| report.send(running.stop()));
     let stopped = tokio::time::timeout(STOP_PATIENCE, reported).await;
-    Ok(stopped.context("a shard is stuck and did not stop")???)
+    Ok(stopped.ok().context("a stuck shard could not tell its players; the log names it")???)
+}
+
+fn warn_of_warps(level: &Level) {
+    let map = level.name();
+    if let missing @ [_, ..] = level.dead_ends() {
+        warn!(
+            map,
+            ?missing,
+            "warps to maps that are not loaded do nothing; add the maps with --map"
+        );
+    }
+    if let cells @ [_, ..] = level.misdirected_warps() {
+        warn!(
+            map,
+            ?cells,
+            "these warps lead anywhere, as they name no cell of their destination; correct dest_x and dest_y"
+        );
+    }
 }
 
 fn describe(game: &Game, snapshot_hz: u16) -> String {

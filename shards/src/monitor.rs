@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Body, EntityId};
-use throng_core::{Action, Fault, Instance};
+use throng_core::{Action, Fault, Instance, Kind};
 use throng_netio::DropReason;
 
 use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
@@ -63,7 +63,7 @@ counters! {
     BorderMoves "border_moves",
     /// Panics in the game's code.
     Faults "faults",
-    /// Connections admitted.
+    /// Connections opened, also those that then wait or are turned away.
     Joins "joins",
     /// Connections that ended here.
     Leaves "leaves",
@@ -148,6 +148,10 @@ pub struct Sighting {
     pub id: EntityId,
     /// Where it is.
     pub instance: Instance,
+    /// What it is.
+    pub kind: Kind,
+    /// The id of its player, if it has one.
+    pub player: Option<u64>,
     /// Its exact state.
     pub body: Body,
     /// Where it looks.

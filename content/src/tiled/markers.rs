@@ -50,7 +50,7 @@ fn warp(fields: &Fields, area: Area) -> Result<Warp, MapError> {
         destination_y: cell("dest_y")?,
         destination_height: fields.get("dest_height").map(Value::height).transpose()?,
         height: fields.height.as_ref().map(Value::height).transpose()?,
-        private: fields.get("private").is_some_and(Value::is_true),
+        private: fields.get("private").map_or(Ok(false), Value::boolean)?,
     })
 }
 

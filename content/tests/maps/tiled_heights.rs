@@ -160,4 +160,5 @@ fn warps_and_spawns_take_heights_from_properties_and_not_from_their_size() {
         row(1, &[object("warp", &[("dest_height", "inf")])]),
         "a.tmx:2: dest_height cannot",
     );
+    assert_refused(row(1, &[object("warp", &[("private", "yes")])]), "a.tmx:2: private cannot");
 }

@@ -43,13 +43,14 @@ pub struct Level {
     spawns: Vec<Spawn>,
     warps: Vec<Warp>,
     dead_ends: Vec<String>,
+    misdirected: Vec<[u32; 2]>,
     seed: u64,
 }
 
 impl Level {
     pub(crate) fn new(
         map: &Map,
-        ids: &BTreeMap<String, MapId>,
+        (maps, ids): (&[Map], &BTreeMap<String, MapId>),
         kinds: &mut Kinds,
         tuning: &Tuning,
     ) -> Result<Self, GameError> {
@@ -65,11 +66,17 @@ impl Level {
             return Err(GameError::NothingWalkable(map.name().into()));
         }
 
-        let (mut warps, mut dead_ends) = (Vec::new(), Vec::new());
+        let (mut warps, mut dead_ends, mut misdirected) = (Vec::new(), Vec::new(), Vec::new());
         for warp in map.warps() {
             let name = &warp.destination_map;
             match if name.is_empty() { Some(&id) } else { ids.get(name) } {
-                Some(&to) => warps.push(Warp::new(warp, to, &outline)),
+                Some(&to) => {
+                    warps.push(Warp::new(warp, to, &outline));
+                    misdirected.extend(
+                        misses(warp, &maps[usize::from(to.0)])
+                            .then_some([warp.area.x, warp.area.y]),
+                    );
+                }
                 None => dead_ends.push(name.clone()),
             }
         }
@@ -87,7 +94,7 @@ impl Level {
         }
         let (map, walkable, seed) =
             (map.clone(), walkable as u64, tuning.seed ^ u64::from(id.0) << 16);
-        Ok(Self { map, outline, whole, walkable, spawns, warps, dead_ends, seed })
+        Ok(Self { map, outline, whole, walkable, spawns, warps, dead_ends, misdirected, seed })
     }
 
     /// The map's name.
@@ -112,8 +119,21 @@ impl Level {
         &self.dead_ends
     }
 
+    /// The first cell of each warp that names half a cell, or one off its destination. Those warps
+    /// lead to anywhere on that map.
+    pub fn misdirected_warps(&self) -> &[[u32; 2]] {
+        &self.misdirected
+    }
+
     pub(crate) fn has_warps(&self) -> bool {
         !self.warps.is_empty()
+    }
+}
+
+fn misses(warp: &throng_content::Warp, to: &Map) -> bool {
+    match (warp.destination_x, warp.destination_y) {
+        (Some(x), Some(y)) => x >= to.width() || y >= to.height(),
+        (x, y) => x.or(y).is_some(),
     }
 }
 

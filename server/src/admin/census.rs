@@ -41,6 +41,8 @@ pub(crate) struct ShardCensus {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entity {
     pub id: u64,
+    pub kind: String,
+    pub player: Option<u64>,
     pub map: String,
     pub copy: u64,
     pub position: [i32; 3],
@@ -67,8 +69,10 @@ pub(super) async fn get(
     let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 
-    let entity = |&Sighting { id, instance, body, yaw, .. }: &Sighting| Entity {
+    let entity = |&Sighting { id, instance, kind, player, body, yaw, .. }: &Sighting| Entity {
         id: id.0,
+        kind: admin.game.name_of(kind).into(),
+        player,
         map: admin.game.level(instance.map).name().into(),
         copy: instance.copy,
         position: body.position,

@@ -14,7 +14,7 @@ use throng_core::{Destination, Instance};
 
 use super::{Admin, Refusal};
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Request {
     entity: u64,
@@ -51,6 +51,6 @@ pub(super) async fn post(
     let (position, height) =
         (request.position_m.map(|at| at.map(units)), request.height_m.map(units));
     let to = Destination::new(Instance::new(map, request.copy), position, height);
-    tracing::info!(?request, "teleport");
+    tracing::info!(entity = request.entity, map = request.map, copy = request.copy, "teleporting");
     admin.act(EntityId(request.entity), &Teleport::new(to))
 }

@@ -50,7 +50,7 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
     eprintln!("joining {} bots", workload.players);
     let mut fleet = Fleet::launch(plan, &server.minter, cores)?;
-    bots::check(&fleet.wait_until_joined(workload.players)?, workload.players)?;
+    bots::check_joined(&fleet.wait_until_joined(workload.players)?, workload.players)?;
     sleep(WARM_UP);
 
     let flood = (workload.scenario == Scenario::Flood)

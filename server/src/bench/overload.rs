@@ -65,7 +65,7 @@ pub(super) fn run(
     let (address, regulars) = (server.minter.node.local_addr, workload.players);
     eprintln!("joining {regulars} bots");
     let mut fleet = Fleet::launch(Plan::new(address, 0..regulars), &server.minter, cores)?;
-    bots::check(&fleet.wait_until_joined(regulars)?, regulars)?;
+    bots::check_joined(&fleet.wait_until_joined(regulars)?, regulars)?;
     sleep(WARM_UP);
     let calm = Stretch::measure(server, &mut fleet, WARM_UP)?;
     if calm.per_s(Counter::ShedTicks) > 0.0 {

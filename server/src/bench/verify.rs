@@ -126,8 +126,18 @@ mod tests {
     use crate::admin::census::ShardCensus;
 
     fn entity(id: u64, east_m: f32) -> Entity {
-        let (map, copy) = Default::default();
-        Entity { id, map, copy, position: [units(east_m), 0, 0], velocity: [0; 3], yaw: 0, mode: 0 }
+        let (kind, player, map, copy) = Default::default();
+        Entity {
+            id,
+            kind,
+            player,
+            map,
+            copy,
+            position: [units(east_m), 0, 0],
+            velocity: [0; 3],
+            yaw: 0,
+            mode: 0,
+        }
     }
 
     fn census() -> Census {

@@ -63,6 +63,24 @@ fn a_client_warps_into_an_instance_of_its_own_and_back_and_again_after_a_restart
 }
 
 #[test]
+fn the_census_names_each_players_entity_and_a_map_flag_keeps_the_files_other_maps() {
+    let folder = tempdir().unwrap();
+    ["lane", "cellar"].iter().for_each(|name| write_corridor(folder.path(), name, &json!({})));
+    let server = Server::start(
+        folder.path(),
+        "more_maps = ['cellar.tmj']\nshards = 1",
+        &["--map", "lane.tmj"],
+    );
+    let mut client = server.join(17);
+    teleport(&server, &mut client, "cellar", 3, 2.0);
+    let census: Value =
+        serde_json::from_str(&server.get("/api/v1/census", &server.admin_token()).1).unwrap();
+    let listed =
+        ["id", "kind", "player", "map", "copy"].map(|key| &census["shards"][0]["entities"][0][key]);
+    assert_eq!(json!(listed), json!([entity(&client), "player", 17, "cellar", 3]));
+}
+
+#[test]
 fn a_teleport_with_an_impossible_number_or_map_is_refused() {
     let folder = tempdir().unwrap();
     let server = start(folder.path(), "");

@@ -1,7 +1,7 @@
 //! What a shard shows of itself.
 
 use throng_codec::{ConnectionId, EntityId};
-use throng_core::{Instance, MapId, World};
+use throng_core::{Instance, Kind, MapId, World};
 
 use super::Shard;
 use crate::limits::{ACTIONS_UNDER_WAY, LOADER_ORDERS, MAX_WAITING_NOTICES};
@@ -55,9 +55,13 @@ impl Shard {
         };
         census.tick = self.tick;
         for World { entities, instance, .. } in self.worlds() {
+            let (kinds, players) =
+                (entities.column(self.game.kind), entities.column(self.game.player));
             census.entities.extend(entities.ids().iter().enumerate().map(|(row, &id)| Sighting {
                 id,
                 instance: *instance,
+                kind: kinds[row],
+                player: (kinds[row] == Kind::PLAYER).then_some(players[row]),
                 body: entities.motion().body(row),
                 yaw: entities.inputs()[row].yaw,
             }));

@@ -2,6 +2,7 @@
 //! datagrams come out. This file is the tick; each of its phases has a file of its own.
 
 mod actions;
+mod endings;
 mod ghosts;
 mod handoff;
 mod ingress;
@@ -11,6 +12,7 @@ mod lifecycle;
 mod report;
 mod requests;
 mod rings;
+mod steering;
 mod streaming;
 mod transmit;
 mod worlds;

@@ -54,6 +54,12 @@ impl Value {
         self.is("true") || self.is("1")
     }
 
+    /// For a switch that must not be off because of a typo.
+    pub fn boolean(&self) -> Result<bool, MapError> {
+        let is_known = self.is_true() || self.is("false") || self.is("0");
+        if is_known { Ok(self.is_true()) } else { Err(self.invalid("write true or false")) }
+    }
+
     pub fn short_text(&self) -> Result<&str, MapError> {
         if self.text.len() > MAX_NAME_BYTES {
             return Err(self.invalid(format!("shorten it to {MAX_NAME_BYTES} bytes")));

@@ -32,6 +32,9 @@ pub(super) struct Prediction {
     inputs_dropped: BTreeMap<usize, u64>,
     /// When each client that has travelled last arrived, or was without terrain since.
     arrived_us: BTreeMap<StayId, u64>,
+    /// Corrections without an excuse so far, each with when the snapshot before it was sent. A
+    /// snapshot can arrive before its shard has published that it dropped inputs in that tick.
+    suspects: Vec<(StayId, Option<u64>)>,
     checked: u64,
     checked_after_faults: u64,
 }
@@ -43,7 +46,10 @@ impl Checker for Prediction {
 
     fn observe(&mut self, stage: &Stage, observation: Observation<'_>) -> Verdict {
         match observation {
-            Observation::Transmitted { shard } => self.note_overruled(stage, shard),
+            Observation::Transmitted { shard } => {
+                self.note_overruled(stage, shard);
+                self.judge_suspects(stage, shard)?;
+            }
             Observation::Event { stay, event: Event::Arrived } => {
                 self.arrived_us.insert(stay, stage.now_us);
             }
@@ -54,10 +60,9 @@ impl Checker for Prediction {
                     *arrived_us = stage.now_us;
                 }
                 let confirmed_us = self.confirmed_us.insert(id, sent_us);
-                let arrived_us = self.arrived_us.get(&id).map(|at_us| at_us + SHOWS_WITHIN_US);
-                let doubt_us = self.doubt_us(stage, &stage.stays[id.0]).max(arrived_us);
+                let doubt_us = self.doubt_us(stage, &stage.stays[id.0]);
                 if doubt_us.is_none() || confirmed_us > doubt_us {
-                    require!(!corrected, "{id} was corrected though no input of its was lost");
+                    self.suspects.extend(corrected.then_some((id, confirmed_us)));
                     self.checked += 1;
                     self.checked_after_faults += u64::from(doubt_us.is_some());
                 }
@@ -105,18 +110,35 @@ impl Prediction {
         }
     }
 
+    fn judge_suspects(&mut self, stage: &Stage, shard: usize) -> Verdict {
+        let is_here = |id: StayId| {
+            stage.stays[id.0]
+                .entity
+                .is_some_and(|it| stage.server.workers[shard].ids().contains(&it))
+        };
+        for (id, confirmed_us) in
+            self.suspects.extract_if(.., |(id, _)| is_here(*id)).collect::<Vec<_>>()
+        {
+            let doubt_us = self.doubt_us(stage, &stage.stays[id.0]);
+            let is_excused = doubt_us.is_some() && confirmed_us <= doubt_us;
+            require!(is_excused, "{id} was corrected though no input of its was lost");
+        }
+        Ok(())
+    }
+
     fn doubt_us(&self, stage: &Stage, stay: &Stay) -> Option<u64> {
+        let arrived_us = self.arrived_us.get(&stay.id).map(|at_us| at_us + SHOWS_WITHIN_US);
         let player = &stage.players[stay.player];
         let troubled_us = stage.server.troubled_us.filter(|&at_us| at_us >= stay.dialed_us);
         // Where no fault has struck, the server has no reason to overrule an honest client.
         if troubled_us.is_none() && !stay.moved && !player.disturbed_since(stay.dialed_us) {
-            return None;
+            return arrived_us;
         }
         let overruled_us = stay.entity.and_then(|id| self.overruled_us.get(&id).copied());
         // A client that hears nothing keeps an old route, which holds for only so many hops.
         let cut_off_us = player.outages.iter().map(|outage| outage.end).max();
         let lost_us = player.lane(Direction::ToServer).disturbed_us;
         let latest_us = troubled_us.max(overruled_us).max(cut_off_us).max(lost_us);
-        Some(latest_us.map_or(0, |at_us| at_us + SHOWS_WITHIN_US))
+        arrived_us.max(Some(latest_us.map_or(0, |at_us| at_us + SHOWS_WITHIN_US)))
     }
 }

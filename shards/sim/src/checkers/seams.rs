@@ -79,7 +79,8 @@ fn distance_m(one: &Sighting, other: &Sighting) -> f32 {
 }
 
 impl Seams {
-    /// The two may have turned and come nearer again since, and a full view keeps only the nearest.
+    /// The two may have turned and come nearer again since, a full view keeps only the nearest,
+    /// and a full snapshot puts off the news that one hides.
     fn is_out_of_sight(&self, stage: &Stage, own: &Sighting, other: &Sighting) -> bool {
         let (settings, away_m) = (&stage.scenario.settings, distance_m(own, other));
         let slack_m = stage.scenario.tuning.speed_m_per_s;
@@ -87,7 +88,8 @@ impl Seams {
             it.instance == own.instance && distance_m(own, it) < away_m + 2.0 * slack_m
         };
         let sightings = self.tracks.values().map(|track| track.latest);
-        away_m > settings.view_m - slack_m
+        other.sight.hidden_by & !own.sight.sees_through != 0
+            || away_m > settings.view_m - slack_m
             || sightings.filter(is_nearer).nth(settings.view_entities).is_some()
     }
 }

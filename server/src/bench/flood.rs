@@ -68,6 +68,8 @@ impl Flood {
 }
 
 fn pour(sources: &[Source], server: SocketAddr, collar: &mpsc::Receiver<()>) -> io::Result<u64> {
+    // The bots may share this core. If they had to wait for the flood, the server would be blamed.
+    rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19)?;
     let (start, mut io, mut sent) = (Instant::now(), Portable::default(), 0);
     let mut turns = sources.iter().cycle();
     while collar.recv_timeout(Duration::from_micros(500)) == Err(RecvTimeoutError::Timeout) {

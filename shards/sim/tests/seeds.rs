@@ -2,7 +2,7 @@
 
 use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
 
-const SEEDS: std::ops::Range<u64> = 0..48;
+const SEEDS: std::ops::Range<u64> = 48..96;
 
 /// A checker that never met these would pass without having judged anything.
 const COVERAGE: [&str; 29] = [
@@ -45,7 +45,7 @@ fn the_fixed_seeds_pass_and_meet_every_fault_and_activity() {
     assert!(reports.iter().any(|report| report.shards == 1));
 
     let total: Report = reports.into_iter().sum();
-    assert_eq!((total.runs, total.shards), (SEEDS.end, 64));
+    assert_eq!((total.runs, total.shards), (SEEDS.end - SEEDS.start, 64));
     assert!(total.handoffs > 1000);
     for fault in Fault::ALL {
         assert!(total.fault_counts.get(fault.name()) > 0, "{fault:?} never struck");

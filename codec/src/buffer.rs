@@ -59,6 +59,20 @@ impl<'a> Writer<'a> {
         Self { buffer, len: 0, overflowed: false }
     }
 
+    /// Adds whatever `body` writes to the end of `bytes`, which grows only if it lacks the capacity.
+    pub fn append(bytes: &mut Vec<u8>, body: impl Fn(&mut Writer<'_>)) {
+        let (start, mut room) = (bytes.len(), 128);
+        loop {
+            bytes.resize(start + room, 0);
+            let mut writer = Writer::new(&mut bytes[start..]);
+            if writer.attempt(&body) {
+                let end = start + writer.written();
+                return bytes.truncate(end);
+            }
+            room *= 4;
+        }
+    }
+
     /// The bytes written so far.
     #[inline]
     pub fn written(&self) -> usize {

@@ -14,6 +14,13 @@ pub trait Message<'a>: Wire<'a> {
         writer.varint(Self::TAG.into());
         writer.prefixed_with(|writer| self.write(writer));
     }
+
+    /// The same as bytes of their own.
+    fn encoded(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        Writer::append(&mut bytes, |writer| self.encode(writer));
+        bytes
+    }
 }
 
 /// One message whose fields have not been read yet.

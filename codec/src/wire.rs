@@ -12,6 +12,13 @@ pub trait Wire<'a>: Sized {
 
     /// Takes the value, which may borrow from the bytes.
     fn read(reader: &mut Reader<'a>) -> Result<Self, DecodeError>;
+
+    /// The value's bytes.
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        Writer::append(&mut bytes, |writer| self.write(writer));
+        bytes
+    }
 }
 
 macro_rules! fixed_width {

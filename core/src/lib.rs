@@ -13,6 +13,7 @@ mod level;
 pub mod limits;
 mod mail;
 mod motion;
+pub mod realm;
 mod systems;
 mod travel;
 mod wander;

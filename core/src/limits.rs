@@ -44,3 +44,6 @@ pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;
 
 /// The entities that a region has room for from the start. Beyond that its columns double.
 pub(crate) const RESERVED_ROWS: usize = 4096;
+
+/// A character's name.
+pub const MAX_NAME_BYTES: usize = 96;

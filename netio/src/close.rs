@@ -39,6 +39,7 @@ reasons! {
     10 EXHAUSTED "the connection ran out of sequence numbers",
     11 BACKLOG "messages piled up unacknowledged",
     12 GAME_FAULT "the game failed on a message of the player's",
+    13 BANNED "the account is banned",
 }
 
 impl Wire<'_> for CloseReason {

@@ -77,6 +77,11 @@ pub(crate) struct Config {
     pub snapshot_hz: Option<u16>,
     pub view_m: f32,
     pub view_entities: usize,
+    pub max_characters: usize,
+    pub deletion_grace_s: u64,
+    pub starting_gold: u64,
+    pub max_balance: u64,
+    pub journal_days: u64,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
     origins: BTreeMap<String, String>,
@@ -86,6 +91,7 @@ impl Default for Config {
     fn default() -> Self {
         let (tuning, settings) =
             (throng_core::Tuning::default(), throng_shards::Settings::default());
+        let rules = throng_realm::Rules::default();
         Self {
             data: DEFAULT_FOLDER.into(),
             listen: ([127, 0, 0, 1], 3565).into(),
@@ -114,6 +120,11 @@ impl Default for Config {
             snapshot_hz: None,
             view_m: settings.view_m,
             view_entities: settings.view_entities,
+            max_characters: rules.max_characters,
+            deletion_grace_s: rules.deletion_grace_s,
+            starting_gold: rules.starting_gold,
+            max_balance: rules.max_balance,
+            journal_days: rules.journal_s / 86_400,
             origins: BTreeMap::new(),
         }
     }

@@ -13,6 +13,7 @@ mod data_folder;
 mod journal;
 mod map_info;
 mod node;
+mod realm;
 mod report;
 mod serve;
 mod setup;

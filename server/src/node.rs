@@ -38,11 +38,16 @@ pub(crate) struct Minter {
 impl Minter {
     /// `start` is in units.
     pub fn mint(&self, player: u64, start: Option<[i32; 2]>) -> io::Result<ConnectToken> {
-        let now_s = SystemTime::UNIX_EPOCH.elapsed().map_err(io::Error::other)?.as_secs();
         let shard = home_shard(player, self.node.shards.get());
-        let claims = Claims::new(player, self.node.run, shard, now_s + TOKEN_LIFETIME_S, start);
+        let claims =
+            Claims::new(player, self.node.run, shard, unix_s() + TOKEN_LIFETIME_S, start, None);
         Ok(self.key.mint(&self.node.public_addr, &claims, entropy()?))
     }
+}
+
+/// The wall clock, in seconds since 1970.
+pub(crate) fn unix_s() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
 }
 
 pub(crate) fn entropy<const N: usize>() -> io::Result<[u8; N]> {

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use throng_core::{Game, Level, MapId};
 use throng_netio::GateSettings;
 use throng_netio::udp::{bind_group, receive_buffer_bytes};
-use throng_shards::{Running, StartError};
+use throng_realm::store::MemoryStore;
+use throng_shards::{RealmLink, Running, StartError};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{info, warn};
 
@@ -19,6 +20,7 @@ use crate::cpu::SIMD_LEVEL;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::journal::Journal;
 use crate::node::{Node, entropy};
+use crate::realm::RealmService;
 use crate::report::print;
 use crate::setup::Setup;
 use crate::watchdog::{self, Watchdog};
@@ -33,7 +35,7 @@ const ADVISED_BUFFER_BYTES: usize = 4 << 20;
 pub(crate) async fn run(config: &Config) -> Result<()> {
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let Setup { game, settings, cores, source_rate } = Setup::new(config)?;
+    let Setup { game, rules, settings, cores, source_rate } = Setup::new(config)?;
     let sockets =
         bind(config, "listen", config.listen, |address| bind_group(address, settings.shards))?;
     let listener = bind(config, "admin", config.admin, std::net::TcpListener::bind)?;
@@ -59,12 +61,15 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
     })?;
+    let link = RealmLink::new(&shards.0);
     let running =
         throng_shards::start(shards, sockets, &cores, config.io).map_err(|error| match error {
             StartError::Uring(_) => config.blame("io", format!("{error}; or use --io portable")),
             other => other.into(),
         })?;
-    let admin = Admin::new(admin_token, &running, Arc::clone(&game), config.allow_faults);
+    let realm = RealmService::start(MemoryStore::default(), rules, link, running.monitors())?;
+    let admin =
+        Admin::new(admin_token, &running, realm.handle(), Arc::clone(&game), config.allow_faults);
     admin.serve(listener)?;
     folder.announce(&node)?;
 
@@ -107,29 +112,32 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
-        result = watch(&running, &admin, &mut journal, config) => watched = result,
+        result = watch(&running, &realm, &admin, &mut journal, config) => watched = result,
     }
     admin.set_trouble(Some("stopping".into()));
     journal.finish();
-    watched.and(stop(running).await)?;
+    let stopped = stop(running).await;
+    watched.and(realm.stop().await).and(stopped)?;
     info!("stopped");
     Ok(())
 }
 
-/// Returns when a shard has failed, or with an error when one has been stuck for too long.
+/// Returns when a shard or the realm has failed, or with an error when a shard has been stuck for too long.
 async fn watch(
     running: &Running,
+    realm: &RealmService,
     admin: &Admin,
     journal: &mut Journal,
     config: &Config,
 ) -> Result<()> {
     let limit_s = config.stuck_limit_s;
     let mut watchdog = Watchdog::new(running.monitors(), config.tick_hz);
-    while !running.any_ended() {
+    while !running.any_ended() && !realm.has_ended() {
         tokio::time::sleep(watchdog::INTERVAL).await;
         journal.look();
         let stuck = watchdog.look();
-        admin.set_trouble(stuck.as_ref().map(|(name, _)| format!("{name} is stuck")));
+        let trouble = stuck.as_ref().map(|(name, _)| format!("{name} is stuck"));
+        admin.set_trouble(trouble.or_else(|| realm.handle().health().trouble));
         if let Some((name, _)) = stuck.filter(|&(_, seconds)| seconds >= limit_s.into()) {
             bail!(
                 "{name} has been stuck for {limit_s} s (stuck_limit_s); exiting, to be restarted"

@@ -10,6 +10,7 @@ use throng_content::Map;
 use throng_content::limits::MAX_SPAWN_COUNT;
 use throng_core::{Game, GameError, Tuning};
 use throng_netio::Rate;
+use throng_realm::Rules;
 use throng_shards::{Settings, limits};
 
 use crate::admin::faults;
@@ -22,6 +23,7 @@ const DEFAULT_SNAPSHOT_HZ: u16 = 20;
 
 pub(crate) struct Setup {
     pub game: Arc<Game>,
+    pub rules: Rules,
     pub settings: Settings,
     pub cores: Vec<usize>,
     pub source_rate: Rate,
@@ -55,7 +57,7 @@ impl Setup {
         settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
         let source_rate =
             Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
-        Ok(Self { game: game.into(), settings, cores, source_rate })
+        Ok(Self { game: game.into(), rules: rules(config)?, settings, cores, source_rate })
     }
 }
 
@@ -82,6 +84,21 @@ fn game(config: &Config) -> Result<Game> {
         faults::allow(&mut game)?;
     }
     Ok(game)
+}
+
+fn rules(config: &Config) -> Result<Rules> {
+    const DAY_S: u64 = 86_400;
+    within(config, "max_characters", config.max_characters, 1..=1000)?;
+    within(config, "deletion_grace_s", config.deletion_grace_s, 0..=3650 * DAY_S)?;
+    within(config, "max_balance", config.max_balance, 1..=i64::MAX.cast_unsigned())?;
+    within(config, "starting_gold", config.starting_gold, 0..=config.max_balance.min(1 << 32))?;
+    within(config, "journal_days", config.journal_days, 1..=36_500)?;
+    let mut rules = Rules::default();
+    (rules.max_characters, rules.deletion_grace_s) =
+        (config.max_characters, config.deletion_grace_s);
+    (rules.max_balance, rules.starting_gold) = (config.max_balance, config.starting_gold);
+    rules.journal_s = config.journal_days * DAY_S;
+    Ok(rules)
 }
 
 fn chosen_cores(config: &Config) -> Result<Vec<usize>> {

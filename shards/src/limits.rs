@@ -74,6 +74,18 @@ pub(crate) const ACTIONS_UNDER_WAY: usize = 1 << 14;
 /// The actions from other threads that wait for a shard's next tick. Further ones are refused.
 pub(crate) const OUTSIDE_ACTIONS: usize = 64;
 
+/// The batches, one a tick, that wait for the realm. While they are all there, the next one grows.
+pub(crate) const REALM_BATCHES: usize = 64;
+
+/// Beyond this, periodic saves are left out and players' requests are refused as busy.
+pub(crate) const REALM_BATCH_BYTES: usize = 1 << 20;
+
+/// The realm's orders that one shard takes in a tick. Further ones wait at the realm.
+pub(crate) const REALM_ORDERS: usize = 2048;
+
+/// While this many wait there for one shard, the realm takes no work.
+pub(crate) const WAITING_ORDERS: usize = 1 << 18;
+
 /// The faults that wait to be logged. Further ones are only counted.
 pub(crate) const INCIDENTS: usize = 16;
 

@@ -13,7 +13,7 @@ use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
 
 macro_rules! counters {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// A number that a shard publishes. The first nine are levels, and the others only grow.
+        /// A number that a shard publishes. The first eleven are levels, and the others only grow.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Counter {
@@ -41,6 +41,10 @@ counters! {
     Players "players",
     /// Its players who wait to enter.
     Queued "queued",
+    /// Those of both who play a character, and are no visitors.
+    Characters "characters",
+    /// Its characters whose connections have dropped, and who wait in the world to be resumed.
+    Absent "absent",
     /// The entities that it owns.
     Entities "entities",
     /// The entities of other shards that it mirrors.

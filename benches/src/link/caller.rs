@@ -16,7 +16,7 @@ impl Caller {
     /// Starts dialling `server`, with a token for its first shard.
     pub fn new(player: u16, server: SocketAddr) -> Self {
         let gate = gate_settings();
-        let claims = Claims::new(player.into(), gate.run, 0, UNIX_S + 60, None);
+        let claims = Claims::new(player.into(), gate.run, 0, UNIX_S + 60, None, None);
         // A token is good for one connection, so each player's must differ.
         let entropy = std::array::from_fn(|index| player.to_le_bytes()[index % 2]);
         let token = gate.key.mint(&server.to_string(), &claims, entropy);

@@ -32,6 +32,9 @@ wire_structs! {
         expires_unix_s: u64,
         /// Where the player starts, in units. Without it the server picks a place.
         start: Option<[i32; 2]>,
+        /// The realm's lease on the character whose id is `player`. Without one the player is a
+        /// visitor, who owns nothing and is not saved.
+        lease: Option<u64>,
     }
 }
 

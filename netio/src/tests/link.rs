@@ -29,7 +29,7 @@ pub fn key() -> TokenKey {
 }
 
 pub fn claims() -> Claims {
-    Claims::new(42, RUN, 0, UNIX_S + 60, None)
+    Claims::new(42, RUN, 0, UNIX_S + 60, None, None)
 }
 
 pub fn token(claims: Claims) -> ConnectToken {

@@ -22,6 +22,8 @@ use throng_core::{Action, Game};
 use throng_shards::{Counter, Io, Monitor, Running};
 use tokio::sync::watch;
 
+use crate::realm::RealmHandle;
+
 /// A status and a line that says why.
 type Refusal = (StatusCode, String);
 
@@ -29,6 +31,7 @@ pub(crate) struct Admin {
     token: String,
     monitors: Vec<Arc<Monitor>>,
     io: Io,
+    realm: RealmHandle,
     game: Arc<Game>,
     allows_faults: bool,
     /// Why the server should get no new players, if it should not.
@@ -41,6 +44,7 @@ impl Admin {
     pub fn new(
         token: String,
         running: &Running,
+        realm: RealmHandle,
         game: Arc<Game>,
         allows_faults: bool,
     ) -> Arc<Self> {
@@ -48,6 +52,7 @@ impl Admin {
             token,
             monitors: running.monitors().into(),
             io: running.io(),
+            realm,
             game,
             allows_faults,
             trouble: watch::Sender::new(None),

@@ -121,7 +121,8 @@ fn greeting(
     server: SocketAddr,
     random: &mut Rng,
 ) -> io::Result<Vec<u8>> {
-    let token = TokenKey::new([0; 32]).mint("", &Claims::new(0, [0; 16], 0, 0, None), [0; 56]);
+    let token =
+        TokenKey::new([0; 32]).mint("", &Claims::new(0, [0; 16], 0, 0, None, None), [0; 56]);
     let mut dialer = Dialer::new(token, server.into(), random.u64(..), 0, 0);
     let (host, mut out, mut answer) =
         (Host::new(Settings::default()), SendBatch::default(), [0; 1200]);

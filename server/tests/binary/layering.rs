@@ -4,15 +4,19 @@ use std::path::Path;
 
 #[test]
 fn each_crate_uses_only_the_crates_below_it() {
-    let allowed: [(&str, &[&str]); 8] = [
+    let allowed: [(&str, &[&str]); 9] = [
         ("codec", &[]),
         ("content", &[]),
         ("netio", &["codec"]),
         ("core/movement", &["codec"]),
         ("core", &["codec", "content", "movement"]),
+        ("realm", &["codec", "core", "netio"]),
         ("client", &["codec", "movement", "netio"]),
         ("shards", &["codec", "core", "movement", "netio"]),
-        ("shards/sim", &["client", "codec", "content", "core", "movement", "netio", "shards"]),
+        (
+            "shards/sim",
+            &["client", "codec", "content", "core", "movement", "netio", "realm", "shards"],
+        ),
     ];
     for (folder, allowed) in allowed {
         let manifest =

@@ -28,6 +28,7 @@ use self::transmit::Round;
 use crate::directory::Directory;
 use crate::lanes::{Parcel, Peers, STEWARD};
 use crate::limits::{ACTIONS_UNDER_WAY, HANDOFFS_PER_TICK, MAX_LAG_US, RESERVED_PLAYERS};
+use crate::link::Courier;
 use crate::loader::Supply;
 use crate::monitor::Counts;
 use crate::overload::{Governor, Shed};
@@ -59,6 +60,7 @@ pub struct Shard {
     round: Round,
     peers: Peers,
     supply: Supply,
+    courier: Courier,
     journeys: Journeys,
     /// The actions that have arrived for this tick.
     parcels: Vec<Parcel>,
@@ -116,6 +118,7 @@ impl Shard {
             round: Round::with_capacity(reserved),
             peers,
             supply,
+            courier: Courier::new(),
             journeys: Journeys::default(),
             parcels: Vec::new(),
             action_room: ACTIONS_UNDER_WAY,
@@ -184,6 +187,10 @@ impl Shard {
     /// Lets other threads watch and steer it.
     pub fn monitor(&self) -> Arc<Monitor> {
         Arc::clone(&self.monitor)
+    }
+
+    pub(crate) fn courier(&self) -> &Courier {
+        &self.courier
     }
 
     pub(crate) fn player_count(&self) -> usize {

@@ -41,7 +41,7 @@ pub fn gate(settings: GateSettings) -> Gate {
 }
 
 pub fn claims(now_us: u64, player: u8) -> Claims {
-    Claims::new(player.into(), RUN, 0, unix_s(now_us) + 60, None)
+    Claims::new(player.into(), RUN, 0, unix_s(now_us) + 60, None, None)
 }
 
 /// A player has one token, so its number serves as the token's entropy.

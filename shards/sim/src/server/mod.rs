@@ -139,7 +139,7 @@ impl Server {
         entropy: [u8; 56],
     ) -> ConnectToken {
         let shard = home_shard(player, self.shards());
-        let claims = Claims::new(player, self.gate.run, shard, unix_s(now_us) + 60, start);
+        let claims = Claims::new(player, self.gate.run, shard, unix_s(now_us) + 60, start, None);
         self.gate.key.mint("server:1", &claims, entropy)
     }
 

@@ -135,8 +135,14 @@ impl Stage {
     /// Starts connecting `player`, and returns the actor's index.
     pub fn dial(&mut self, player: u64, start_m: Option<[f32; 2]>) -> usize {
         let start = start_m.map(|start_m| start_m.map(units));
-        let claims =
-            Claims::new(player, RUN, home_shard(player, self.shards.len()), UNIX_S + 60, start);
+        let claims = Claims::new(
+            player,
+            RUN,
+            home_shard(player, self.shards.len()),
+            UNIX_S + 60,
+            start,
+            None,
+        );
         let token = key().mint("server:1", &claims, std::array::from_fn(|_| self.random.u8(..)));
         let session = Session::new(
             token,

@@ -1,0 +1,114 @@
+//! What shards and the realm tell each other. Each direction of a shard's link keeps its order
+//! and loses nothing.
+//!
+//! Shards encode their messages into batches that they use again, so they never allocate for one.
+
+use throng_codec::{List, wire_structs};
+
+wire_structs! {
+    /// From a character's home shard: a connection has its token, and there is room for it.
+    pub struct Enter = 1 {
+        /// The character.
+        character: u64,
+        /// The lease in the token.
+        lease: u64,
+        /// The character is still in the world. Otherwise its last save has gone before this.
+        has_body: bool,
+    }
+
+    /// The value of a [kept](crate::Game::keep) component.
+    pub struct Kept<'a> {
+        /// The component's name.
+        name: &'a str,
+        /// The game's version of its layout.
+        version: u16,
+        /// The value.
+        bytes: &'a [u8],
+    }
+
+    /// What a character finds again when it comes back.
+    pub struct State<'a> {
+        /// The name of a map. The character is in its shared instance.
+        map: &'a str,
+        /// In units. Without one it is anywhere on that map.
+        position: Option<[i32; 3]>,
+        /// Its kept components.
+        kept: List<'a, Kept<'a>>,
+    }
+
+    /// From the shard that owns a character.
+    pub struct Save<'a> = 2 {
+        /// The character.
+        character: u64,
+        /// The lease under which it came into the world. A save of an earlier stay is refused.
+        stay: u64,
+        /// Counts the stay's saves from one. One that has been overtaken is refused.
+        number: u64,
+        /// What is saved.
+        state: State<'a>,
+    }
+
+    /// From the shard that owns a character: a message that its client has sent to the realm.
+    pub struct Ask<'a> = 3 {
+        /// The character.
+        character: u64,
+        /// The lease of the connection.
+        lease: u64,
+        /// The message's tag.
+        tag: u32,
+        /// Its fields.
+        body: &'a [u8],
+    }
+}
+
+/// From the realm, for the home shard of a character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// The character.
+    pub character: u64,
+    /// What is to be done.
+    pub kind: OrderKind,
+}
+
+/// What an [`Order`] says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OrderKind {
+    /// Answers an [`Enter`].
+    Admit {
+        /// The lease that was asked about.
+        lease: u64,
+        /// The character's name.
+        name: String,
+        /// The encoded [`State`] that a new stay begins with. There is none if it has a body.
+        state: Option<Vec<u8>>,
+        /// Encoded messages for the client.
+        messages: Vec<Vec<u8>>,
+    },
+    /// An encoded message for the client, if it has been admitted. Letters keep their order.
+    Letter {
+        /// It is only for the connection with this lease.
+        lease: Option<u64>,
+        /// The message.
+        message: Vec<u8>,
+    },
+    /// Ends the connections whose leases are older than `lease`.
+    Dismiss {
+        /// The oldest lease that holds.
+        lease: u64,
+        /// Why.
+        cause: Dismissal,
+    },
+}
+
+/// Why a lease has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dismissal {
+    /// Somebody has logged in, and may be about to take the character over. Its body waits.
+    Replaced,
+    /// The account plays another character, or this one has been deleted or renamed.
+    Retired,
+    /// The account has been banned.
+    Banned,
+}

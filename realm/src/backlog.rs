@@ -1,0 +1,78 @@
+//! The tasks that wait for a round, in order of arrival.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use throng_core::realm::Save;
+
+use crate::limits::{WAITING_PER_CHARACTER, WAITING_REQUESTS};
+use crate::task::Task;
+
+enum Waiting {
+    Task(Task),
+    /// The newest save of that character. It keeps the oldest one's place, which is ahead of any
+    /// login that must see it.
+    Save(u64),
+}
+
+#[derive(Default)]
+pub(crate) struct Backlog {
+    queue: VecDeque<Waiting>,
+    /// Each with its stay and number. Both maps are only looked up.
+    saves: FxHashMap<u64, ((u64, u64), Vec<u8>)>,
+    asked: FxHashMap<u64, usize>,
+    limited: usize,
+}
+
+impl Backlog {
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Whether somebody waits for an answer.
+    pub fn is_urgent(&self) -> bool {
+        self.queue.len() > self.saves.len()
+    }
+
+    pub fn has_room_for(&self, task: &Task) -> bool {
+        let asked = task.asker().and_then(|character| self.asked.get(&character));
+        !task.is_limited()
+            || self.limited < WAITING_REQUESTS && asked.is_none_or(|&it| it < WAITING_PER_CHARACTER)
+    }
+
+    pub fn push(&mut self, task: Task) {
+        self.limited += usize::from(task.is_limited());
+        if let Some(character) = task.asker() {
+            *self.asked.entry(character).or_default() += 1;
+        }
+        self.queue.push_back(Waiting::Task(task));
+    }
+
+    /// `body` is what `save` was read from.
+    pub fn push_save(&mut self, save: &Save<'_>, body: &[u8]) {
+        let age = (save.stay, save.number);
+        let newest = self.saves.entry(save.character).or_insert_with(|| {
+            self.queue.push_back(Waiting::Save(save.character));
+            (age, body.into())
+        });
+        if newest.0 < age {
+            *newest = (age, body.into());
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Task> {
+        let task = match self.queue.pop_front()? {
+            Waiting::Task(task) => task,
+            Waiting::Save(character) => Task::Save(self.saves.remove(&character)?.1),
+        };
+        self.limited -= usize::from(task.is_limited());
+        if let Some(Entry::Occupied(mut asked)) = task.asker().map(|it| self.asked.entry(it)) {
+            *asked.get_mut() -= 1;
+            if *asked.get() == 0 {
+                asked.remove();
+            }
+        }
+        Some(task)
+    }
+}

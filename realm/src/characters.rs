@@ -1,0 +1,157 @@
+//! An account's characters, and the leases under which they are played.
+
+use throng_codec::Refusal;
+use throng_core::realm::{Dismissal, OrderKind};
+
+use crate::accounts::{Login, logged_in};
+use crate::desk::{Decided, Desk, require};
+use crate::ledger::{self, Goods, Holder, Move, Transaction};
+use crate::limits::MOVES;
+use crate::names::Name;
+use crate::rows;
+
+/// A character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Character {
+    /// Its id, which no other ever gets.
+    pub id: u64,
+    /// Its name.
+    pub name: String,
+    /// Its newest lease.
+    pub lease: u64,
+    /// When it was made, in seconds since 1970.
+    pub created_s: u64,
+    /// It has been deleted, and can be restored until then.
+    pub erase_at_s: Option<u64>,
+}
+
+impl From<rows::Character> for Character {
+    fn from(
+        rows::Character { id, name, lease, created_at, erase_at, .. }: rows::Character,
+    ) -> Self {
+        Self { id, name, lease, created_s: created_at, erase_at_s: erase_at }
+    }
+}
+
+/// Oldest first.
+pub(crate) fn list(desk: &mut Desk, account: u64) -> Decided<Vec<Character>> {
+    let rows: Vec<rows::Character> = desk.all(rows::Character::ACCOUNT, account)?;
+    Ok(rows.into_iter().map(Character::from).collect())
+}
+
+pub(crate) fn create(desk: &mut Desk, login: Login, name: &str) -> Decided<Character> {
+    let Name { text: name, key: name_key } = Name::of_character(name)?;
+    let (account, others) = (logged_in(desk, login), list(desk, login.account));
+    let namesake = named(desk, &name_key);
+    let account = account?.id;
+    require(namesake?.is_none(), Refusal::NAME_TAKEN)?;
+    require(others?.len() < desk.rules.max_characters, Refusal::TOO_MANY_CHARACTERS)?;
+
+    desk.head.last_character += 1;
+    let (id, created_at) = (desk.head.last_character, desk.now_s);
+    let character =
+        rows::Character { id, account, name, name_key, lease: 0, created_at, erase_at: None };
+    let character = store(desk, character);
+    if desk.rules.starting_gold > 0 {
+        let goods = Goods::Currency { currency: "gold".into(), amount: desk.rules.starting_gold };
+        let gift =
+            Move { giver: Holder::Source("welcome".into()), taker: Holder::Character(id), goods };
+        let (id, reason) = (format!("welcome/{id}"), "welcome".into());
+        ledger::post(desk, &Transaction { id, reason, moves: vec![gift] }, "")?;
+    }
+    Ok(character)
+}
+
+pub(crate) fn rename(desk: &mut Desk, login: Login, id: u64, name: &str) -> Decided<Character> {
+    let Name { text: name, key: name_key } = Name::of_character(name)?;
+    let (character, namesake) = (owned(desk, login, id), named(desk, &name_key));
+    let (_, character) = character?;
+    require(character.erase_at.is_none(), Refusal::DELETED)?;
+    require(namesake?.is_none_or(|other| other.id == id), Refusal::NAME_TAKEN)?;
+    Ok(dismiss(desk, rows::Character { name, name_key, ..character }, Dismissal::Retired))
+}
+
+pub(crate) fn delete(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
+    let (_, mut character) = owned(desk, login, id)?;
+    character.erase_at.get_or_insert(desk.now_s + desk.rules.deletion_grace_s);
+    Ok(dismiss(desk, character, Dismissal::Retired))
+}
+
+pub(crate) fn restore(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
+    let (_, character) = owned(desk, login, id)?;
+    Ok(store(desk, rows::Character { erase_at: None, ..character }))
+}
+
+pub(crate) fn select(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
+    let (account, character) = owned(desk, login, id)?;
+    require(character.erase_at.is_none(), Refusal::DELETED)?;
+    if account.playing != Some(id) {
+        dismiss_played(desk, &account, Dismissal::Retired)?;
+        desk.put(rows::Account { playing: Some(id), ..account });
+    }
+    Ok(dismiss(desk, character, Dismissal::Replaced))
+}
+
+/// Ends the lease of the character that an account selected last.
+pub(crate) fn dismiss_played(
+    desk: &mut Desk,
+    account: &rows::Account,
+    cause: Dismissal,
+) -> Decided<()> {
+    if let Some(id) = account.playing
+        && let Some(character) = desk.get(id)?
+    {
+        dismiss(desk, character, cause);
+    }
+    Ok(())
+}
+
+/// Removes a character whose grace period is over. What it holds goes to the sink `deletion`.
+pub(crate) fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
+    let (giver, taker) = (Holder::Character(character.id), Holder::Sink("deletion".into()));
+    let (save, holdings) = (desk.get::<rows::Save>(character.id)?, ledger::holdings(desk, &giver)?);
+    let balances = holdings.balances.into_iter();
+    let goods = balances
+        .map(|(currency, amount)| Goods::Currency { currency, amount: amount.unsigned_abs() });
+    let goods = goods.chain(holdings.items.iter().map(|item| Goods::Item(item.id)));
+    let moves: Vec<_> =
+        goods.map(|goods| Move { giver: giver.clone(), taker: taker.clone(), goods }).collect();
+    for (part, moves) in moves.chunks(MOVES).enumerate() {
+        let (id, reason) = (format!("deletion/{}/{part}", character.id), "deletion".into());
+        ledger::post(desk, &Transaction { id, reason, moves: moves.into() }, "")?;
+    }
+    save.into_iter().for_each(|save| desk.remove(save));
+    desk.remove(character);
+    Ok(())
+}
+
+pub(crate) fn named(desk: &mut Desk, name_key: &str) -> Decided<Option<rows::Character>> {
+    desk.find(rows::Character::NAME_KEY, name_key.to_owned())
+}
+
+/// The character that a connection plays, if its lease holds.
+pub(crate) fn leased(desk: &mut Desk, id: u64, lease: u64) -> Decided<rows::Character> {
+    let character: Option<rows::Character> = desk.get(id)?;
+    Ok(character.filter(|character| character.lease == lease).ok_or(Refusal::REPLACED)?)
+}
+
+/// Another account's character is refused like one that does not exist.
+fn owned(desk: &mut Desk, login: Login, id: u64) -> Decided<(rows::Account, rows::Character)> {
+    let (account, character) = (logged_in(desk, login), desk.get::<rows::Character>(id));
+    let account = account?;
+    let character = character?.filter(|character| character.account == account.id);
+    Ok((account, character.ok_or(Refusal::NO_SUCH_CHARACTER)?))
+}
+
+/// Stores a character under a new lease, which no connection has yet.
+fn dismiss(desk: &mut Desk, mut character: rows::Character, cause: Dismissal) -> Character {
+    character.lease += 1;
+    desk.order(character.id, OrderKind::Dismiss { lease: character.lease, cause });
+    store(desk, character)
+}
+
+fn store(desk: &mut Desk, character: rows::Character) -> Character {
+    desk.put(character.clone());
+    character.into()
+}

@@ -1,0 +1,194 @@
+//! The rows that one round of decisions works on.
+//!
+//! A decision reads and writes as if it had the whole database. When it asks for a row that has
+//! not been loaded, it stops with [`Stop::Unread`]. The realm then has all that the round asked
+//! for read at once, and decides again from the start.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use throng_codec::Refusal;
+use throng_core::realm::{Order, OrderKind};
+
+use crate::rows::{Cell, Cells, Head, Key, Row, Sheet, TABLES, Value};
+use crate::store::{Filter, Found, Read, Write};
+use crate::{Refused, Rules};
+
+/// Why a decision did not get to its end.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    Unread,
+    Refused(Refused),
+}
+
+impl From<Refusal> for Stop {
+    fn from(reason: Refusal) -> Self {
+        Self::Refused(reason.into())
+    }
+}
+
+pub(crate) type Decided<T> = Result<T, Stop>;
+
+/// Refuses unless `holds`.
+pub(crate) fn require(holds: bool, refusal: Refusal) -> Decided<()> {
+    if holds { Ok(()) } else { Err(refusal.into()) }
+}
+
+/// A state that the desk can go back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    head: Head,
+    edits: usize,
+    orders: usize,
+}
+
+pub(crate) struct Desk {
+    pub rules: Rules,
+    pub now_s: u64,
+    pub head: Head,
+    pub orders: Vec<Order>,
+    sheets: Vec<Sheet>,
+    /// The table, column and value of each lookup that has been asked for, and answered.
+    asked: FxHashSet<(usize, usize, Value)>,
+    known: FxHashSet<(usize, usize, Value)>,
+    reads: Vec<Read>,
+    /// Each change, with its table and the row that was there.
+    edits: Vec<(usize, Key, Option<Cells>)>,
+}
+
+impl Desk {
+    pub fn new(rules: Rules, now_s: u64) -> Self {
+        let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
+        let (head, orders, asked, known, reads, edits) = Default::default();
+        Self { rules, now_s, head, orders, sheets, asked, known, reads, edits }
+    }
+
+    /// The row with that primary key.
+    pub fn get<R: Row>(&mut self, key: impl Cell) -> Decided<Option<R>> {
+        self.find(0, key)
+    }
+
+    /// The row with that value in a unique column.
+    pub fn find<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<Option<R>> {
+        Ok(self.all(column, value)?.pop())
+    }
+
+    /// The rows with that value in the first column, or in an indexed one.
+    pub fn all<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<Vec<R>> {
+        let lookup @ (table, ..) = (R::TABLE.number, column, value.into_value());
+        if self.known.contains(&lookup) {
+            return Ok(self.sheets[table]
+                .equal(column, &lookup.2)
+                .map(|it| R::from_cells(it))
+                .collect());
+        }
+        if self.asked.insert(lookup.clone()) {
+            let same = self.reads.iter_mut().find_map(|read| match &mut read.filter {
+                Filter::AnyOf(values) if (read.table.number, read.column) == (table, column) => {
+                    Some(values)
+                }
+                _ => None,
+            });
+            match same {
+                Some(values) => values.push(lookup.2),
+                None => self.ask::<R>(column, Filter::AnyOf(vec![lookup.2])),
+            }
+        }
+        Err(Stop::Unread)
+    }
+
+    /// At most `limit` rows whose time in an indexed column has come.
+    pub fn due<R: Row>(&mut self, column: usize, limit: usize) -> Decided<Vec<R>> {
+        let (lookup, value) = ((R::TABLE.number, column, Value::Null), self.now_s.cast_signed());
+        if self.known.contains(&lookup) {
+            let rows = self.sheets[R::TABLE.number].up_to(column, value).take(limit);
+            return Ok(rows.map(|cells| R::from_cells(cells)).collect());
+        }
+        if self.asked.insert(lookup) {
+            self.ask::<R>(column, Filter::UpTo { value, limit });
+        }
+        Err(Stop::Unread)
+    }
+
+    /// Writes a row that has been looked up, or whose key is new.
+    pub fn put<R: Row>(&mut self, row: R) {
+        let cells = row.into_cells();
+        self.edit(R::TABLE.number, R::TABLE.key(&cells), Some(cells));
+    }
+
+    pub fn remove<R: Row>(&mut self, row: R) {
+        self.edit(R::TABLE.number, R::TABLE.key(&row.into_cells()), None);
+    }
+
+    /// The order leaves after the commit.
+    pub fn order(&mut self, character: u64, kind: OrderKind) {
+        self.orders.push(Order { character, kind });
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { head: self.head, edits: self.edits.len(), orders: self.orders.len() }
+    }
+
+    pub fn undo_to(&mut self, mark: Mark) {
+        for (table, key, old) in self.edits.drain(mark.edits..).rev() {
+            self.sheets[table].set(key, old);
+        }
+        self.head = mark.head;
+        self.orders.truncate(mark.orders);
+    }
+
+    /// What has been asked for since the last call.
+    pub fn take_reads(&mut self) -> Vec<Read> {
+        std::mem::take(&mut self.reads)
+    }
+
+    /// Takes the answer to those reads. Every change must have been undone.
+    pub fn load(&mut self, found: Found) {
+        assert!(self.edits.is_empty());
+        self.known.extend(self.asked.drain());
+        for (table, cells) in found {
+            self.sheets[table.number].set(table.key(&cells), Some(cells));
+        }
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
+    /// The net effect of all changes, in the order of the keys.
+    pub fn take_writes(&mut self) -> Vec<Write> {
+        let mut before = BTreeMap::new();
+        for (table, key, old) in self.edits.drain(..) {
+            before.entry((table, key)).or_insert(old);
+        }
+        let mut writes: Vec<Write> = Vec::new();
+        for ((table, key), old) in before {
+            if writes.last().is_none_or(|write| write.table.number != table) {
+                let (deletes, updates, inserts) = Default::default();
+                writes.push(Write { table: TABLES[table], deletes, updates, inserts });
+            }
+            let write = writes.last_mut().expect("there is one for this table");
+            match (old, self.sheets[table].get(&key)) {
+                (old, new) if old.as_ref() == new => {}
+                (_, None) => write.deletes.push(key),
+                (None, Some(new)) => write.inserts.push(new.clone()),
+                (Some(_), Some(new)) => write.updates.push(new.clone()),
+            }
+        }
+        writes
+    }
+
+    fn ask<R: Row>(&mut self, column: usize, filter: Filter) {
+        self.reads.push(Read { table: R::TABLE, column, filter });
+    }
+
+    fn edit(&mut self, table: usize, key: Key, cells: Option<Cells>) {
+        let old = self.sheets[table].set(key.clone(), cells);
+        self.edits.push((table, key, old));
+    }
+}
+
+/// Like `collect`, but it goes on after a stop, so that all the rows are asked for in one read.
+pub(crate) fn gather<T>(results: impl Iterator<Item = Decided<T>>) -> Decided<Vec<T>> {
+    results.collect::<Vec<_>>().into_iter().collect()
+}

@@ -1,0 +1,80 @@
+//! Who can hold things.
+
+use std::fmt;
+use std::str::FromStr;
+
+use throng_codec::Refusal;
+
+use crate::desk::{Decided, Desk};
+use crate::names::check_label;
+use crate::rows;
+
+/// Who has something. As text it is `character:7`, `account:3`, `escrow:NAME`, `source:NAME` or
+/// `sink:NAME`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Holder {
+    /// The character with that id.
+    Character(u64),
+    /// The account with that id, for all of its characters.
+    Account(u64),
+    /// Keeps things that are between two owners.
+    Escrow(String),
+    /// Brings things into the game. Its balances say how much, as a debt.
+    Source(String),
+    /// Takes things out of it for good.
+    Sink(String),
+}
+
+impl Holder {
+    /// Whether it is neither a source nor a sink, so that caps apply.
+    pub(crate) fn is_owner(&self) -> bool {
+        !matches!(self, Self::Source(_) | Self::Sink(_))
+    }
+
+    /// Refuses one that does not exist. Returns the character who is to hear of its changes.
+    pub(crate) fn check(&self, desk: &mut Desk) -> Decided<Option<u64>> {
+        match self {
+            Self::Character(id) => {
+                Ok(Some(desk.get::<rows::Character>(*id)?.ok_or(Refusal::NO_SUCH_CHARACTER)?.id))
+            }
+            Self::Account(id) => {
+                Ok(desk.get::<rows::Account>(*id)?.ok_or(Refusal::NO_SUCH_ACCOUNT)?.playing)
+            }
+            Self::Escrow(name) | Self::Source(name) | Self::Sink(name) => {
+                Ok(check_label(name).map(|()| None)?)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Holder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Character(id) => write!(formatter, "character:{id}"),
+            Self::Account(id) => write!(formatter, "account:{id}"),
+            Self::Escrow(name) => write!(formatter, "escrow:{name}"),
+            Self::Source(name) => write!(formatter, "source:{name}"),
+            Self::Sink(name) => write!(formatter, "sink:{name}"),
+        }
+    }
+}
+
+impl FromStr for Holder {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let holder = text.split_once(':').and_then(|(kind, name)| match kind {
+            "character" => name.parse().ok().map(Self::Character),
+            "account" => name.parse().ok().map(Self::Account),
+            _ if check_label(name).is_err() => None,
+            "escrow" => Some(Self::Escrow(name.into())),
+            "source" => Some(Self::Source(name.into())),
+            "sink" => Some(Self::Sink(name.into())),
+            _ => None,
+        });
+        holder.ok_or(
+            "write character:ID, account:ID, escrow:NAME, source:NAME or sink:NAME, with a name of a-z 0-9 _ . - /",
+        )
+    }
+}

@@ -1,0 +1,58 @@
+//! Takes old transactions out of the journal. Each is folded into the balances' openings, so the
+//! books can still be checked.
+
+use super::Holder;
+use crate::desk::{Decided, Desk, gather};
+use crate::limits::PRUNINGS_PER_ROUND;
+use crate::rows;
+
+/// Says whether there may be more to prune.
+pub(crate) fn prune(desk: &mut Desk) -> Decided<bool> {
+    // Most of the time the oldest is too young, and nothing else need be read.
+    if expired(desk, 1)?.is_empty() {
+        return Ok(false);
+    }
+    let transactions = expired(desk, PRUNINGS_PER_ROUND)?;
+    let moves = gather(transactions.iter().map(|it| desk.all::<rows::Move>(0, it.number)))?;
+    gather(moves.iter().flatten().map(|entry| fold(desk, entry)))?;
+
+    let is_full = transactions.len() as u64 == PRUNINGS_PER_ROUND;
+    for (transaction, moves) in transactions.into_iter().zip(moves) {
+        desk.head.pruned = transaction.number;
+        if !transaction.is_lasting {
+            moves.into_iter().for_each(|entry| desk.remove(entry));
+            desk.remove(transaction);
+        }
+    }
+    Ok(is_full)
+}
+
+/// The oldest transactions of the journal, as far as they have had their time.
+fn expired(desk: &mut Desk, most: u64) -> Decided<Vec<rows::Transaction>> {
+    let numbers = desk.head.pruned + 1..=desk.head.last_transaction.min(desk.head.pruned + most);
+    let oldest = gather(numbers.map(|number| desk.get::<rows::Transaction>(number)))?;
+    let is_old =
+        |it: &rows::Transaction| it.committed_at.saturating_add(desk.rules.journal_s) < desk.now_s;
+    Ok(oldest.into_iter().map_while(|found| found.filter(is_old)).collect())
+}
+
+fn fold(desk: &mut Desk, entry: &rows::Move) -> Decided<()> {
+    if let Some(id) = entry.item {
+        // Nothing leaves a sink, so this was the item's last move.
+        if matches!(entry.taker.parse(), Ok(Holder::Sink(_))) {
+            desk.get::<rows::Item>(id)?.into_iter().for_each(|item| desk.remove(item));
+        }
+        return Ok(());
+    }
+    let sides = [(&entry.giver, -entry.amount), (&entry.taker, entry.amount)];
+    let folded = gather(sides.into_iter().map(|(holder, change)| {
+        let balances: Vec<rows::Balance> = desk.all(0, holder.clone())?;
+        for balance in
+            balances.into_iter().filter(|it| Some(&it.currency) == entry.currency.as_ref())
+        {
+            desk.put(rows::Balance { opening: balance.opening.saturating_add(change), ..balance });
+        }
+        Ok(())
+    }));
+    folded.map(drop)
+}

@@ -1,0 +1,30 @@
+//! What outlives a tick in Throng: accounts, characters and the ledger.
+//!
+//! A [`Realm`] decides and does no I/O; a [store] reads and writes rows for it. Start reading at
+//! `realm.rs`.
+
+mod accounts;
+mod backlog;
+mod characters;
+mod desk;
+mod gifts;
+pub mod ledger;
+pub mod limits;
+mod names;
+mod realm;
+mod request;
+mod rows;
+mod rules;
+mod stats;
+mod stays;
+pub mod store;
+mod task;
+
+pub use accounts::{Account, Ban, Login, Proof, Role, Who};
+pub use characters::Character;
+pub use names::name_key;
+pub use realm::{Halt, Realm};
+pub use request::{Answer, Refused, Request};
+pub use rules::Rules;
+pub use stats::Stats;
+pub use throng_codec::Refusal;

@@ -1,0 +1,65 @@
+//! The bounds of the realm. Unless one says otherwise, going past it is refused and changes nothing.
+
+use std::ops::RangeInclusive;
+
+use throng_codec::limits::MAX_MESSAGE_BYTES;
+
+/// The requests that wait for the database. Further ones are refused as busy. Saves and logins to
+/// the world always wait: there is at most one of each for a connection.
+pub const WAITING_REQUESTS: usize = 1 << 14;
+
+/// Those of one character.
+pub const WAITING_PER_CHARACTER: usize = 64;
+
+/// What one commit takes. The rest waits for the next.
+pub(crate) const TASKS_PER_ROUND: usize = 1024;
+
+/// Saves wait this long for a commit that they can share.
+pub(crate) const SAVE_DELAY_US: u64 = 200_000;
+
+/// The pause after the database has failed doubles from the first of these up to the second.
+pub(crate) const RETRY_US: RangeInclusive<u64> = 20_000..=500_000;
+
+/// How often deleted characters are erased and the journal is pruned, unless there is more to do.
+pub(crate) const CHORES_US: u64 = 5_000_000;
+
+/// The characters that are erased in one commit.
+pub(crate) const ERASURES_PER_ROUND: usize = 8;
+
+/// The transactions that leave the journal in one commit.
+pub(crate) const PRUNINGS_PER_ROUND: u64 = TASKS_PER_ROUND as u64;
+
+/// The letters of a character's name.
+pub const CHARACTER_NAME: RangeInclusive<usize> = 2..=24;
+
+/// The letters of an account's name.
+pub const ACCOUNT_NAME: RangeInclusive<usize> = 3..=64;
+
+/// The name of a currency, a template, a reason, an escrow, a source or a sink.
+pub const LABEL_BYTES: usize = 64;
+
+/// A transaction's id, a studio's id for an account, or the reason for a ban.
+pub const TEXT_BYTES: usize = 200;
+
+/// The moves of one transaction.
+pub const MOVES: usize = 256;
+
+/// The items of one character, account or escrow.
+pub const ITEMS_PER_HOLDER: u64 = 2048;
+
+/// The currencies that one of them has ever held.
+pub const CURRENCIES_PER_HOLDER: usize = 256;
+
+/// The game's own data in one item.
+pub const ITEM_DATA_BYTES: usize = 256;
+
+/// The problems that an audit lists. Further ones are only counted.
+pub(crate) const LISTED_PROBLEMS: usize = 100;
+
+// All that a holder has fits one message.
+const _: () = assert!(
+    ITEMS_PER_HOLDER as usize * (LABEL_BYTES + ITEM_DATA_BYTES + 32)
+        + CURRENCIES_PER_HOLDER * (LABEL_BYTES + 16)
+        < MAX_MESSAGE_BYTES
+);
+const _: () = assert!(*CHARACTER_NAME.end() * 4 <= throng_core::limits::MAX_NAME_BYTES);

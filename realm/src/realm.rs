@@ -1,0 +1,259 @@
+//! The realm as a state machine. It works in *rounds*: it takes the tasks that wait, has their
+//! rows read, decides, has the result committed, and only then answers.
+//!
+//! It keeps nothing from one round to the next, so the database alone is the truth.
+
+use std::collections::VecDeque;
+
+use throng_codec::messages::Give;
+use throng_codec::{Envelope, Envelopes, Refusal};
+use throng_core::realm::{Ask, Enter, Order, Save};
+
+use crate::backlog::Backlog;
+use crate::desk::Desk;
+use crate::limits::{CHORES_US, RETRY_US, SAVE_DELAY_US, TASKS_PER_ROUND};
+use crate::rows::Head;
+use crate::store::{Found, Job, StoreError};
+use crate::task::{Results, Task};
+use crate::{Answer, Refused, Request, Rules, Stats};
+
+/// Why a realm must stop: what it has confirmed, or would confirm, cannot be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Halt {
+    /// Another run writes to the database.
+    #[error("another server has taken over the database; run only one on it")]
+    Deposed,
+    /// The database lacks commits that it had confirmed.
+    #[error(
+        "the database has lost commits that it confirmed, as after a restore or a failover to a replica that lagged; restart the server"
+    )]
+    WentBack,
+}
+
+/// A round whose commit has been asked for, and not confirmed.
+struct Commit {
+    /// The database's count of commits if it has taken place. One that wrote nothing has none.
+    serial: Option<u64>,
+    results: Results,
+}
+
+/// Decides for accounts, characters and the ledger, and does no I/O.
+///
+/// Pass it [requests](Self::ask) and what [shards say](Self::hear). Have a store carry out each
+/// [job](Self::next_job), and say [how it went](Self::finish). Then take the
+/// [answers](Self::take_answers) and [orders](Self::take_orders).
+pub struct Realm {
+    rules: Rules,
+    run: u64,
+    backlog: Backlog,
+    /// The tasks of the round that is under way, or that is to be tried again.
+    round: Vec<Task>,
+    /// Those of a round that the database rejected. Each gets a round of its own.
+    suspects: VecDeque<Task>,
+    desk: Option<Desk>,
+    commit: Option<Commit>,
+    has_job_out: bool,
+    /// The commits that are known to be there, once this run has made one.
+    confirmed: Option<u64>,
+    released: Results,
+    pause_us: u64,
+    resume_us: u64,
+    saves_due_us: u64,
+    chores_due_us: u64,
+}
+
+impl Realm {
+    /// `run` must differ from that of every other server that has used the database.
+    pub fn new(rules: Rules, run: u64) -> Self {
+        let (backlog, round, suspects, desk, commit, confirmed, released) = Default::default();
+        let (has_job_out, pause_us, resume_us, saves_due_us, chores_due_us) = Default::default();
+        Self {
+            rules,
+            run,
+            backlog,
+            round,
+            suspects,
+            desk,
+            commit,
+            has_job_out,
+            confirmed,
+            released,
+            pause_us,
+            resume_us,
+            saves_due_us,
+            chores_due_us,
+        }
+    }
+
+    /// Takes a request, which is answered once under `ticket`.
+    pub fn ask(&mut self, ticket: u64, request: Request) {
+        self.queue(Task::Request(ticket, request));
+    }
+
+    /// Takes a batch of messages from a shard.
+    pub fn hear(&mut self, batch: &[u8]) {
+        for envelope in Envelopes::new(batch).flatten() {
+            if let Ok(save) = envelope.decode::<Save>() {
+                self.backlog.push_save(&save, envelope.body);
+            } else if let Ok(enter) = envelope.decode::<Enter>() {
+                self.queue(Task::Enter(enter));
+            } else if let Ok(Ask { character, lease, tag, body, .. }) = envelope.decode()
+                && let Ok(Give { request, .. }) = (Envelope { tag, body }).decode()
+            {
+                self.queue(Task::Give { character, lease, request, body: body.into() });
+            }
+        }
+    }
+
+    /// The next job for the store, unless one is out or nothing is due. `now_us` is on a clock
+    /// that does not run backwards, and `unix_s` is the wall clock.
+    pub fn next_job(&mut self, now_us: u64, unix_s: u64) -> Result<Option<Job>, Halt> {
+        if self.has_job_out || now_us < self.resume_us {
+            return Ok(None);
+        }
+        if self.round.is_empty() {
+            self.begin_round(now_us);
+        }
+        let job = (!self.round.is_empty()).then(|| self.work(unix_s)).transpose()?;
+        self.has_job_out = job.is_some();
+        Ok(job)
+    }
+
+    /// Takes the result of the job that is out.
+    pub fn finish(&mut self, now_us: u64, result: Result<Found, StoreError>) {
+        assert!(std::mem::take(&mut self.has_job_out), "a job is out");
+        match (result, self.desk.take()) {
+            (Ok(found), Some(mut desk)) => {
+                desk.load(found);
+                self.desk = Some(desk);
+            }
+            (Ok(_), None) => self.release(),
+            (Err(StoreError::Rejected(_)), desk) if desk.is_none() || self.commit.is_none() => {
+                self.isolate()
+            }
+            // The round starts again. If that was its commit, it first looks that up.
+            (Err(_), _) => {
+                self.released.stats.failures += 1;
+                self.pause_us = (2 * self.pause_us).clamp(*RETRY_US.start(), *RETRY_US.end());
+                self.resume_us = now_us + self.pause_us;
+            }
+        }
+    }
+
+    /// The answers to requests, each with its ticket.
+    pub fn take_answers(&mut self) -> Vec<(u64, Result<Answer, Refused>)> {
+        std::mem::take(&mut self.released.answers)
+    }
+
+    /// The orders for shards, in the order in which they must arrive.
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        std::mem::take(&mut self.released.orders)
+    }
+
+    /// The tasks that have not been committed yet.
+    pub fn waiting(&self) -> usize {
+        self.backlog.len() + self.round.len() + self.suspects.len()
+    }
+
+    /// What it has counted.
+    pub fn stats(&self) -> Stats {
+        Stats { waiting: self.waiting() as u64, ..self.released.stats }
+    }
+
+    fn queue(&mut self, task: Task) {
+        if self.backlog.has_room_for(&task) {
+            self.backlog.push(task);
+        } else {
+            self.refuse(&task, Refusal::BUSY);
+        }
+    }
+
+    fn refuse(&mut self, task: &Task, reason: Refusal) {
+        let order = task.refuse(reason.into(), &mut self.released);
+        self.released.orders.extend(order);
+    }
+
+    fn begin_round(&mut self, now_us: u64) {
+        if let Some(suspect) = self.suspects.pop_front() {
+            return self.round.push(suspect);
+        }
+        if now_us >= self.chores_due_us {
+            self.chores_due_us = now_us + CHORES_US;
+            self.round.extend([Task::Erase, Task::Prune]);
+        }
+        if self.backlog.is_urgent() || now_us >= self.saves_due_us {
+            self.round.extend(std::iter::from_fn(|| self.backlog.pop()).take(TASKS_PER_ROUND));
+            self.saves_due_us = now_us + if self.backlog.len() == 0 { SAVE_DELAY_US } else { 0 };
+        }
+    }
+
+    /// Decides the round with the rows that are there. It is done if none is missing.
+    fn work(&mut self, unix_s: u64) -> Result<Job, Halt> {
+        let mut desk = self.desk.take().unwrap_or_else(|| Desk::new(self.rules, unix_s));
+        let head = desk.get::<Head>(0u64).ok().map(Option::unwrap_or_default);
+        if let Some(head) = head {
+            self.check(&head)?;
+            // The reply to this round's commit was lost, and here is the answer.
+            let is_there =
+                |commit: &Commit| head.run == self.run && commit.serial == Some(head.commits);
+            self.commit.take_if(|commit| !is_there(commit));
+            if self.commit.is_some() {
+                self.released.stats.found_committed += 1;
+                return Ok(Job::Commit(Vec::new()));
+            }
+            desk.head = head;
+        }
+
+        let (start, mut results) = (desk.mark(), Results::default());
+        self.round.iter().for_each(|task| task.decide(&mut desk, &mut results));
+        let reads = desk.take_reads();
+        let Some(before) = head.filter(|_| reads.is_empty()) else {
+            desk.undo_to(start);
+            self.desk = Some(desk);
+            return Ok(Job::Read(reads));
+        };
+
+        // A run's first commit claims the database, whether or not it has anything to write.
+        let serial = (desk.has_changes() || desk.head != before || self.confirmed.is_none())
+            .then_some(before.commits + 1);
+        if let Some(commits) = serial {
+            desk.put(Head { run: self.run, commits, ..desk.head });
+            results.stats.commits += 1;
+            results.stats.transactions += desk.head.last_transaction - before.last_transaction;
+        }
+        results.orders = std::mem::take(&mut desk.orders);
+        self.commit = Some(Commit { serial, results });
+        Ok(Job::Commit(desk.take_writes()))
+    }
+
+    fn check(&self, head: &Head) -> Result<(), Halt> {
+        match self.confirmed {
+            Some(commits) if head.commits < commits => Err(Halt::WentBack),
+            Some(_) if head.run != self.run => Err(Halt::Deposed),
+            _ => Ok(()),
+        }
+    }
+
+    fn release(&mut self) {
+        let Commit { serial, mut results } = self.commit.take().expect("the job was a commit");
+        (self.confirmed, self.pause_us) = (serial.or(self.confirmed), 0);
+        self.round.clear();
+        self.released.answers.append(&mut results.answers);
+        self.released.orders.append(&mut results.orders);
+        self.released.stats += results.stats;
+        if results.chores_remain {
+            self.chores_due_us = 0;
+        }
+    }
+
+    /// One task that the database will never take must not hold up the others.
+    fn isolate(&mut self) {
+        self.commit = None;
+        self.released.stats.failures += 1;
+        match <[Task; 1]>::try_from(std::mem::take(&mut self.round)) {
+            Ok([culprit]) => self.refuse(&culprit, Refusal::NOT_STORED),
+            Err(tasks) => self.suspects = tasks.into(),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What the login role and operators ask of the realm, and what it answers.
+
+use std::fmt;
+
+use throng_codec::Refusal;
+
+use crate::accounts::{self, Account, Ban, Login, Proof, Role, Who};
+use crate::characters::{self, Character};
+use crate::desk::{Decided, Desk};
+use crate::ledger::{self, Holder, Holdings, Receipt, Transaction};
+
+/// Something for the realm to do. Each says which [`Answer`] it gets.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are described with their variants")]
+pub enum Request {
+    /// Makes an account, whose password `credential` checks: an `Account`.
+    Register { name: String, credential: Vec<u8> },
+    /// An `Account`.
+    FindAccount(Who),
+    /// Begins the account's one session, and ends its connection: an `Account`.
+    LogIn(Proof),
+    /// Ends a session: an `Account`.
+    LogOut(Login),
+    /// Replaces the password and begins a new session: an `Account`. An account that has no name
+    /// needs one, and then is no guest any more.
+    SetCredential { login: Login, name: Option<String>, credential: Vec<u8> },
+    /// Ends the session and voids the password, until `SetCredential` with the answer's login:
+    /// an `Account`.
+    ResetCredential(Who),
+    /// Imposes a ban, or lifts it: an `Account`.
+    SetBan(Who, Option<Ban>),
+    /// An `Account`.
+    SetRole(Who, Role),
+    /// The `Account` of a session that holds.
+    Me(Login),
+    /// The session's `Characters`.
+    ListCharacters(Login),
+    /// Any account's `Characters`.
+    CharactersOf(Who),
+    /// A `Character`.
+    CreateCharacter { login: Login, name: String },
+    /// A `Character`. It leaves the world if it is in it.
+    RenameCharacter { login: Login, character: u64, name: String },
+    /// Begins the grace period: a `Character`.
+    DeleteCharacter { login: Login, character: u64 },
+    /// Undoes that: a `Character`.
+    RestoreCharacter { login: Login, character: u64 },
+    /// Takes a new lease, and ends the account's older one: a `Character`.
+    SelectCharacter { login: Login, character: u64 },
+    /// A `Receipt`. The transaction's id is never forgotten.
+    Post(Transaction),
+    /// `Holdings`.
+    Holdings(Holder),
+}
+
+/// What a [`Request`] gets once it has been committed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Answer {
+    Account(Account),
+    Character(Character),
+    Characters(Vec<Character>),
+    Receipt(Receipt),
+    Holdings(Holdings),
+}
+
+macro_rules! answers {
+    ($($variant:ident $type:ty,)*) => {$(
+        impl TryFrom<Answer> for $type {
+            type Error = Answer;
+
+            fn try_from(answer: Answer) -> Result<Self, Answer> {
+                if let Answer::$variant(inner) = answer { Ok(inner) } else { Err(answer) }
+            }
+        }
+
+        impl From<$type> for Answer {
+            fn from(inner: $type) -> Self {
+                Self::$variant(inner)
+            }
+        }
+    )*};
+}
+answers! {
+    Account Account,
+    Character Character,
+    Characters Vec<Character>,
+    Receipt Receipt,
+    Holdings Holdings,
+}
+
+/// A request that has changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// Why.
+    pub reason: Refusal,
+    /// The ban, if that is why.
+    pub ban: Option<Ban>,
+}
+
+impl From<Refusal> for Refused {
+    fn from(reason: Refusal) -> Self {
+        Self { reason, ban: None }
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.reason.fmt(formatter)
+    }
+}
+
+impl std::error::Error for Refused {}
+
+impl Request {
+    pub(crate) fn decide(&self, desk: &mut Desk) -> Decided<Answer> {
+        Ok(match self {
+            Self::Register { name, credential } => {
+                accounts::register(desk, name, credential)?.into()
+            }
+            Self::FindAccount(who) => accounts::show(accounts::find(desk, who)?, desk).into(),
+            Self::LogIn(proof) => accounts::log_in(desk, proof)?.into(),
+            Self::LogOut(login) => accounts::log_out(desk, *login)?.into(),
+            Self::SetCredential { login, name, credential } => {
+                accounts::set_credential(desk, *login, name.as_deref(), credential)?.into()
+            }
+            Self::ResetCredential(who) => accounts::reset_credential(desk, who)?.into(),
+            Self::SetBan(who, ban) => accounts::set_ban(desk, who, ban.as_ref())?.into(),
+            Self::SetRole(who, role) => accounts::set_role(desk, who, *role)?.into(),
+            Self::Me(login) => accounts::show(accounts::logged_in(desk, *login)?, desk).into(),
+            Self::ListCharacters(login) => {
+                let account = accounts::logged_in(desk, *login)?;
+                characters::list(desk, account.id)?.into()
+            }
+            Self::CharactersOf(who) => {
+                let account = accounts::find(desk, who)?;
+                characters::list(desk, account.id)?.into()
+            }
+            Self::CreateCharacter { login, name } => characters::create(desk, *login, name)?.into(),
+            Self::RenameCharacter { login, character, name } => {
+                characters::rename(desk, *login, *character, name)?.into()
+            }
+            Self::DeleteCharacter { login, character } => {
+                characters::delete(desk, *login, *character)?.into()
+            }
+            Self::RestoreCharacter { login, character } => {
+                characters::restore(desk, *login, *character)?.into()
+            }
+            Self::SelectCharacter { login, character } => {
+                characters::select(desk, *login, *character)?.into()
+            }
+            Self::Post(transaction) => ledger::post_for_operator(desk, transaction)?.into(),
+            Self::Holdings(holder) => ledger::holdings(desk, holder)?.into(),
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! A store in memory, for simulations.
+
+use super::{Cells, Filter, Found, Job, Read, StoreError, TABLES, Table, Value, Write};
+use crate::rows::{Head, Row, Sheet};
+
+/// Holds a realm's rows, and enforces the constraints that a database does.
+#[derive(Clone)]
+pub struct MemoryStore {
+    sheets: Vec<Sheet>,
+}
+
+impl Default for MemoryStore {
+    fn default() -> Self {
+        let mut sheets: Vec<_> = TABLES.iter().map(|table| Sheet::new(table)).collect();
+        let head = Head::default().into_cells();
+        sheets[Head::TABLE.number].set(Head::TABLE.key(&head), Some(head));
+        Self { sheets }
+    }
+}
+
+impl MemoryStore {
+    /// Does a job at once.
+    pub fn carry_out(&mut self, job: Job) -> Result<Found, StoreError> {
+        match job {
+            Job::Read(reads) => Ok(reads.iter().flat_map(|read| self.read(read)).collect()),
+            Job::Commit(writes) => self.commit(writes).map(|()| Vec::new()),
+        }
+    }
+
+    /// A table's rows, in the order of their keys.
+    pub fn rows(&self, table: &Table) -> impl Iterator<Item = &Cells> {
+        self.sheets[table.number].rows()
+    }
+
+    fn read(&self, &Read { table, column, ref filter }: &Read) -> Found {
+        let (sheet, found) = (&self.sheets[table.number], |cells: &Cells| (table, cells.clone()));
+        match filter {
+            Filter::AnyOf(values) => {
+                values.iter().flat_map(|value| sheet.equal(column, value)).map(found).collect()
+            }
+            Filter::UpTo { value, limit } => {
+                sheet.up_to(column, *value).take(*limit).map(found).collect()
+            }
+        }
+    }
+
+    fn commit(&mut self, writes: Vec<Write>) -> Result<(), StoreError> {
+        let (mut undo, mut broken) = (Vec::new(), None);
+        for Write { table, deletes, updates, inserts } in writes {
+            let sheet = &mut self.sheets[table.number];
+            undo.extend(deletes.into_iter().map(|key| (table, key.clone(), sheet.set(key, None))));
+            let rows = updates.into_iter().map(|cells| (cells, true));
+            for (cells, must_exist) in rows.chain(inserts.into_iter().map(|cells| (cells, false))) {
+                let key = table.key(&cells);
+                let old = sheet.set(key.clone(), Some(cells.clone()));
+                let is_repeated = |&(column, is_unique): &(usize, bool)| {
+                    let value = &cells[column];
+                    is_unique && *value != Value::Null && sheet.equal(column, value).count() > 1
+                };
+                if old.is_some() != must_exist || table.indexes.iter().any(is_repeated) {
+                    broken = Some(format!("{key:?} breaks a constraint of {}", table.name));
+                }
+                undo.push((table, key, old));
+            }
+        }
+        let Some(problem) = broken else { return Ok(()) };
+        for (table, key, old) in undo.into_iter().rev() {
+            self.sheets[table.number].set(key, old);
+        }
+        Err(StoreError::Rejected(problem))
+    }
+}

@@ -1,0 +1,106 @@
+//! The queues between each shard and the realm.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crossbeam::queue::ArrayQueue;
+use throng_codec::{Message, Writer};
+use throng_core::realm::Order;
+
+use crate::limits::{REALM_BATCH_BYTES, REALM_BATCHES, REALM_ORDERS, WAITING_ORDERS};
+use crate::{Shard, home_shard};
+
+struct Queues {
+    posted: ArrayQueue<Vec<u8>>,
+    emptied: ArrayQueue<Vec<u8>>,
+    orders: ArrayQueue<Order>,
+}
+
+/// A shard's end of its link.
+pub(crate) struct Courier {
+    queues: Arc<Queues>,
+    /// The messages that have not been posted yet.
+    pub batch: Vec<u8>,
+}
+
+impl Courier {
+    pub fn new() -> Self {
+        let queues = Queues {
+            posted: ArrayQueue::new(REALM_BATCHES),
+            emptied: ArrayQueue::new(REALM_BATCHES),
+            orders: ArrayQueue::new(REALM_ORDERS),
+        };
+        Self { queues: queues.into(), batch: Vec::new() }
+    }
+
+    /// Whether the realm keeps up. If not, send it only what a connection sends once.
+    pub fn keeps_up(&self) -> bool {
+        self.batch.len() < REALM_BATCH_BYTES
+    }
+
+    pub fn send<'m>(&mut self, message: &impl Message<'m>) {
+        Writer::append(&mut self.batch, |writer| message.encode(writer));
+    }
+
+    pub fn post(&mut self) {
+        if !self.batch.is_empty() {
+            self.batch = match self.queues.posted.push(std::mem::take(&mut self.batch)) {
+                Ok(()) => self.queues.emptied.pop().unwrap_or_default(),
+                Err(batch) => batch,
+            };
+        }
+    }
+
+    pub fn take(&self) -> Option<Order> {
+        self.queues.orders.pop()
+    }
+}
+
+/// The realm's end of the links of all shards. Without one that is served, only visitors can play.
+pub struct RealmLink {
+    /// Each with the orders that wait for room in its queue.
+    shards: Vec<(Arc<Queues>, VecDeque<Order>)>,
+}
+
+impl RealmLink {
+    /// Connects to all the shards of a server, in order.
+    pub fn new(shards: &[Shard]) -> Self {
+        let end = |shard: &Shard| (Arc::clone(&shard.courier().queues), VecDeque::new());
+        Self { shards: shards.iter().map(end).collect() }
+    }
+
+    /// Passes each batch of [messages](throng_core::realm) that has been posted to `hear`.
+    pub fn receive(&mut self, mut hear: impl FnMut(&[u8])) {
+        if self.is_congested() {
+            return;
+        }
+        for (queues, _) in &self.shards {
+            for mut batch in std::iter::from_fn(|| queues.posted.pop()).take(REALM_BATCHES) {
+                hear(&batch);
+                batch.clear();
+                let _ = queues.emptied.push(batch);
+            }
+        }
+    }
+
+    /// Sends orders, and those for which there was no room before.
+    pub fn send(&mut self, orders: Vec<Order>) {
+        for order in orders {
+            let home = home_shard(order.character, self.shards.len());
+            self.shards[usize::from(home)].1.push_back(order);
+        }
+        for (queues, waiting) in &mut self.shards {
+            while let Some(order) = waiting.pop_front() {
+                if let Err(order) = queues.orders.push(order) {
+                    waiting.push_front(order);
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Whether a shard has not taken its orders for so long that no more should be made.
+    pub fn is_congested(&self) -> bool {
+        self.shards.iter().any(|(_, waiting)| waiting.len() >= WAITING_ORDERS)
+    }
+}

@@ -23,6 +23,9 @@ pub(crate) struct Flags {
     /// The folder for keys and state [default: throng-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// A postgres:// URL [default: SQLite in the data folder]
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
     /// A Moving AI or Tiled map. Repeat it for more; players start on the first [default: a generated one]
     #[arg(long, value_name = "FILE")]
     map: Vec<PathBuf>,
@@ -48,6 +51,7 @@ pub(crate) struct Flags {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub data: PathBuf,
+    pub database: Option<String>,
     #[serde(deserialize_with = "address_text")]
     pub listen: SocketAddr,
     pub public_addr: Option<String>,
@@ -94,6 +98,7 @@ impl Default for Config {
         let rules = throng_realm::Rules::default();
         Self {
             data: DEFAULT_FOLDER.into(),
+            database: None,
             listen: ([127, 0, 0, 1], 3565).into(),
             public_addr: None,
             admin: ([127, 0, 0, 1], 8081).into(),
@@ -141,7 +146,7 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data shards io listen public_addr admin);
+        override_with_flags!(data database shards io listen public_addr admin);
         if let Some((first, more)) = flags.map.split_first() {
             config.map = Some(first.clone());
             config.more_maps.extend_from_slice(more);

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use throng_core::{Game, Level, MapId};
 use throng_netio::GateSettings;
 use throng_netio::udp::{bind_group, receive_buffer_bytes};
-use throng_realm::store::MemoryStore;
-use throng_shards::{RealmLink, Running, StartError};
+
+use throng_shards::{Running, StartError};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{info, warn};
 
@@ -61,13 +61,13 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
     })?;
-    let link = RealmLink::new(&shards.0);
+    let realm = RealmService::start(config, rules, &shards.0)?;
     let running =
         throng_shards::start(shards, sockets, &cores, config.io).map_err(|error| match error {
             StartError::Uring(_) => config.blame("io", format!("{error}; or use --io portable")),
             other => other.into(),
         })?;
-    let realm = RealmService::start(MemoryStore::default(), rules, link, running.monitors())?;
+
     let admin =
         Admin::new(admin_token, &running, realm.handle(), Arc::clone(&game), config.allow_faults);
     admin.serve(listener)?;

@@ -2,6 +2,8 @@
 
 pub(crate) mod census;
 pub(crate) mod faults;
+mod ledger;
+mod saves;
 pub(crate) mod stats;
 mod teleport;
 
@@ -68,6 +70,8 @@ impl Admin {
             .route("/creatures", put(put_creatures))
             .route("/teleport", post(teleport::post))
             .route("/faults", post(faults::post))
+            .merge(ledger::routes())
+            .merge(saves::routes())
             .layer(from_fn_with_state(Arc::clone(self), require_token));
         let routes = Router::new()
             .route("/healthz", get("ok\n"))

@@ -3,17 +3,18 @@
 mod driver;
 
 use std::fmt;
-use std::sync::Arc;
+
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use throng_realm::store::MemoryStore;
 use throng_realm::{Answer, Realm, Refusal, Refused, Request, Rules, Stats};
-use throng_shards::{Monitor, RealmLink};
+use throng_shards::{RealmLink, Shard};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use self::driver::Driver;
+use crate::config::Config;
 use crate::node::entropy;
 
 /// How long a route waits for the database.
@@ -88,17 +89,15 @@ pub(crate) struct RealmService {
 }
 
 impl RealmService {
-    pub fn start(
-        store: MemoryStore,
-        rules: Rules,
-        link: RealmLink,
-        monitors: &[Arc<Monitor>],
-    ) -> Result<Self> {
+    pub fn start(_config: &Config, rules: Rules, shards: &[Shard]) -> Result<Self> {
+        let store = MemoryStore::default();
+        let (link, monitors) =
+            (RealmLink::new(shards), shards.iter().map(Shard::monitor).collect());
         let realm = Realm::new(rules, u64::from_le_bytes(entropy()?));
         let ((calls, called), (leash, collar)) =
             (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
         let (report, health) = watch::channel(Health::default());
-        let driver = Driver::new(realm, link, monitors.into(), called, report);
+        let driver = Driver::new(realm, link, monitors, called, report);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let run = move || runtime.block_on(driver.run(store, collar));
         let thread = thread::Builder::new().name("realm".into()).spawn(run)?;

@@ -1,10 +1,14 @@
 //! The real binary, over real sockets.
 #![allow(clippy::unwrap_used)]
 
+mod accounts;
 mod bad_input;
+mod characters;
+mod crashes;
 mod layering;
 mod maps;
 mod play;
 mod public_maps;
 mod reports;
 mod rig;
+mod storage;

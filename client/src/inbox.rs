@@ -6,6 +6,7 @@ use throng_codec::messages::{FieldName, Name, Pong, Queued, TerrainChunk, Welcom
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Channel, DecodeError, Envelope, Message, SymbolReader};
 
+use crate::dealings::Dealings;
 use crate::fetch::Fetcher;
 use crate::play::Play;
 use crate::{Event, Stats};
@@ -17,11 +18,22 @@ pub(crate) struct Inbox {
     pub fetcher: Fetcher,
     pub field_names: Vec<(u8, String)>,
     symbols: SymbolReader,
+    pub dealings: Dealings,
     pub events: VecDeque<Event>,
     pub stats: Stats,
 }
 
 impl Inbox {
+    /// Forgets what belonged to a connection that has ended.
+    pub fn interrupt(&mut self) {
+        if let Some(mut play) = self.play.take() {
+            play.view.clear(&mut self.events);
+        }
+        (self.fetcher, self.field_names, self.symbols) = Default::default();
+        self.stats.in_view = 0;
+        self.dealings.interrupt();
+    }
+
     pub fn take(
         &mut self,
         now_us: u64,
@@ -63,6 +75,9 @@ impl Inbox {
             (Pong::TAG, _) => self
                 .events
                 .push_back(Event::Pong(channel, envelope.decode::<Pong>()?.payload.into())),
+            (tag, _) if Dealings::handles(tag) => {
+                self.events.extend(self.dealings.take(now_us, envelope)?)
+            }
             (tag, _) => self.events.push_back(Event::Message(channel, tag, envelope.body.into())),
         }
         Ok(())

@@ -6,11 +6,14 @@
 
 #[cfg(feature = "bots")]
 pub mod bots;
+mod character;
 mod client;
 mod clock;
+mod dealings;
 mod entity;
 mod event;
 mod fetch;
+mod gift;
 mod inbox;
 mod map;
 mod play;
@@ -19,11 +22,14 @@ mod prediction;
 mod session;
 mod view;
 
+pub use character::{Change, Character, Holdings, Item};
 pub use client::Client;
+pub use dealings::{RequestError, RequestId};
 pub use entity::Entity;
 pub use event::Event;
+pub use gift::Gift;
 pub use map::Map;
 pub use pose::Pose;
 pub use session::{Options, Session, Stats};
-pub use throng_codec::{Channel, EntityId, Input};
+pub use throng_codec::{Channel, EntityId, Input, Refusal};
 pub use throng_netio::{Close, CloseReason, ConnectToken, SendError};

@@ -8,18 +8,29 @@ use throng_codec::quantise::units;
 use throng_codec::{Body, Channel, EntityId, Envelopes, Input, Message};
 
 use throng_netio::{
-    CloseReason, ConnectToken, Connection, Dialer, DropReason, Host, Rate, SendBatch, SendError,
-    Settings,
+    Close, CloseReason, ConnectToken, Connection, Dialer, DropReason, Host, Rate, SendBatch,
+    SendError, Settings,
 };
 
 use crate::inbox::Inbox;
-use crate::{Entity, Event, Map, Pose};
+use crate::{Character, Entity, Event, Gift, Map, Pose, RequestError, RequestId};
 
 /// While this many events wait to be taken, datagrams are dropped. Reliable ones come again.
 const MAX_EVENTS: usize = 1 << 16;
 
 /// More than any message of inputs takes.
 const INPUT_BYTES: usize = 256;
+
+/// The ends that a new connection can make good.
+const PASSING: [CloseReason; 7] = [
+    CloseReason::TIMED_OUT,
+    CloseReason::SHUTTING_DOWN,
+    CloseReason::INVALID_TOKEN,
+    CloseReason::EXPIRED_TOKEN,
+    CloseReason::SPENT_TOKEN,
+    CloseReason::EXHAUSTED,
+    CloseReason::BACKLOG,
+];
 
 /// How a session behaves.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +42,19 @@ pub struct Options {
     pub terrain_reach_m: f32,
     /// The session closes after hearing nothing for this long.
     pub timeout_us: u64,
+    /// When the connection drops or the server goes away, the session waits this long to be
+    /// [resumed](Session::resume) before it closes.
+    pub resume_s: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { build: 0, terrain_reach_m: 64.0, timeout_us: Settings::default().timeout_us }
+        Self {
+            build: 0,
+            terrain_reach_m: 64.0,
+            timeout_us: Settings::default().timeout_us,
+            resume_s: 0,
+        }
     }
 }
 
@@ -68,6 +87,8 @@ pub struct Stats {
 enum Link {
     Dialing(Box<Dialer>),
     Open(Box<Connection>),
+    /// It has ended for that reason, and another may follow.
+    Interrupted(Close),
 }
 
 /// One player's stay on a server. Times are microseconds on any clock that does not run backwards.
@@ -77,7 +98,8 @@ pub struct Session {
     link: Link,
     host: Host,
     inbox: Inbox,
-
+    /// The session closes unless a connection has been made by then.
+    give_up_us: Option<u64>,
     closed: bool,
 }
 
@@ -90,7 +112,29 @@ impl Session {
         let link =
             Link::Dialing(Box::new(Dialer::new(token, server.into(), entropy, options.build, 0)));
         let inbox = Inbox::default();
-        Self { server, options, link, host: Host::new(settings), inbox, closed: false }
+        Self {
+            server,
+            options,
+            link,
+            host: Host::new(settings),
+            inbox,
+            give_up_us: None,
+            closed: false,
+        }
+    }
+
+    /// Goes on after [`Event::Interrupted`] with a new token for the same character, and repeats
+    /// the requests that have no outcome. It does nothing at any other time.
+    pub fn resume(&mut self, token: ConnectToken, server: SocketAddr, entropy: u64) {
+        if self.is_interrupted() {
+            let dialer = Dialer::new(token, server.into(), entropy, self.options.build, 0);
+            (self.server, self.link) = (server, Link::Dialing(dialer.into()));
+        }
+    }
+
+    /// Whether it waits to be [resumed](Self::resume). It does again if a resume fails.
+    pub fn is_interrupted(&self) -> bool {
+        matches!(self.link, Link::Interrupted(_)) && !self.closed
     }
 
     /// Takes a datagram from the server, and opens it in place.
@@ -99,10 +143,11 @@ impl Session {
         match &mut self.link {
             Link::Dialing(dialer) => {
                 if let Some(connection) = dialer.receive(now_us, datagram)? {
-                    self.link = Link::Open(Box::new(connection));
+                    (self.link, self.give_up_us) = (Link::Open(Box::new(connection)), None);
                 }
                 Ok(())
             }
+            Link::Interrupted(_) => Err(DropReason::UnknownConnection),
             Link::Open(_) if self.inbox.events.len() >= MAX_EVENTS => Err(DropReason::NoRoom),
             Link::Open(connection) => {
                 self.inbox.stats.rtt_us = connection.rtt_us();
@@ -131,7 +176,9 @@ impl Session {
                 dialer.flush(now_us, &self.host, out);
                 dialer.failure()
             }
+            Link::Interrupted(close) => Some(*close),
             Link::Open(connection) => {
+                self.inbox.dealings.send(now_us, &mut connection.sender(&mut self.host));
                 if let Some(play) =
                     self.inbox.play.as_mut().filter(|_| connection.closed().is_none())
                 {
@@ -166,6 +213,23 @@ impl Session {
             }
         };
         if let Some(close) = ended.filter(|_| !self.closed) {
+            self.end(now_us, close);
+        }
+    }
+
+    fn end(&mut self, now_us: u64, close: Close) {
+        let is_news = self.give_up_us.is_none();
+        let patience_us = u64::from(self.options.resume_s) * 1_000_000;
+        // All who were dropped may come back at once.
+        let may_pass =
+            PASSING.contains(&close.reason) || !is_news && close.reason == CloseReason::SERVER_FULL;
+        if may_pass && now_us < *self.give_up_us.get_or_insert(now_us + patience_us) {
+            self.link = Link::Interrupted(close);
+            if is_news {
+                self.inbox.interrupt();
+                self.inbox.events.push_back(Event::Interrupted(close));
+            }
+        } else {
             self.closed = true;
             self.inbox.events.push_back(Event::Closed(close));
         }
@@ -190,6 +254,23 @@ impl Session {
         connection.sender(&mut self.host).message(channel, message)
     }
 
+    /// Gives something away. It happens once or not at all, whatever becomes of the connection or
+    /// the server, and [`Event::Outcome`] says which.
+    pub fn give(&mut self, gift: &Gift) -> Result<RequestId, RequestError> {
+        if self.closed { Err(RequestError::NoCharacter) } else { self.inbox.dealings.give(gift) }
+    }
+
+    /// The requests without an outcome. If the session has closed, each may or may not have been
+    /// committed; the next session's holdings show which.
+    pub fn open_requests(&self) -> impl ExactSizeIterator<Item = RequestId> {
+        self.inbox.dealings.open()
+    }
+
+    /// The player's character and its holdings. A visitor has none.
+    pub fn character(&self) -> Option<&Character> {
+        self.inbox.dealings.character.as_ref()
+    }
+
     /// Asks the server to send `payload` back in an [`Event::Pong`].
     pub fn ping(&mut self, channel: Channel, payload: &[u8]) -> Result<(), SendError> {
         self.send(channel, &Ping::new(payload))
@@ -210,6 +291,7 @@ impl Session {
     pub fn close(&mut self) {
         match &mut self.link {
             Link::Dialing(dialer) => dialer.abandon(),
+            Link::Interrupted(close) => *close = CloseReason::LEFT.into(),
             Link::Open(connection) => connection.close(&mut self.host, CloseReason::LEFT.into()),
         }
     }

@@ -58,8 +58,8 @@ wire_structs! {
         request: u64,
         /// It comes from what the account holds, and not the character.
         from_account: bool,
-        /// The name of a character, or nothing for the player's own account.
-        to: &'a str,
+        /// The name of a character. Without one it is for the player's own account.
+        to: Option<&'a str>,
         /// The currency, unless `amount` is zero.
         currency: &'a str,
         /// How much of it.

@@ -28,5 +28,12 @@ pub const NUMBERS_START: u16 = 65_400;
 /// The first message tag that belongs to games. Lower tags belong to Throng.
 pub const FIRST_GAME_TAG: u32 = 1024;
 
+/// The requests to the realm that a character may have without an outcome. Further ones are
+/// refused as busy.
+pub const MAX_OPEN_REQUESTS: usize = 64;
+
+/// One of those. A larger one is refused.
+pub const MAX_REQUEST_BYTES: usize = 4096;
+
 /// Cells along one side of a terrain chunk.
 pub const CHUNK_SIDE_CELLS: usize = 32;

@@ -46,6 +46,16 @@ wire_structs! {
         /// Where to.
         to: Destination,
     }
+
+    /// Replaces its target's [`Vitals`](crate::Vitals).
+    pub struct SetVitals = 3 {
+        /// The new health.
+        health: u32,
+        /// The new mana.
+        mana: u32,
+        /// The new stamina.
+        stamina: u32,
+    }
 }
 
 pub(crate) fn despawn(world: &mut World, target: Handle, _: Envelope<'_>) {

@@ -9,14 +9,17 @@ use throng_codec::{Envelope, Message, Physics};
 use throng_content::Map;
 use throng_movement::limits::MAX_SPEED_UNITS;
 
-use crate::actions::{self, Despawn, Teleport};
+use crate::actions::{self, Despawn, SetVitals, Teleport};
+use crate::keeping::Keeper;
 use crate::limits::{
     MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_KINDS, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ,
 };
 use crate::systems::System;
 use crate::travel::Trail;
 use crate::wander::Wander;
-use crate::{Audience, Component, Components, Handle, Instance, Level, MapId, World};
+use crate::{
+    Audience, Component, Components, Handle, Instance, Level, MapId, Vitals, World, vitals,
+};
 
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -125,6 +128,8 @@ pub struct Game {
     pub kind: Component<Kind>,
     /// The component that holds the id in a player's token, which outlasts any one entity.
     pub player: Component<u64>,
+    /// The component that holds health, mana and stamina.
+    pub vitals: Component<Vitals>,
     tuning: Tuning,
     levels: Vec<Level>,
     map_ids: BTreeMap<String, MapId>,
@@ -132,6 +137,7 @@ pub struct Game {
     pub(crate) speed_units: i32,
     pub(crate) wander: Component<Wander>,
     pub(crate) trail: Component<Trail>,
+    pub(crate) keepers: Vec<Keeper>,
     pub(crate) systems: Vec<System>,
     pub(crate) message_handlers: BTreeMap<u32, Handler>,
     pub(crate) action_handlers: BTreeMap<u32, Handler>,
@@ -151,7 +157,7 @@ impl Game {
         let mut kinds = Kinds { names: vec!["player".into()], numbers: BTreeMap::new() };
         let levels = maps.iter().map(|map| Level::new(map, (maps, &map_ids), &mut kinds, &tuning));
         let mut components = Components::default();
-        Ok(Self {
+        let mut game = Self {
             levels: levels.collect::<Result<_, _>>()?,
             map_ids,
             kinds,
@@ -160,16 +166,21 @@ impl Game {
             wander: components.register("wander", Audience::Server)?,
             player: components.register("player", Audience::Server)?,
             trail: components.register("trail", Audience::Server)?,
+            vitals: components.register("vitals", Audience::Owner)?,
             components,
             tuning,
             speed_units: units(tuning.speed_m_per_s / f32::from(tuning.tick_hz)),
+            keepers: Vec::new(),
             systems: Vec::new(),
             message_handlers: BTreeMap::new(),
             action_handlers: BTreeMap::from([
                 (Despawn::TAG, Box::new(actions::despawn) as Handler),
                 (Teleport::TAG, Box::new(actions::teleport)),
+                (SetVitals::TAG, Box::new(vitals::set)),
             ]),
-        })
+        };
+        game.keep(game.vitals, Vitals::VERSION, |_| Vitals::NEW);
+        Ok(game)
     }
 
     /// The numbers that it was set up with.

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::Save;
 
-use crate::limits::{WAITING_PER_CHARACTER, WAITING_REQUESTS};
+use crate::limits::WAITING_REQUESTS;
 use crate::task::Task;
 
 enum Waiting {
@@ -38,7 +39,7 @@ impl Backlog {
     pub fn has_room_for(&self, task: &Task) -> bool {
         let asked = task.asker().and_then(|character| self.asked.get(&character));
         !task.is_limited()
-            || self.limited < WAITING_REQUESTS && asked.is_none_or(|&it| it < WAITING_PER_CHARACTER)
+            || self.limited < WAITING_REQUESTS && asked.is_none_or(|&it| it < MAX_OPEN_REQUESTS)
     }
 
     pub fn push(&mut self, task: Task) {

@@ -13,7 +13,7 @@ pub(crate) fn give(desk: &mut Desk, character: u64, lease: u64, gift: &Give<'_>)
     let id = format!("player/{character}/{}", gift.request);
     let done = desk.find::<rows::Transaction>(rows::Transaction::ID, id.clone());
     let player = characters::leased(desk, character, lease);
-    let receiver = (!gift.to.is_empty()).then(|| characters::named(desk, &name_key(gift.to)));
+    let receiver = gift.to.map(|name| characters::named(desk, &name_key(name)));
     // A repeat gets the first answer, whatever has changed since.
     if let Some(done) = done? {
         return Ok(done.number);

@@ -8,9 +8,6 @@ use throng_codec::limits::MAX_MESSAGE_BYTES;
 /// the world always wait: there is at most one of each for a connection.
 pub const WAITING_REQUESTS: usize = 1 << 14;
 
-/// Those of one character.
-pub const WAITING_PER_CHARACTER: usize = 64;
-
 /// What one commit takes. The rest waits for the next.
 pub(crate) const TASKS_PER_ROUND: usize = 1024;
 

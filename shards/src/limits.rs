@@ -68,7 +68,8 @@ pub(crate) const GHOST_LIFETIME_S: u64 = 1;
 /// The notices that wait for one shard. Beyond that, whatever would make more is put off.
 pub(crate) const MAX_WAITING_NOTICES: usize = 1 << 16;
 
-/// The actions that one shard has sent and that have not ended yet. Further ones are refused.
+/// The actions that one shard has sent and that have not ended yet. Further ones are refused. The
+/// realm's letters count too, and wait.
 pub(crate) const ACTIONS_UNDER_WAY: usize = 1 << 14;
 
 /// The actions from other threads that wait for a shard's next tick. Further ones are refused.
@@ -77,7 +78,7 @@ pub(crate) const OUTSIDE_ACTIONS: usize = 64;
 /// The batches, one a tick, that wait for the realm. While they are all there, the next one grows.
 pub(crate) const REALM_BATCHES: usize = 64;
 
-/// Beyond this, periodic saves are left out and players' requests are refused as busy.
+/// Beyond this, periodic saves wait and players' requests are refused as busy.
 pub(crate) const REALM_BATCH_BYTES: usize = 1 << 20;
 
 /// The realm's orders that one shard takes in a tick. Further ones wait at the realm.
@@ -128,6 +129,18 @@ pub(crate) const QUEUED_INPUTS: usize = 64;
 
 /// A player's requests, with one more for each KiB in or out. The others are ignored and counted.
 pub(crate) const REQUEST_RATE: Rate = Rate::new(500, 1000);
+
+/// A request to the realm counts as this many. Beyond that rate it is refused as busy.
+pub(crate) const REALM_REQUEST_COST: usize = 5;
+
+/// The requests for players' names that one shard takes in a tick. The others are ignored and counted.
+pub(crate) const NAME_REQUESTS: usize = 1024;
+
+/// How long a character whose connection has dropped waits in the world.
+pub const RESUME_S: RangeInclusive<u32> = 0..=3600;
+
+/// How often a character is saved. That leaves a second for the commit.
+pub(crate) const SAVE_INTERVAL_S: u64 = 4;
 
 /// The candidates that one search for a view considers. Beyond that it searches a smaller circle.
 pub(crate) const VIEW_CANDIDATES: usize = 2048;

@@ -37,7 +37,7 @@ macro_rules! counters {
 counters! {
     /// The latest tick.
     Tick "tick",
-    /// The shard's players in the world.
+    /// The shard's players in the world, absent ones too.
     Players "players",
     /// Its players who wait to enter.
     Queued "queued",
@@ -71,6 +71,8 @@ counters! {
     Joins "joins",
     /// Connections that ended here.
     Leaves "leaves",
+    /// Connections that took over the body of an earlier one.
+    Resumes "resumes",
     /// Entities handed over a border.
     Handoffs "handoffs",
     /// Warps and teleports.
@@ -211,6 +213,7 @@ pub struct Monitor {
     pub(crate) actions: ArrayQueue<Action>,
     pub(crate) incidents: ArrayQueue<Incident>,
     pub(crate) creatures_resting: AtomicBool,
+    pub(crate) saves_paused: AtomicBool,
     pub(crate) stopping: AtomicBool,
 }
 
@@ -229,6 +232,7 @@ impl Monitor {
             actions: ArrayQueue::new(OUTSIDE_ACTIONS),
             incidents: ArrayQueue::new(INCIDENTS),
             creatures_resting: AtomicBool::new(false),
+            saves_paused: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
         }
     }
@@ -276,6 +280,12 @@ impl Monitor {
     /// Makes wandering creatures stand still, or walk again.
     pub fn set_creatures_resting(&self, resting: bool) {
         self.creatures_resting.store(resting, Relaxed);
+    }
+
+    /// Leaves out the periodic saves, to measure their cost, or makes them again. Characters are
+    /// still saved when they leave.
+    pub fn set_saves_paused(&self, paused: bool) {
+        self.saves_paused.store(paused, Relaxed);
     }
 
     /// Makes the shard close its connections and finish.

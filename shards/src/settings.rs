@@ -19,6 +19,8 @@ pub struct Settings {
     pub max_instances: u32,
     /// How long one that is not seamless stays open without a player.
     pub instance_idle_s: u32,
+    /// How long a character whose connection has dropped waits in the world to be resumed.
+    pub resume_s: u32,
     /// Snapshots a second. It must divide the tick rate.
     pub snapshot_hz: u16,
     /// How far a player sees. Within a quarter of this an entity is due in every snapshot, within
@@ -44,6 +46,7 @@ impl Default for Settings {
             max_queued: 10_000,
             max_instances: 10_000,
             instance_idle_s: 900,
+            resume_s: 30,
             snapshot_hz: 20,
             view_m: 100.0,
             view_entities: 400,
@@ -73,6 +76,7 @@ impl Settings {
         within("max_queued", self.max_queued, limits::QUEUED)?;
         within("max_instances", self.max_instances, limits::INSTANCES)?;
         within("instance_idle_s", self.instance_idle_s, limits::INSTANCE_IDLE_S)?;
+        within("resume_s", self.resume_s, limits::RESUME_S)?;
         within("ring_batches", self.ring_batches, limits::RING_BATCHES)?;
         within("view_m", self.view_m, limits::VIEW_M)?;
         within("view_entities", self.view_entities, limits::VIEW_ENTITIES)?;

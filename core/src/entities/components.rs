@@ -85,6 +85,10 @@ impl Components {
         Ok(Component { number, replicated, marker: PhantomData })
     }
 
+    pub(crate) fn field<T>(&self, component: Component<T>) -> &Field {
+        &self.fields[usize::from(component.number)]
+    }
+
     /// The components that `audience` is told: the server all, an owner also the public ones.
     pub fn seen_by(&self, audience: Audience) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.audience >= audience)

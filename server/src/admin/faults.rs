@@ -36,14 +36,16 @@ pub(crate) fn allow(game: &mut Game) -> Result<(), GameError> {
     })
 }
 
+pub(super) fn require_allowed(admin: &Admin) -> Result<(), Refusal> {
+    let cure = "faults are off; start the server with allow_faults = true\n";
+    if admin.allows_faults { Ok(()) } else { Err((StatusCode::FORBIDDEN, cure.into())) }
+}
+
 pub(super) async fn post(
     State(admin): State<Arc<Admin>>,
     Json(request): Json<Request>,
 ) -> Result<StatusCode, Refusal> {
-    if !admin.allows_faults {
-        let cure = "faults are off; start the server with allow_faults = true\n";
-        return Err((StatusCode::FORBIDDEN, cure.into()));
-    }
+    require_allowed(&admin)?;
     tracing::warn!(?request, "injecting a fault");
     match request {
         Request::Panic { entity } => admin.act(EntityId(entity), &Panic::new()),

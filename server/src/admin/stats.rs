@@ -1,4 +1,4 @@
-//! `GET /api/v1/stats`: every counter of every shard.
+//! `GET /api/v1/stats`: every counter of the realm and of each shard.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,6 +21,7 @@ pub(crate) struct Stats {
     pub cpu_us: u64,
     pub rss_bytes: Option<u64>,
     pub peak_rss_bytes: Option<u64>,
+    pub realm: throng_realm::Stats,
     pub shards: Vec<ShardStats>,
 }
 
@@ -61,6 +62,7 @@ pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
         cpu_us: cpu_us(ClockId::ProcessCPUTime),
         rss_bytes: memory_bytes("VmRSS:"),
         peak_rss_bytes: memory_bytes("VmHWM:"),
+        realm: admin.realm.health().stats,
         shards: admin.monitors.iter().map(shard).collect(),
     })
 }

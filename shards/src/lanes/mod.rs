@@ -3,19 +3,21 @@
 //!
 //! | Lane | Carries | When the ring is full |
 //! |---|---|---|
-//! | [`Sure`] | entities, actions, claims and [notices](Notice) | nothing is lost: they wait at the sender |
+//! | [`Sure`] | entities, [parcels](Parcel), claims, last saves and [notices](Notice) | nothing is lost: they wait at the sender |
 //! | [`Lossy`] | ghosts, evictions, load reports | they are dropped, and repeated |
 //! | [`Forwards`] | datagrams that took an old route | they are dropped, as a network might |
 
 mod notice;
+mod parcel;
 mod peers;
 mod ring;
 
 use throng_codec::{ConnectionId, EntityId};
-use throng_core::{Action, Instance, MapId, Traveller};
-use throng_netio::SendBatch;
+use throng_core::{Instance, MapId, Traveller};
+use throng_netio::{CloseReason, SendBatch};
 
 pub(crate) use self::notice::{JourneyId, Notice, Pass, ToSteward};
+pub(crate) use self::parcel::{Content, Errand, Parcel};
 pub(crate) use self::peers::{Peers, STEWARD};
 pub use self::ring::{Batch, Ends, Inlet, Outlet, wire};
 use crate::layout::{Layout, Region};
@@ -37,10 +39,14 @@ pub(crate) struct Passage {
     pub moves: u64,
 }
 
-/// An action with the shard that sent it first.
-pub(crate) struct Parcel {
-    pub action: Action,
-    pub origin: u8,
+/// Ends a connection whose player has joined again, or whose lease is over.
+#[derive(Clone, Copy)]
+pub(crate) struct Eviction {
+    pub connection: ConnectionId,
+    pub serial: u64,
+    pub reason: CloseReason,
+    /// Its body leaves the world too.
+    pub retires: bool,
 }
 
 /// The layout by which a shard works on a seamless map, and the area in which it needs ghosts.
@@ -55,6 +61,8 @@ pub(crate) struct Sure {
     /// The travellers' components, back to back.
     pub components: Vec<u8>,
     pub claims: Vec<Claim>,
+    /// Messages for the receiver to pass on to the realm.
+    pub for_realm: Vec<u8>,
     pub notices: Vec<Notice>,
     pub parcels: Vec<Parcel>,
 }
@@ -65,6 +73,7 @@ impl Batch for Sure {
             passages: Vec::with_capacity(USUAL_HANDOFFS),
             components: Vec::with_capacity(USUAL_HANDOFFS * 128),
             claims: Vec::new(),
+            for_realm: Vec::new(),
             notices: Vec::with_capacity(USUAL_HANDOFFS),
             parcels: Vec::new(),
         }
@@ -80,8 +89,7 @@ pub(crate) struct Lossy {
     pub fields: Vec<u8>,
     /// Entities that have left a map. If this is lost, their ghosts expire.
     pub gone: Vec<(MapId, EntityId)>,
-    /// Connections whose players have joined again.
-    pub evictions: Vec<(ConnectionId, EntityId)>,
+    pub evictions: Vec<Eviction>,
     pub report: Report,
 }
 

@@ -13,10 +13,12 @@ pub(crate) struct Peer {
     pub sure: Ends<Sure>,
     pub lossy: Ends<Lossy>,
     pub forwards: Ends<Forwards>,
-    /// Actions for it. No shard has more than its share under way, which bounds them.
+    /// Parcels for it. No shard has more than its share under way, which bounds them.
     pub parcels: Vec<Parcel>,
-    /// Its actions that have ended here since it was last told.
+    /// Its parcels that have ended here since it was last told.
     pub settled: usize,
+    /// The last saves of the characters whose home it is. Each precedes a notice.
+    pub for_realm: Vec<u8>,
     notices: Vec<Notice>,
 }
 
@@ -33,7 +35,7 @@ impl Peers {
             let peer = |((sure, lossy), forwards)| {
                 let (parcels, settled, notices) =
                     (Vec::new(), 0, Vec::with_capacity(USUAL_HANDOFFS));
-                Peer { sure, lossy, forwards, parcels, settled, notices }
+                Peer { sure, lossy, forwards, parcels, settled, for_realm: Vec::new(), notices }
             };
             Self(sure.into_iter().zip(lossy).zip(forwards).map(peer).collect())
         })
@@ -72,6 +74,7 @@ impl Peers {
             if peer.notices.len() + peer.parcels.len() + peer.settled > 0
                 && let Some(batch) = peer.sure.outlet.batch()
             {
+                batch.for_realm.append(&mut peer.for_realm);
                 batch.notices.append(&mut peer.notices);
                 batch.parcels.append(&mut peer.parcels);
                 if peer.settled > 0 {

@@ -2,6 +2,7 @@
 //! [`Session`] and a view, which change shard by pointer.
 
 mod inputs;
+mod persona;
 mod roster;
 
 use throng_codec::{ConnectionId, EntityId, SymbolWriter};
@@ -9,16 +10,20 @@ use throng_codec::{ConnectionId, EntityId, SymbolWriter};
 use throng_netio::{Allowance, Connection};
 
 pub(crate) use self::inputs::{InputQueue, max_credit};
-pub(crate) use self::roster::{Roster, Standing};
+pub(crate) use self::persona::{Name, Persona, Stay};
+pub(crate) use self::roster::{Call, Roster, Standing, Who};
 use crate::replication::View;
 use crate::zone::Seat;
 
 #[repr(C, align(64))]
 pub(crate) struct Session {
     pub connection: Connection,
+    /// As its home shard has it.
+    pub serial: u64,
     pub entity: EntityId,
     pub requests: Allowance,
     pub symbols: SymbolWriter,
+    pub persona: Option<Box<Persona>>,
 }
 
 /// A player outside the table.
@@ -54,6 +59,11 @@ pub(crate) struct Players {
     pub snapshot_ticks: Vec<u64>,
     /// When each connection needs a flush.
     pub due_us: Vec<u64>,
+    /// When each is saved next.
+    pub save_ticks: Vec<u64>,
+    /// How many have a persona, and how many of those are absent.
+    pub characters: usize,
+    pub absent: usize,
 }
 
 impl Players {
@@ -67,6 +77,9 @@ impl Players {
             inputs: Vec::with_capacity(rows),
             snapshot_ticks: Vec::with_capacity(rows),
             due_us: Vec::with_capacity(rows),
+            save_ticks: Vec::with_capacity(rows),
+            characters: 0,
+            absent: 0,
         }
     }
 
@@ -89,12 +102,34 @@ impl Players {
         let id = session.connection.id();
         self.routes.resize(self.routes.len().max(id.get() as usize + 1), Route::Unknown);
         self.routes[id.get() as usize] = Route::Here { row: self.len() as u32 };
+        let persona = session.persona.as_deref();
+        self.characters += usize::from(persona.is_some());
+        self.absent += usize::from(persona.is_some_and(|it| it.absent_until_us.is_some()));
+        self.save_ticks
+            .push(persona.and_then(|it| it.stay).map_or(u64::MAX, |stay| stay.next_save_tick));
         self.sessions.push(session);
         self.views.push(view);
         self.seats.push(seat);
         self.inputs.push(inputs);
         self.snapshot_ticks.push(0);
         self.due_us.push(0);
+    }
+
+    /// The stay has it too, so that it survives a hand-off.
+    pub fn set_save_tick(&mut self, row: usize, tick: u64) {
+        self.save_ticks[row] = tick;
+        if let Some(stay) = self.sessions[row].persona.as_mut().and_then(|it| it.stay.as_mut()) {
+            stay.next_save_tick = tick;
+        }
+    }
+
+    /// Makes a character wait, until `until_us` unless it waits already. Returns that time.
+    pub fn set_absent(&mut self, row: usize, until_us: u64) -> u64 {
+        let persona = self.sessions[row].persona.as_mut().expect("only characters wait");
+        self.absent += usize::from(persona.absent_until_us.is_none());
+        let until_us = *persona.absent_until_us.get_or_insert(until_us);
+        (self.due_us[row], self.snapshot_ticks[row]) = (until_us, u64::MAX);
+        until_us
     }
 
     /// Removes a player by moving the last one into its row. Its datagrams then go by `route`.
@@ -104,6 +139,10 @@ impl Players {
         if let Some(moved) = self.sessions.get(row) {
             self.routes[moved.connection.id().get() as usize] = Route::Here { row: row as u32 };
         }
+        let persona = session.persona.as_deref();
+        self.characters -= usize::from(persona.is_some());
+        self.absent -= usize::from(persona.is_some_and(|it| it.absent_until_us.is_some()));
+        self.save_ticks.swap_remove(row);
         self.seats.swap_remove(row);
         self.snapshot_ticks.swap_remove(row);
         self.due_us.swap_remove(row);

@@ -1,13 +1,14 @@
 //! What a shard remembers of the players that it admitted, wherever they are now.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 use throng_codec::{ConnectionId, EntityId};
 use throng_core::Destination;
+use throng_netio::CloseReason;
 
 use crate::Settings;
-use crate::lanes::Pass;
+use crate::lanes::{Eviction, Pass};
 
 /// What the steward has said of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +22,43 @@ pub(crate) enum Standing {
     TurnedAway,
 }
 
-/// A player and its newest connection.
+/// The player in a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Who {
+    Visitor(u64),
+    Character(u64),
+}
+
+/// One connection of a player.
 #[derive(Clone, Copy)]
-pub(crate) struct Member {
+pub(crate) struct Call {
     pub connection: ConnectionId,
+    /// Tells it from other connections with that id. A later one has a higher serial.
+    pub serial: u64,
     pub entity: EntityId,
     pub start: Destination,
+    /// Zero for a visitor.
+    pub lease: u64,
+    /// The realm's letters that have been sent after it.
+    pub letters: u64,
+}
+
+/// A player who has a connection or a body. Any further connections of its are being evicted.
+pub(crate) struct Member {
+    pub who: Who,
+    /// Its newest connection, unless that is the one below.
+    pub caller: Option<Call>,
+    /// The connection that the realm admitted last. It has the character's body or is on its way
+    /// there, and may have dropped.
+    pub admitted: Option<Call>,
     pass: Pass,
     standing: Standing,
+}
+
+impl Member {
+    pub fn calls(&self) -> impl Iterator<Item = Call> + use<> {
+        [self.caller, self.admitted].into_iter().flatten()
+    }
 }
 
 /// Gives out connection ids, and lets a player's newest connection win. That one inherits the
@@ -41,13 +71,13 @@ pub(crate) struct Roster {
     id_share: u32,
     minted: u32,
     free: VecDeque<ConnectionId>,
-    players: FxHashMap<ConnectionId, u64>,
-    members: FxHashMap<u64, Member>,
-    passes: FxHashMap<Pass, u64>,
-    passes_made: u64,
-    /// Replaced connections. Every shard is told of them in every tick until they are released,
-    /// which finds them even in the middle of a hand-off.
-    pub evictions: Vec<(ConnectionId, EntityId)>,
+    players: FxHashMap<ConnectionId, Who>,
+    members: FxHashMap<Who, Member>,
+    passes: FxHashMap<Pass, Who>,
+    serials: u64,
+    /// Every shard is told of them in every tick until they are released, which finds them even in
+    /// the middle of a hand-off.
+    pub evictions: BTreeMap<u32, Eviction>,
 }
 
 impl Roster {
@@ -65,7 +95,7 @@ impl Roster {
             players: players_by_id,
             members,
             passes,
-            passes_made: 0,
+            serials: 0,
             evictions,
         }
     }
@@ -88,50 +118,62 @@ impl Roster {
         ((id.get() % self.shards) as u8, (id.get() / self.shards).into())
     }
 
-    /// An id for a new connection. One that has been used rests for as long as it can.
-    pub fn take_id(&mut self) -> Option<ConnectionId> {
+    /// An id for a new connection, and its serial. One that has been used rests for as long as it can.
+    pub fn take_id(&mut self) -> Option<(ConnectionId, u64)> {
+        self.serials += 1;
         if self.minted == self.id_share {
-            return self.free.pop_front();
+            return Some((self.free.pop_front()?, self.serials));
         }
         self.minted += 1;
-        Some(ConnectionId::new((self.minted - 1) * self.shards + self.shard))
+        Some((ConnectionId::new((self.minted - 1) * self.shards + self.shard), self.serials))
+    }
+
+    pub fn member(&mut self, who: Who) -> Option<&mut Member> {
+        self.members.get_mut(&who)
     }
 
     /// Returns the player's pass, and the standing that it had.
-    pub fn admit(
-        &mut self,
-        player: u64,
-        connection: ConnectionId,
-        entity: EntityId,
-        start: Destination,
-    ) -> (Pass, Standing) {
-        self.players.insert(connection, player);
-        if let Some(member) = self.members.get_mut(&player) {
-            self.evictions.push((member.connection, member.entity));
-            *member = Member { connection, entity, start, ..*member };
+    pub fn admit(&mut self, who: Who, call: Call) -> (Pass, Standing) {
+        self.players.insert(call.connection, who);
+        self.evict(who, u64::MAX, CloseReason::REPLACED, false);
+        if let Some(member) = self.members.get_mut(&who) {
+            member.caller = Some(call);
             return (member.pass, member.standing);
         }
-        self.passes_made += 1;
-        let (pass, standing) = (Pass(self.passes_made), Standing::Knocked);
-        self.members.insert(player, Member { connection, entity, start, pass, standing });
-        self.passes.insert(pass, player);
+        let (pass, standing) = (Pass(call.serial), Standing::Knocked);
+        self.members
+            .insert(who, Member { who, caller: Some(call), admitted: None, pass, standing });
+        self.passes.insert(pass, who);
         (pass, Standing::New)
     }
 
-    /// Returns the holder of the pass, unless it has left.
-    pub fn set_standing(&mut self, pass: Pass, standing: Standing) -> Option<Member> {
-        let member = self.members.get_mut(self.passes.get(&pass)?)?;
-        member.standing = standing;
-        Some(*member)
+    /// Has the player's connections end that are under older leases than `lease`.
+    pub fn evict(&mut self, who: Who, lease: u64, reason: CloseReason, retires: bool) {
+        let calls = self.members.get(&who).into_iter().flat_map(Member::calls);
+        for Call { connection, serial, .. } in calls.filter(|call| call.lease < lease) {
+            let eviction = Eviction { connection, serial, reason, retires };
+            self.evictions.entry(connection.get()).or_insert(eviction).retires |= retires;
+        }
     }
 
-    /// Returns the player's pass if this was its newest connection.
+    /// Returns the holder of the pass and its connection that waits, if it has one.
+    pub fn set_standing(&mut self, pass: Pass, standing: Standing) -> Option<(Who, Call)> {
+        let member = self.members.get_mut(self.passes.get(&pass)?)?;
+        member.standing = standing;
+        Some((member.who, member.caller?))
+    }
+
+    /// Returns the player's pass if nothing is left of it.
     pub fn release(&mut self, id: ConnectionId) -> Option<Pass> {
-        let player = self.players.remove(&id).expect("an id is released once, to its origin");
-        self.evictions.retain(|&(evicted, _)| evicted != id);
+        let who = self.players.remove(&id).expect("an id is released once, to its origin");
+        self.evictions.remove(&id.get());
         self.free.push_back(id);
-        let pass = self.members.get(&player).filter(|member| member.connection == id)?.pass;
-        self.members.remove(&player);
+        let member = self.members.get_mut(&who)?;
+        for call in [&mut member.caller, &mut member.admitted] {
+            call.take_if(|call| call.connection == id);
+        }
+        let pass = member.calls().next().is_none().then_some(member.pass)?;
+        self.members.remove(&who);
         self.passes.remove(&pass);
         Some(pass)
     }

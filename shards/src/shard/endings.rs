@@ -2,7 +2,7 @@
 
 use throng_codec::EntityId;
 use throng_core::actions::Despawn;
-use throng_core::{Action, Fault, Kind};
+use throng_core::{Action, Kind};
 use throng_netio::{Close, CloseReason};
 
 use super::Shard;
@@ -40,7 +40,7 @@ impl Shard {
 
     /// After a panic nothing but the players is trusted. A region's creatures come back from their
     /// keepers; an instance ends.
-    pub(super) fn clear_up(&mut self, id: ZoneId, fault: Fault) {
+    pub(super) fn clear_up(&mut self, id: ZoneId) {
         let Zone { world, frontier, is_ending, .. } = &mut self.zones[id];
         for row in (0..world.entities.len()).rev() {
             if world.entities.column(self.game.kind)[row] != Kind::PLAYER {
@@ -51,10 +51,7 @@ impl Shard {
             *is_ending = true;
             world.end();
         }
-        self.counts[Counter::Faults] += 1;
-        let incident = Incident { instance: world.instance, has_ended: *is_ending, fault };
-        // The count still shows those that the log has no time for.
-        let _ = self.monitor.incidents.push(incident);
+        self.report_fault(id);
 
         // Or one client could have a region rebuilt in every tick.
         while let Some(handle) = self.zones[id].world.changes.culprits.pop() {
@@ -64,6 +61,15 @@ impl Shard {
                 self.close(row, Close::new(CloseReason::GAME_FAULT, 10));
             }
         }
+    }
+
+    pub(super) fn report_fault(&mut self, id: ZoneId) {
+        let Zone { world, is_ending, .. } = &mut self.zones[id];
+        let Some(fault) = world.changes.fault.take() else { return };
+        self.counts[Counter::Faults] += 1;
+        let incident = Incident { instance: world.instance, has_ended: *is_ending, fault };
+        // The count still shows those that the log has no time for.
+        let _ = self.monitor.incidents.push(incident);
     }
 
     pub(super) fn evacuate(&mut self, zone: ZoneId) {

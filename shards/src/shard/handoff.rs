@@ -139,8 +139,7 @@ impl Shard {
             } else {
                 player.view.rebind(&self.zones[id].scene);
             }
-            self.zones[id].add_player(seat.handle, player.session.connection.id());
-            self.players.insert(player, seat);
+            self.seat_player(player, seat);
         }
         batch.components.clear();
     }

@@ -91,7 +91,8 @@ impl Shard {
         datagram: &mut [u8],
         row: usize,
     ) -> Result<(), DropReason> {
-        let Session { connection, requests, symbols, .. } = &mut *self.players.sessions[row];
+        let Session { connection, entity, requests, symbols, persona, .. } =
+            &mut *self.players.sessions[row];
         if path != connection.path() {
             self.gate.tolerate_stranger(now_us, path)?;
         }
@@ -103,6 +104,10 @@ impl Shard {
             inputs: &mut self.players.inputs[row],
             requests,
             symbols,
+            entity,
+            persona,
+            courier: &mut self.courier,
+            name_requests: &mut self.name_requests,
             view: &self.players.views[row],
             answered: false,
         };

@@ -4,7 +4,7 @@ use throng_codec::{ConnectionId, EntityId};
 use throng_core::{Instance, Kind, MapId, World};
 
 use super::Shard;
-use crate::limits::{ACTIONS_UNDER_WAY, LOADER_ORDERS, MAX_WAITING_NOTICES};
+use crate::limits::{ACTIONS_UNDER_WAY, LOADER_ORDERS, MAX_WAITING_NOTICES, REALM_BATCH_BYTES};
 use crate::zone::LOBBY;
 use crate::{Counter, Gauge, Layout, Sighting};
 
@@ -43,6 +43,8 @@ impl Shard {
             Gauge::new("waiting actions", parcels, ACTIONS_UNDER_WAY * self.settings.shards),
             // What is under way when the limit is reached still ends, and is told of.
             Gauge::new("waiting notices", notices, 2 * MAX_WAITING_NOTICES),
+            // Each connection can add a login and a last save.
+            Gauge::new("bytes for the realm", self.courier.batch.len(), 4 * REALM_BATCH_BYTES),
             Gauge::new("loader orders", self.supply.outstanding.iter().sum(), 2 * LOADER_ORDERS),
         ];
         own.into_iter().chain(self.steward.iter().flat_map(|steward| steward.gauges()))
@@ -77,6 +79,8 @@ impl Shard {
         let levels = [
             (Counter::Players, self.players.len() - lobby.players),
             (Counter::Queued, lobby.players),
+            (Counter::Characters, self.players.characters),
+            (Counter::Absent, self.players.absent),
             (Counter::Entities, zones.entities()),
             (Counter::Ghosts, ghosts.sum()),
             (Counter::Instances, zones.instances()),

@@ -1,19 +1,19 @@
-//! Players joining, waiting and leaving.
+//! Players joining and waiting.
 
 use throng_codec::messages::{FieldName, Queued, Welcome};
-use throng_codec::{Channel, ConnectionId, EntityId};
+use throng_codec::{Channel, EntityId};
 use throng_core::{Audience, Destination, Instance, MapId};
 use throng_netio::{Applicant, Close, CloseReason, DropReason, Path, SendBatch};
 
 use super::Shard;
-use crate::lanes::{Notice, Pass, STEWARD, ToSteward};
-use crate::players::{InputQueue, Player, Route, Session, Standing};
+use crate::lanes::{Pass, STEWARD, ToSteward};
+use crate::players::{Call, InputQueue, Persona, Player, Session, Standing, Who};
 use crate::replication::View;
 use crate::zone::{LOBBY, Seat};
 use crate::{Counter, home_shard};
 
 const FULL: Close = Close::new(CloseReason::SERVER_FULL, 10);
-const SHUTTING_DOWN: Close = Close::new(CloseReason::SHUTTING_DOWN, 5);
+pub(super) const SHUTTING_DOWN: Close = Close::new(CloseReason::SHUTTING_DOWN, 5);
 
 impl Shard {
     #[cold]
@@ -38,29 +38,45 @@ impl Shard {
     /// A player waits in the lobby of the shard that admits it, until the steward lets it in.
     fn admit(&mut self, now_us: u64, applicant: Applicant, out: &mut SendBatch) {
         let claims = *applicant.claims();
+        let who = if claims.lease.is_some() {
+            Who::Character(claims.player)
+        } else {
+            Who::Visitor(claims.player)
+        };
+        let lease = claims.lease.unwrap_or(0);
         if self.stop_tick.is_some() {
             return self.gate.refuse(applicant, SHUTTING_DOWN, out);
         } else if home_shard(claims.player, self.settings.shards) != self.index {
             return self.gate.refuse(applicant, CloseReason::INVALID_TOKEN.into(), out);
+        } else if self
+            .roster
+            .member(who)
+            .is_some_and(|it| it.calls().any(|call| call.lease > lease))
+        {
+            return self.gate.refuse(applicant, CloseReason::REPLACED.into(), out);
         }
-        let Some(id) = self.peers.keeps_up(STEWARD).then(|| self.roster.take_id()).flatten() else {
+        let Some((id, serial)) =
+            self.peers.keeps_up(STEWARD).then(|| self.roster.take_id()).flatten()
+        else {
             return self.gate.refuse(applicant, FULL, out);
         };
 
         let mut connection = self.gate.accept(now_us, applicant, id, out);
         connection.skip_to_sequence(self.settings.first_sequence);
-        let lobby = &mut self.zones[LOBBY];
-        let handle = lobby.world.spawn_player(claims.player, [0; 3]);
-        let entity = lobby.world.entities.ids()[lobby.world.entities.len() - 1];
-        lobby.add_player(handle, id);
-        let (requests, symbols) = Default::default();
-        let session = Box::new(Session { connection, entity, requests, symbols });
+        let persona = claims
+            .lease
+            .map(|lease| Persona { character: claims.player, lease, ..Persona::default() }.into());
+        let (entity, requests, symbols) = Default::default();
+        let session = Box::new(Session { connection, serial, entity, requests, symbols, persona });
         let player = Player { session, view: View::new(), inputs: InputQueue::new() };
-        self.players.insert(player, Seat { zone: LOBBY, handle });
+        let entity = self.seat_in_lobby(claims.player, player);
         self.counts[Counter::Joins] += 1;
 
         let start = Destination::new(Instance::shared(MapId::START), claims.start, None);
-        match self.roster.admit(claims.player, id, entity, start) {
+        match self
+            .roster
+            .admit(who, Call { connection: id, serial, entity, start, lease, letters: 0 })
+        {
             (pass, Standing::New) => self.peers.tell_steward(ToSteward::Knock(pass)),
             (_, Standing::Knocked) => {}
             (pass, Standing::Queued(place)) => self.tell_place(pass, place),
@@ -69,9 +85,28 @@ impl Shard {
         }
     }
 
+    /// Gives the player with that id a new entity.
+    pub(super) fn seat_in_lobby(&mut self, id: u64, mut player: Player) -> EntityId {
+        let lobby = &mut self.zones[LOBBY].world;
+        let handle = lobby.spawn_player(id, [0; 3]);
+        let entity = lobby.entities.ids()[lobby.entities.len() - 1];
+        player.session.entity = entity;
+        self.seat_player(player, Seat { zone: LOBBY, handle });
+        entity
+    }
+
+    pub(super) fn seat_player(&mut self, player: Player, seat: Seat) {
+        self.zones[seat.zone].add_player(seat.handle, player.session.connection.id());
+        self.players.insert(player, seat);
+    }
+
     pub(super) fn let_in(&mut self, pass: Pass) {
-        if let Some(member) = self.roster.set_standing(pass, Standing::Inside) {
-            self.journeys.begin(member.entity, member.start, &mut self.peers);
+        match self.roster.set_standing(pass, Standing::Inside) {
+            Some((Who::Visitor(_), call)) => {
+                self.journeys.begin(call.entity, call.start, &mut self.peers)
+            }
+            Some((Who::Character(character), _)) => self.ask_to_enter(character),
+            None => {}
         }
     }
 
@@ -92,7 +127,7 @@ impl Shard {
     }
 
     fn waiting_row(&mut self, pass: Pass, standing: Standing) -> Option<usize> {
-        self.players.row(self.roster.set_standing(pass, standing)?.connection)
+        self.players.row(self.roster.set_standing(pass, standing)?.1.connection)
     }
 
     /// Tells a player where its journey has ended, and empties its view.
@@ -124,46 +159,13 @@ impl Shard {
         }
     }
 
-    /// Closes connections that have been replaced, and all of them once the server is stopping.
-    pub(super) fn close_unwanted(&mut self) {
-        for index in 0..self.roster.evictions.len() {
-            let (id, entity) = self.roster.evictions[index];
-            self.evict(id, entity);
+    /// Queues an encoded message in order. To skip one would break that channel's promise, so a
+    /// connection that cannot take it ends.
+    pub(super) fn tell(&mut self, row: usize, message: &[u8]) {
+        let connection = &mut self.players.sessions[row].connection;
+        if connection.sender(&mut self.host).bytes(Channel::Ordered, message).is_err() {
+            connection.close(&mut self.host, CloseReason::BACKLOG.into());
         }
-        if self.stop_tick.is_some() {
-            (0..self.players.len()).for_each(|row| self.close(row, SHUTTING_DOWN));
-        }
-    }
-
-    pub(super) fn evict(&mut self, id: ConnectionId, entity: EntityId) {
-        if let Some(row) =
-            self.players.row(id).filter(|&row| self.players.sessions[row].entity == entity)
-        {
-            self.close(row, CloseReason::REPLACED.into());
-        }
-    }
-
-    /// The player is removed when `transmit` has told the client.
-    pub(super) fn close(&mut self, row: usize, close: Close) {
-        self.players.sessions[row].connection.close(&mut self.host, close);
         self.players.due_us[row] = 0;
-    }
-
-    pub(super) fn remove_player(&mut self, row: usize) {
-        let Seat { zone, handle } = self.players.seats[row];
-        self.zones[zone].world.despawn(handle);
-        self.zones[zone].players -= 1;
-        let id = self.players.remove(row, Route::Unknown).session.connection.id();
-        match self.roster.origin(id).0 {
-            origin if origin == self.index => self.release(id),
-            origin => self.peers.tell(origin, Notice::Released(id)),
-        }
-        self.counts[Counter::Leaves] += 1;
-    }
-
-    pub(super) fn release(&mut self, id: ConnectionId) {
-        if let Some(pass) = self.roster.release(id) {
-            self.peers.tell_steward(ToSteward::Left(pass));
-        }
     }
 }

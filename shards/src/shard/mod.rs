@@ -1,17 +1,21 @@
 //! A shard: one core's share of the game, as a state machine. Time and datagrams go in, and
 //! datagrams come out. This file is the tick; each of its phases has a file of its own.
 
-mod actions;
+mod characters;
+mod departures;
 mod endings;
+mod errands;
 mod ghosts;
 mod handoff;
 mod ingress;
 mod inspect;
 mod journeys;
 mod lifecycle;
+mod parcels;
 mod report;
 mod requests;
 mod rings;
+mod saves;
 mod steering;
 mod streaming;
 mod transmit;
@@ -20,6 +24,7 @@ mod worlds;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use throng_codec::EntityId;
 use throng_core::{Game, Ids, Instance, MapId};
 use throng_netio::{Gate, Host};
 
@@ -62,9 +67,11 @@ pub struct Shard {
     supply: Supply,
     courier: Courier,
     journeys: Journeys,
-    /// The actions that have arrived for this tick.
+    /// The parcels that have arrived for this tick.
     parcels: Vec<Parcel>,
-    /// How many more actions this shard may have under way.
+    /// The players who have asked what another is called, each with that other.
+    name_requests: Vec<(EntityId, EntityId)>,
+    /// How many more parcels this shard may have under way.
     action_room: usize,
     /// How many more entities it may hand off in this tick.
     handoff_room: usize,
@@ -121,6 +128,7 @@ impl Shard {
             courier: Courier::new(),
             journeys: Journeys::default(),
             parcels: Vec::new(),
+            name_requests: Vec::new(),
             action_room: ACTIONS_UNDER_WAY,
             handoff_room: 0,
             governor: Governor::default(),
@@ -145,11 +153,13 @@ impl Shard {
         self.begin_tick(unix_s);
         self.read_rings(now_us);
         self.take_deliveries();
+        self.take_orders();
         self.close_unwanted();
-        self.apply_actions();
+        self.open_parcels();
         self.stream_sectors();
         self.apply_inputs(earned_ticks);
         self.step_worlds();
+        self.save_due();
         self.advance_journeys(now_us);
         self.take_census();
         self.publish_scenes();
@@ -174,9 +184,11 @@ impl Shard {
         (next_tick * 1_000_000).div_ceil(self.tick_hz())
     }
 
-    /// Whether it was told to stop and has closed every connection.
+    /// Whether it was told to stop, has closed every connection, and has sent the last saves.
     pub fn has_stopped(&self) -> bool {
-        self.stop_tick.is_some_and(|tick| self.tick >= tick) && self.players.len() == 0
+        self.stop_tick.is_some_and(|tick| self.tick >= tick)
+            && self.players.len() == 0
+            && self.courier.batch.is_empty()
     }
 
     /// Whether it waits for the [`Loader`](crate::Loader).

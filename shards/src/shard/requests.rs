@@ -1,18 +1,25 @@
 //! The messages that clients send, and those that the game sends them.
 
-use throng_codec::messages::{Name, NameRequest, Ping, Pong, TerrainChunk, TerrainRequest};
+use throng_codec::limits::MAX_REQUEST_BYTES;
+use throng_codec::messages::{
+    Give, Name, NameRequest, Outcome, Ping, Pong, TerrainChunk, TerrainRequest,
+};
 use throng_codec::quantise::units;
-use throng_codec::{Channel, DecodeError, Envelope, Envelopes, Inputs, Message, SymbolWriter};
+use throng_codec::{
+    Channel, DecodeError, EntityId, Envelope, Envelopes, Inputs, Message, Refusal, SymbolWriter,
+};
 use throng_core::Kind;
+use throng_core::realm::Ask;
 use throng_movement::PLANE_BYTES;
 use throng_movement::limits::MAX_PLANES;
 use throng_netio::{Allowance, CloseReason, Sender};
 
 use super::Shard;
 use crate::Counter;
-use crate::limits::{REQUEST_RATE, TERRAIN_REACH_M};
+use crate::limits::{NAME_REQUESTS, REALM_REQUEST_COST, REQUEST_RATE, TERRAIN_REACH_M};
+use crate::link::Courier;
 use crate::monitor::Counts;
-use crate::players::InputQueue;
+use crate::players::{InputQueue, Persona};
 use crate::replication::View;
 use crate::zone::{LOBBY, Seat, Zone, ZoneId, Zones};
 
@@ -25,6 +32,10 @@ pub(super) struct Desk<'a> {
     pub inputs: &'a mut InputQueue,
     pub requests: &'a mut Allowance,
     pub symbols: &'a mut SymbolWriter,
+    pub entity: &'a EntityId,
+    pub persona: &'a Option<Box<Persona>>,
+    pub courier: &'a mut Courier,
+    pub name_requests: &'a mut Vec<(EntityId, EntityId)>,
     /// The box itself, so that a datagram of inputs need not load the pointer.
     #[allow(clippy::borrowed_box)]
     pub view: &'a Box<View>,
@@ -63,6 +74,7 @@ impl Desk<'_> {
                 self.afford(2 * payload.len())
                     && sender.message(channel, &Pong::new(payload)).is_ok()
             }
+            Give::TAG => self.ask_realm(envelope.decode::<Give>()?.request, envelope, sender),
             _ if self.seat.zone == LOBBY => false,
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
             NameRequest::TAG => self.send_name(envelope.decode()?, sender),
@@ -82,6 +94,28 @@ impl Desk<'_> {
         self.answered |= answered;
         self.counts[Counter::RequestsRefused] += u64::from(!answered);
         Ok(())
+    }
+
+    /// Every request gets an outcome, from here or from the realm.
+    fn ask_realm(
+        &mut self,
+        request: u64,
+        Envelope { tag, body }: Envelope<'_>,
+        sender: &mut Sender<'_>,
+    ) -> bool {
+        let may_ask = self.requests.take(self.now_us, REQUEST_RATE, REALM_REQUEST_COST);
+        let refusal = match self.persona.as_deref() {
+            None => Refusal::NO_SUCH_CHARACTER,
+            Some(_) if body.len() > MAX_REQUEST_BYTES => Refusal::TOO_LARGE,
+            Some(persona) if may_ask && persona.name.is_some() && self.courier.keeps_up() => {
+                self.courier.send(&Ask::new(persona.character, persona.lease, tag, body));
+                return true;
+            }
+            Some(_) => Refusal::BUSY,
+        };
+        self.answered |=
+            sender.message(Channel::Ordered, &Outcome::new(request, 0, Some(refusal))).is_ok();
+        false
     }
 
     /// A chunk that is not loaded is ordered, and the client is told to ask again.
@@ -124,7 +158,14 @@ impl Desk<'_> {
         }
         let Zone { world, scene, .. } = &self.zones[self.seat.zone];
         scene.public_field(entity, world.game.kind.number()).is_some_and(|kind| {
-            let name = world.game.name_of(bytemuck::pod_read_unaligned::<Kind>(kind));
+            let kind = bytemuck::pod_read_unaligned::<Kind>(kind);
+            // Only the shard that owns a player has its name.
+            if kind == Kind::PLAYER {
+                let has_room = self.name_requests.len() < NAME_REQUESTS;
+                self.name_requests.extend(has_room.then_some((*self.entity, entity)));
+                return has_room;
+            }
+            let name = world.game.name_of(kind);
             self.symbols
                 .send(name, |name| sender.message(Channel::Ordered, &Name::new(entity, name)))
                 .is_ok()

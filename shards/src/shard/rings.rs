@@ -33,7 +33,7 @@ impl Shard {
         if !self.roster.evictions.is_empty() {
             for shard in (0..self.peers.count()).filter(|&shard| shard != self.index) {
                 if let Some(batch) = self.peers[shard].lossy.outlet.batch() {
-                    batch.evictions.extend_from_slice(&self.roster.evictions);
+                    batch.evictions.extend(self.roster.evictions.values());
                 }
             }
         }
@@ -54,6 +54,7 @@ impl Shard {
         for claim in batch.claims.drain(..) {
             self.zones.frontier_mut(claim.map).hear(from, &claim, self.tick);
         }
+        self.courier.batch.append(&mut batch.for_realm);
         batch.notices.drain(..).for_each(|notice| self.hear(from, notice));
         self.parcels.append(&mut batch.parcels);
     }
@@ -90,7 +91,7 @@ impl Shard {
 
     fn read_lossy(&mut self, from: u8, posted_tick: u64, batch: &mut Lossy) {
         self.read_ghosts(from, posted_tick, batch);
-        batch.evictions.drain(..).for_each(|(id, entity)| self.evict(id, entity));
+        batch.evictions.drain(..).for_each(|eviction| self.evict(&eviction));
         if let Some(steward) = &mut self.steward {
             steward.read(from, &mut batch.report);
         }

@@ -76,8 +76,9 @@ impl Shard {
         // From the back, because removing a row moves the last one into it.
         self.round.ended.sort_unstable();
         while let Some(row) = self.round.ended.pop() {
-            self.remove_player(row as usize);
+            self.end_connection(row as usize, now_us);
         }
+        self.courier.post();
         self.publish_counts();
         false
     }

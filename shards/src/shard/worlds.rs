@@ -44,8 +44,8 @@ impl Shard {
             let zone = self.zones.awake()[index];
             self.run_in(zone, |game, zone| zone.world.step(game));
             self.deliver_mail(zone);
-            if let Some(fault) = self.zones[zone].world.changes.fault.take() {
-                self.clear_up(zone, fault);
+            if self.zones[zone].world.changes.fault.is_some() {
+                self.clear_up(zone);
             }
             self.list_changes(zone);
             if self.zones[zone].is_ending {

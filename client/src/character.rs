@@ -1,0 +1,99 @@
+//! The player's character, and what it owns.
+
+use std::collections::BTreeMap;
+
+use throng_codec::messages;
+
+/// The character that a session plays. All that it shows has been committed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Character {
+    /// Its id, which never changes.
+    pub id: u64,
+    /// Its name.
+    pub name: String,
+    /// What it holds.
+    pub holdings: Holdings,
+    /// What its account holds, for all of its characters.
+    pub account: Holdings,
+}
+
+/// Currencies and items.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Holdings {
+    /// The balances that are not zero, by currency.
+    pub balances: BTreeMap<String, u64>,
+    /// The items, by id.
+    pub items: BTreeMap<u64, Item>,
+}
+
+/// A unique item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Item {
+    /// What kind of item it is.
+    pub template: String,
+    /// The game's version of `data`.
+    pub version: u16,
+    /// The game's own data.
+    pub data: Vec<u8>,
+}
+
+/// What one transaction has done to the player's holdings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The transaction's number.
+    pub transaction: u64,
+    /// Its reason, such as `gift`.
+    pub reason: String,
+    /// The name of the character who asked for it.
+    pub by: Option<String>,
+    /// It has changed what the account holds, and not the character.
+    pub of_account: bool,
+    /// What each currency has grown by.
+    pub amounts: BTreeMap<String, i64>,
+    /// The items that have come.
+    pub gained: Vec<u64>,
+    /// The items that have gone.
+    pub lost: Vec<u64>,
+}
+
+impl Holdings {
+    /// How much there is of a currency.
+    pub fn balance(&self, currency: &str) -> u64 {
+        self.balances.get(currency).copied().unwrap_or(0)
+    }
+}
+
+impl Character {
+    pub(crate) fn apply(&mut self, message: &messages::Holdings<'_>) -> Change {
+        let holdings = if message.of_account { &mut self.account } else { &mut self.holdings };
+        let amounts =
+            message.balances.iter().map(|messages::Balance { currency, amount, .. }| {
+                let before = match amount {
+                    0 => holdings.balances.remove(currency),
+                    _ => holdings.balances.insert(currency.into(), amount),
+                };
+                (currency.into(), amount.wrapping_sub(before.unwrap_or(0)).cast_signed())
+            });
+        let amounts = amounts.collect();
+        let lost = message.gone.iter().filter(|id| holdings.items.remove(id).is_some()).collect();
+        let gained = message.items.iter().filter_map(
+            |messages::Item { id, template, version, data, .. }| {
+                let item = Item { template: template.into(), version, data: data.into() };
+                holdings.items.insert(id, item).is_none().then_some(id)
+            },
+        );
+        Change {
+            transaction: message.transaction,
+            reason: message.reason.into(),
+            by: (!message.by.is_empty()).then(|| message.by.into()),
+            of_account: message.of_account,
+            amounts,
+            gained: gained.collect(),
+            lost,
+        }
+    }
+}

@@ -16,6 +16,11 @@ struct Queues {
     orders: ArrayQueue<Order>,
 }
 
+/// It has room for an ordinary tick's saves and requests.
+fn new_batch() -> Vec<u8> {
+    Vec::with_capacity(8192)
+}
+
 /// A shard's end of its link.
 pub(crate) struct Courier {
     queues: Arc<Queues>,
@@ -30,7 +35,7 @@ impl Courier {
             emptied: ArrayQueue::new(REALM_BATCHES),
             orders: ArrayQueue::new(REALM_ORDERS),
         };
-        Self { queues: queues.into(), batch: Vec::new() }
+        Self { queues: queues.into(), batch: new_batch() }
     }
 
     /// Whether the realm keeps up. If not, send it only what a connection sends once.
@@ -45,7 +50,7 @@ impl Courier {
     pub fn post(&mut self) {
         if !self.batch.is_empty() {
             self.batch = match self.queues.posted.push(std::mem::take(&mut self.batch)) {
-                Ok(()) => self.queues.emptied.pop().unwrap_or_default(),
+                Ok(()) => self.queues.emptied.pop().unwrap_or_else(new_batch),
                 Err(batch) => batch,
             };
         }

@@ -7,7 +7,10 @@ use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, Sna
 use throng_netio::{CloseReason, Connection, Host, SendBatch};
 
 use super::swarm::Shared;
+use super::trader::Trader;
 use super::walker::Walker;
+use crate::Event;
+use crate::dealings::Dealings;
 use crate::prediction::REPEATS;
 
 /// Payloads are padded to this, because the datagrams of one burst must be of one size.
@@ -25,6 +28,8 @@ struct Mind {
     queued: bool,
     welcomed: bool,
     joined: bool,
+    /// Only a character has these.
+    business: Option<Box<(Dealings, Trader)>>,
 }
 
 #[repr(C)]
@@ -62,6 +67,12 @@ impl Bot {
         let mind = &mut self.mind;
         if !mind.joined || shared.muted {
             return self.connection.flush(now_us, host, out);
+        }
+        if let Some((dealings, trader)) = mind.business.as_deref_mut() {
+            while let Some(gift) = trader.next_gift(now_us, dealings.character.as_ref(), shared) {
+                trader.asked(now_us, dealings.give(&gift).ok(), shared);
+            }
+            dealings.send(now_us, &mut self.connection.sender(host));
         }
         mind.recent = [
             mind.recent[1],
@@ -104,6 +115,11 @@ impl Mind {
             shared.tally.snapshots += u64::from(self.ack.advance(own.number));
             shared.tally.joined += u64::from(!std::mem::replace(&mut self.joined, true));
             self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
+        } else if Dealings::handles(envelope.tag) {
+            let (dealings, trader) = &mut **self.business.get_or_insert_default();
+            if let Some(Event::Outcome(request, outcome)) = dealings.take(now_us, envelope)? {
+                trader.settle(now_us, request, outcome.is_ok(), shared);
+            }
         }
         Ok(())
     }

@@ -7,10 +7,12 @@ mod bot;
 mod cohort;
 mod swarm;
 mod tally;
+mod trader;
 mod walker;
 mod witness;
 
 pub use swarm::{Mint, Plan, Remote, Swarm};
 pub use tally::Tally;
+pub use trader::Trade;
 pub use walker::Pen;
 pub use witness::{Sample, Testimony};

@@ -13,7 +13,7 @@ use throng_netio::udp::{BATCH_DATAGRAMS, bind};
 
 use super::cohort::{Cohort, Kit};
 use super::witness::Witness;
-use super::{Pen, Sample, Tally, Testimony};
+use super::{Pen, Sample, Tally, Testimony, Trade};
 use crate::client::any_address;
 use crate::{Client, Options};
 
@@ -72,6 +72,7 @@ pub(super) struct Shared {
     pub still: bool,
     pub muted: bool,
     pub dial_slots: usize,
+    pub trade: Option<Trade>,
     pub random: Rng,
     pub tally: Tally,
     pub samples: Vec<Sample>,
@@ -166,6 +167,16 @@ impl Swarm {
         self.witnesses.iter().filter_map(Witness::testimony).collect()
     }
 
+    /// Makes the bots that play characters trade, or stop.
+    pub fn set_trade(&mut self, trade: Option<Trade>) {
+        self.shared.trade = trade;
+    }
+
+    /// Makes all but the witnesses vanish without a word, as if their network had failed.
+    pub fn vanish(&mut self) {
+        self.cohorts.clear();
+    }
+
     /// Makes every bot stop walking. They go on sending inputs.
     pub fn stand_still(&mut self) {
         self.shared.still = true;
@@ -197,6 +208,7 @@ impl Swarm {
             still,
             muted,
             dial_slots,
+            trade: None,
             random,
             tally,
             samples,

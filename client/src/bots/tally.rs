@@ -35,6 +35,16 @@ pub struct Tally {
     pub corrections: u64,
     /// Messages that a bot could not read.
     pub bad_messages: u64,
+    /// Gifts that bots have asked for.
+    pub gifts: u64,
+    /// Those that were confirmed.
+    pub transfers: u64,
+    /// The items in those.
+    pub items_given: u64,
+    /// Those that were refused.
+    pub transfers_refused: u64,
+    /// From asking for a gift to its confirmation, in microseconds.
+    pub transfer_times_us: Histogram<u64>,
     /// From a witness's input to the tick that applied it, plus the way back, in microseconds.
     pub input_delays_us: Histogram<u64>,
     /// The round trips of witnesses' reliable requests, in microseconds.
@@ -59,6 +69,11 @@ impl Default for Tally {
             witnessed_in_view: 0,
             corrections: 0,
             bad_messages: 0,
+            gifts: 0,
+            transfers: 0,
+            items_given: 0,
+            transfers_refused: 0,
+            transfer_times_us: histogram(),
             input_delays_us: histogram(),
             reply_times_us: histogram(),
         }
@@ -73,6 +88,7 @@ impl Tally {
         }
         add!(joined queued failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
+        add!(gifts transfers items_given transfers_refused transfer_times_us);
         self.first_failure = self.first_failure.or(other.first_failure);
     }
 

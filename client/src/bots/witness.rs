@@ -4,6 +4,7 @@ use throng_codec::snapshot::State;
 use throng_codec::{Body, Channel, EntityId, Input};
 
 use super::swarm::Shared;
+use super::trader::Trader;
 use super::walker::Walker;
 use crate::{Client, Event, Stats};
 
@@ -38,6 +39,7 @@ pub struct Testimony {
 pub(super) struct Witness {
     client: Client,
     walker: Walker,
+    trader: Trader,
     counted: Stats,
     ping_at_us: u64,
     jump_at_us: u64,
@@ -51,6 +53,7 @@ impl Witness {
         Self {
             client,
             walker: Walker::default(),
+            trader: Trader::default(),
             counted: Stats::default(),
             ping_at_us,
             jump_at_us,
@@ -68,6 +71,9 @@ impl Witness {
         {
             self.ping_at_us = now_us + PING_US;
         }
+        while let Some(gift) = self.trader.next_gift(now_us, self.client.character(), shared) {
+            self.trader.asked(now_us, self.client.give(&gift).ok(), shared);
+        }
         self.client.update(input);
         if let Some((_, body)) = self.client.my_body() {
             self.walker.keep_to(shared.pen, body.position, now_us, &mut shared.random);
@@ -84,6 +90,9 @@ impl Witness {
                 shared.tally.queued += u64::from(!std::mem::replace(&mut self.queued, true))
             }
             Event::Joined(_) => shared.tally.joined += 1,
+            Event::Outcome(request, outcome) => {
+                self.trader.settle(now_us, request, outcome.is_ok(), shared)
+            }
             Event::Closed(close) => shared.tally.fail(close),
             Event::Pong(_, payload) => match payload.try_into().map(u64::from_le_bytes) {
                 Ok(sent_us) => shared.tally.reply_times_us += now_us.saturating_sub(sent_us),

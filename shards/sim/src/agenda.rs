@@ -19,6 +19,7 @@ pub(crate) enum Happening {
     Load {
         periodic: bool,
     },
+    Realm,
     Frame(StayId),
     Rejoin {
         player: usize,

@@ -14,6 +14,9 @@ use crate::stay::StayId;
 /// More than the batches that a ring holds.
 const RING_FILLING_TICKS: usize = 20;
 
+/// The younger a server is, the less likely it is to crash, so that it gets to do some work.
+const MAX_UPTIME_US: u64 = 15_000_000;
+
 named! {
     /// A kind of fault.
     pub enum Fault {
@@ -41,6 +44,16 @@ named! {
         Deafness "deafness",
         /// A client crashes, and joins again at once from the same address.
         Crash "crash",
+        /// A client gives up on its connection, and resumes at once.
+        Reconnect "reconnect",
+        /// The server is killed, at any step of a commit, and starts again.
+        ServerCrash "server_crash",
+        /// The database answers nothing for a while.
+        DatabaseStall "database_stall",
+        /// It fails every job for a while.
+        DatabaseOutage "database_outage",
+        /// Commits end in an error, whether or not they have taken place.
+        LostCommitReply "lost_commit_reply",
         /// A shard does nothing, at times for longer than the timeout.
         Stall "stall",
         /// A shard stalls while another hands it a new creature in every tick.
@@ -110,6 +123,28 @@ impl Fault {
                 stage.stays[id.0].session = None;
                 stage.dial(stage.stays[id.0].player, Some(stage.stays[id.0].address));
             }
+            Self::Reconnect => {
+                let id = victim(stage)?;
+                stage.cut_off(id);
+                stage.dial(stage.stays[id.0].player, None);
+            }
+            Self::ServerCrash => {
+                let up_us = stage.now_us - stage.crashed_us.unwrap_or(stage.scenario.start_us);
+                stage.must_crash = up_us > stage.random.u64(..MAX_UPTIME_US);
+                return stage.must_crash.then_some(());
+            }
+            Self::DatabaseStall => {
+                stage.database.stalled_until_us =
+                    outage_end_us(stage).max(stage.database.stalled_until_us)
+            }
+            Self::DatabaseOutage => {
+                stage.database.down_until_us =
+                    outage_end_us(stage).max(stage.database.down_until_us)
+            }
+            Self::LostCommitReply => {
+                stage.database.flaky_until_us = stage.now_us + stage.random.u64(..3_000_000);
+                return None;
+            }
             Self::Stall => {
                 let shard = stage.random.usize(..stage.server.shards());
                 let until_us = outage_end_us(stage);
@@ -168,6 +203,7 @@ pub(crate) fn stop(stage: &mut Stage) {
         player.lanes.iter_mut().for_each(|lane| lane.lift_spells());
         player.outages.iter_mut().for_each(|outage| outage.end = outage.end.min(stage.now_us));
     }
+    stage.database.end_faults(stage.now_us);
     stage.server.end_stalls(stage.now_us, &mut stage.agenda);
     for fault in Fault::ALL {
         let wrap_us = fault.wrap_us(stage.scenario.tuning.tick_hz);

@@ -6,8 +6,11 @@
 mod activities;
 mod agenda;
 mod atlas;
+mod characters;
 mod checkers;
+mod crash;
 mod crowd;
+mod database;
 mod digest;
 mod failure;
 mod faults;

@@ -1,6 +1,6 @@
 //! What checkers are told.
 
-use throng_client::{Channel, EntityId, Event};
+use throng_client::{Channel, EntityId, Event, RequestId};
 
 use throng_core::Instance;
 use throng_shards::Incident;
@@ -68,12 +68,45 @@ pub(crate) enum Note {
     Closed(Instance),
     /// A shard has reported a panic.
     Panicked(usize, Incident),
+    /// That character has made a request.
+    Asked(u64, RequestId, Intent),
+    /// The database has committed the transaction with that number and id.
+    Committed(u64, String),
+    /// It has committed a save of that character.
+    Saved(u64, Saved),
+    /// The server is about to be killed.
+    Crashed,
+}
+
+/// What a gift is to move.
+#[derive(Clone, Copy)]
+pub(crate) struct Intent {
+    pub giver: Purse,
+    pub taker: Purse,
+    pub gold: u64,
+    pub item: Option<u64>,
+}
+
+/// Each account has the id of its one character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Purse {
+    Character(u64),
+    Account(u64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Saved {
+    pub position: Option<[i32; 2]>,
+    /// The one of the rules' fields that is kept.
+    pub field: u16,
 }
 
 /// The messages of one kind on one channel of one player's connection.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stream {
     pub entity: EntityId,
+    /// For pings. A character's entity can have one connection after another.
+    pub stay: Option<StayId>,
     pub flow: Flow,
     pub channel: Channel,
 }

@@ -99,7 +99,8 @@ impl Simulation {
         self.activities.clear();
         self.stage.stays.iter_mut().for_each(|stay| stay.gait.stand());
         self.stage.server.set_creatures_resting(true);
-        self.demand(Goal::Settled, self.stage.timeout_us() + RECOVERY_US)
+        let resume_us = u64::from(self.stage.scenario.settings.resume_s) * 1_000_000;
+        self.demand(Goal::Settled, self.stage.timeout_us() + resume_us + RECOVERY_US)
     }
 
     /// The creatures that are not a map's own go too, so that anything that remains is a leak.
@@ -142,6 +143,7 @@ impl Simulation {
         };
         stage.server.report(&mut report.coverage);
         checkers.report(&mut report);
+        report += self.earlier.clone();
         report
     }
 }

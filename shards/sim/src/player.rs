@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use fastrand::Rng;
+use throng_client::Session;
 
+use crate::characters::Selection;
 use crate::link::{Direction, Lane};
 use crate::scenario::pick;
 use crate::stay::StayId;
@@ -14,6 +16,10 @@ pub(crate) struct Player {
     pub present: bool,
     /// No fault is aimed at a sheltered player.
     pub sheltered: bool,
+    /// It has asked the realm for a token.
+    pub selection: Option<Selection>,
+    /// The session that its next token is to resume.
+    pub interrupted: Option<Box<Session>>,
     /// Oldest first.
     pub stays: Vec<StayId>,
     pub frame_us: u64,
@@ -36,6 +42,8 @@ impl Player {
         Self {
             present: false,
             sheltered: random.f32() < scenario.sheltered_share,
+            selection: None,
+            interrupted: None,
             stays: Vec::new(),
             frame_us: 1_000_000 / pick(random, &[15, 30, 30, 60, 60, 75, 144]),
             clock_start_us,

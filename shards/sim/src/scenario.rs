@@ -24,6 +24,8 @@ pub struct Scenario {
     pub settings: Settings,
     /// The players. Not all of them are in the world at all times.
     pub players: usize,
+    /// How many of them, from the first on, play characters. The others are visitors.
+    pub characters: usize,
     /// The kinds of fault that strike.
     pub faults: Vec<Fault>,
     /// The mean time between two strikes.
@@ -79,6 +81,7 @@ impl Scenario {
             tuning,
             settings,
             players,
+            characters: pick(random, &[0, players / 2, players, players]),
             faults,
             fault_gap_us: pick(random, &[150_000, 400_000, 1_000_000]),
             sheltered_share: pick(random, &[0.0, 0.25, 0.5]),
@@ -127,6 +130,7 @@ fn settings(random: &mut Rng, tuning: &Tuning, shards: usize, players: usize) ->
     }
     settings.max_instances = pick(random, &[2, 1000, 1000]);
     settings.instance_idle_s = pick(random, &[0, 1, 5]);
+    settings.resume_s = pick(random, &[0, 1, 4, 4]);
     let rates = [5, 10, 15, 20, 30, 60].into_iter();
     let rates: Vec<_> = rates.filter(|&hz| tuning.tick_hz.is_multiple_of(hz)).collect();
     settings.snapshot_hz = pick(random, &rates);

@@ -10,7 +10,7 @@ use crate::observation::{Note, Observation, Sender};
 use crate::server::Progress;
 use crate::stage::Stage;
 use crate::stay::StayId;
-use crate::{Activity, Counts, Failure, Fault, Scenario, activities, faults};
+use crate::{Activity, Counts, Failure, Fault, Report, Scenario, activities, faults};
 
 pub(crate) struct Simulation {
     pub stage: Stage,
@@ -22,6 +22,8 @@ pub(crate) struct Simulation {
     pub activity_counts: Counts,
     /// The creatures that were spawned and are not a map's own.
     pub strays: Vec<EntityId>,
+    /// What the runs of the server that have crashed had counted.
+    pub earlier: Report,
     out: SendBatch,
 }
 
@@ -30,10 +32,14 @@ impl Simulation {
         let mut stage = Stage::new(scenario);
         stage.server.start(stage.now_us, &mut stage.agenda);
         stage.agenda.add(stage.now_us, Happening::Load { periodic: true });
+        if !stage.database.logins.is_empty() {
+            stage.agenda.add(stage.now_us, Happening::Realm);
+        }
         stage.agenda.add(stage.now_us, Happening::Activity);
         stage.agenda.add(stage.now_us, Happening::Fault);
-        let (checkers, activities, faults, activity_counts, strays, out) = Default::default();
-        Self { stage, checkers, activities, faults, activity_counts, strays, out }
+        let (checkers, activities, faults, activity_counts, strays, earlier, out) =
+            Default::default();
+        Self { stage, checkers, activities, faults, activity_counts, strays, earlier, out }
     }
 
     pub fn advance(&mut self, duration_us: u64) -> Result<(), Failure> {
@@ -55,6 +61,7 @@ impl Simulation {
             Happening::Load { periodic } => {
                 stage.server.load(stage.now_us, periodic, &mut stage.agenda)
             }
+            Happening::Realm => stage.run_realm(),
             Happening::Frame(stay) => self.run_frame(stay)?,
             Happening::ReachServer(from, packet) => {
                 stage.server.deliver(stage.now_us, from, packet.bytes, &mut stage.agenda);
@@ -76,6 +83,9 @@ impl Simulation {
                 faults::strike_any(&self.faults, stage);
                 let gap_us = stage.random.u64(..2 * stage.scenario.fault_gap_us);
                 stage.agenda.add(stage.now_us + gap_us, Happening::Fault);
+                if std::mem::take(&mut stage.must_crash) {
+                    self.crash()?;
+                }
             }
         }
         Ok(())
@@ -95,7 +105,7 @@ impl Simulation {
 
     fn run_frame(&mut self, id: StayId) -> Result<(), Failure> {
         let player = self.stage.stays[id.0].player;
-        let clock_us = self.stage.players[player].clock_start_us + self.stage.elapsed_us();
+        let clock_us = self.stage.clock_us(player);
         for mut packet in std::mem::take(&mut self.stage.stays[id.0].inbox) {
             let Some(session) = &mut self.stage.stays[id.0].session else { break };
             let Stats { snapshots, corrections, .. } = *session.stats();
@@ -115,6 +125,13 @@ impl Simulation {
         session.update(clock_us, input, &mut self.out);
         self.launch(Sender::Client(id))?;
         self.take_events(id)?;
+        let stage = &mut self.stage;
+        if stage.stays[id.0].session.as_ref().is_some_and(|session| session.is_interrupted()) {
+            stage.cut_off(id);
+            stage
+                .agenda
+                .add(stage.now_us + stage.random.u64(..500_000), Happening::Rejoin { player });
+        }
 
         let frame_us = self.stage.players[player].frame_us;
         let gap_us = self.stage.random.u64(frame_us * 9 / 10..frame_us * 11 / 10);
@@ -126,7 +143,12 @@ impl Simulation {
         while let Some(event) =
             self.stage.stays[id.0].session.as_mut().and_then(|session| session.next_event())
         {
-            self.tell(Observation::Event { stay: id, event: &event })?;
+            // An interruption empties the view, whatever the server does.
+            let session = self.stage.stays[id.0].session.as_ref();
+            if !(matches!(event, Event::Leave(_)) && session.is_some_and(|it| it.is_interrupted()))
+            {
+                self.tell(Observation::Event { stay: id, event: &event })?;
+            }
             let stage = &mut self.stage;
             match event {
                 Event::Queued(place) => stage.stays[id.0].place = Some(place),
@@ -156,7 +178,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn tell_notes(&mut self) -> Result<(), Failure> {
+    pub fn tell_notes(&mut self) -> Result<(), Failure> {
         let notes = std::mem::take(&mut self.stage.notes);
         notes.iter().try_for_each(|note| {
             if let Note::Spawned(id, None) = *note {

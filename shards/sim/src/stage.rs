@@ -4,17 +4,19 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
-use throng_client::{EntityId, Options, Session};
+use throng_client::{EntityId, Input, Options, Session};
 
 use throng_core::Instance;
+use throng_netio::SendBatch;
 
 use crate::activities::{Gait, starting_place};
 use crate::agenda::{Agenda, Happening};
+use crate::database::Database;
 use crate::link::{Direction, Packet};
 use crate::observation::Note;
 use crate::player::Player;
 use crate::scenario::pick;
-use crate::server::Server;
+use crate::server::{Server, VISITOR};
 use crate::stay::{Stay, StayId};
 use crate::{Counts, Scenario};
 
@@ -25,6 +27,10 @@ pub(crate) struct Stage {
     pub random: Rng,
     pub agenda: Agenda,
     pub server: Server,
+    pub database: Database,
+    /// When the server last crashed, and whether it is to now.
+    pub crashed_us: Option<u64>,
+    pub must_crash: bool,
     pub players: Vec<Player>,
     pub stays: Vec<Stay>,
     /// What the checkers have yet to be told.
@@ -42,6 +48,9 @@ impl Stage {
             now_us: scenario.start_us,
             agenda: Agenda::default(),
             server: Server::new(&scenario, &mut random),
+            database: Database::new(scenario.characters.min(scenario.players) as u64),
+            crashed_us: None,
+            must_crash: false,
             players: (0..scenario.players).map(|_| Player::new(&scenario, &mut random)).collect(),
             stays: Vec::new(),
             notes: Vec::new(),
@@ -89,13 +98,26 @@ impl Stage {
         self.stays.iter().filter_map(|stay| Some((stay, stay.playing()?)))
     }
 
-    /// Begins a stay with a new token, from `address` or else from a new one.
+    pub fn character_of(&self, player: usize) -> Option<u64> {
+        (player < self.database.logins.len()).then_some(player as u64 + 1)
+    }
+
+    /// Gets a new token, to begin a stay from `address` or else from a new one.
     pub fn dial(&mut self, player: usize, address: Option<SocketAddr>) {
+        self.players[player].present = true;
+        match self.character_of(player) {
+            Some(character) => self.select(player, character, address),
+            None => self.connect(player, address, None),
+        }
+    }
+
+    pub fn connect(&mut self, player: usize, address: Option<SocketAddr>, lease: Option<u64>) {
         let (id, start) = (StayId(self.stays.len()), starting_place(self));
         let address = address.unwrap_or_else(|| self.unused_address());
         let (mut entropy, attempt) = ([0; 56], self.random.u64(..));
         self.random.fill(&mut entropy);
-        let token = self.server.mint(self.now_us, player as u64, start, entropy);
+        let who = self.character_of(player).unwrap_or(VISITOR | player as u64);
+        let token = self.server.mint(self.now_us, who, start, lease, entropy);
         // The client's form of a token: a version, the server's name, a route and the secret.
         let secret = token.to_bytes()[3 + token.server().len()..][..32].try_into();
         self.notes.push(Note::Dialed { stay: id, secret: secret.expect("32 bytes"), attempt });
@@ -103,15 +125,24 @@ impl Stage {
         let mut options = Options::default();
         options.timeout_us = self.timeout_us();
         options.terrain_reach_m = pick(&mut self.random, &[8.0, 32.0, 64.0]);
+        options.resume_s = if lease.is_some() { 3600 } else { 0 };
+        let session = match self.players[player].interrupted.take() {
+            Some(mut session) => {
+                session.resume(token, Server::ADDRESS, attempt);
+                session
+            }
+            None => Session::new(token, Server::ADDRESS, options, attempt).into(),
+        };
         self.stays.push(Stay {
             id,
             player,
-            session: Some(Box::new(Session::new(token, Server::ADDRESS, options, attempt))),
+            session: Some(session),
             entity: None,
             place: None,
             address,
             dialed_us: self.now_us,
             moved: false,
+            is_superseded: false,
             leaving: false,
             deaf: false,
             inbox: Vec::new(),
@@ -120,13 +151,41 @@ impl Stage {
         });
         self.by_address.insert(address, id);
         self.players[player].stays.push(id);
-        self.players[player].present = true;
         self.agenda.add(self.now_us, Happening::Frame(id));
     }
 
     pub fn joined(&mut self, stay: StayId, entity: EntityId) {
         self.stays[stay.0].entity = Some(entity);
-        self.by_entity.insert(entity, stay);
+        let newest = self.by_entity.entry(entity).or_insert(stay);
+        *newest = stay.max(*newest);
+    }
+
+    /// A new run of the server makes the same ids again.
+    pub fn forget_entities(&mut self) {
+        self.by_entity.clear();
+        self.stays.iter_mut().for_each(|stay| stay.entity = None);
+    }
+
+    /// The player's clock.
+    pub fn clock_us(&self, player: usize) -> u64 {
+        self.players[player].clock_start_us + self.elapsed_us()
+    }
+
+    /// Ends a stay without a word to the server. If it is a character's current one, its session
+    /// times out at once, as on a machine that wakes from sleep, and is kept to be resumed.
+    pub fn cut_off(&mut self, id: StayId) {
+        let player = self.stays[id.0].player;
+        let is_current = self.current_stay(player).is_some_and(|stay| stay.id == id);
+        let Some(mut session) = self.stays[id.0].session.take().filter(|_| is_current) else {
+            return;
+        };
+        // A handshake begins to count its time with its first frame.
+        for _ in 0..2 {
+            self.players[player].clock_start_us += self.timeout_us();
+            session.update(self.clock_us(player), Input::default(), &mut SendBatch::default());
+        }
+        while session.next_event().is_some() {}
+        self.players[player].interrupted = session.is_interrupted().then_some(session);
     }
 
     /// An address in a range that is reserved for tests.

@@ -1,4 +1,5 @@
-//! One player's stay on the server: one token, one session, one entity.
+//! One player's stay on the server: one token and one connection. A character's next stay may have
+//! the same session and the same entity.
 
 use std::fmt;
 use std::net::SocketAddr;
@@ -31,6 +32,8 @@ pub(crate) struct Stay {
     pub dialed_us: u64,
     /// Its address has changed at least once.
     pub moved: bool,
+    /// Its character has been selected again since.
+    pub is_superseded: bool,
     /// It has been told to leave.
     pub leaving: bool,
     /// It sends, and never receives again.

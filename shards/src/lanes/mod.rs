@@ -75,7 +75,7 @@ impl Batch for Sure {
             claims: Vec::new(),
             for_realm: Vec::new(),
             notices: Vec::with_capacity(USUAL_HANDOFFS),
-            parcels: Vec::new(),
+            parcels: Vec::with_capacity(USUAL_HANDOFFS),
         }
     }
 }

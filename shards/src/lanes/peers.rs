@@ -34,7 +34,7 @@ impl Peers {
         each_shard.map(|((sure, lossy), forwards)| {
             let peer = |((sure, lossy), forwards)| {
                 let (parcels, settled, notices) =
-                    (Vec::new(), 0, Vec::with_capacity(USUAL_HANDOFFS));
+                    (Vec::with_capacity(USUAL_HANDOFFS), 0, Vec::with_capacity(USUAL_HANDOFFS));
                 Peer { sure, lossy, forwards, parcels, settled, for_realm: Vec::new(), notices }
             };
             Self(sure.into_iter().zip(lossy).zip(forwards).map(peer).collect())

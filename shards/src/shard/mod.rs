@@ -127,7 +127,7 @@ impl Shard {
             supply,
             courier: Courier::new(),
             journeys: Journeys::default(),
-            parcels: Vec::new(),
+            parcels: Vec::with_capacity(HANDOFFS_PER_TICK),
             name_requests: Vec::new(),
             action_room: ACTIONS_UNDER_WAY,
             handoff_room: 0,

@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use throng_codec::Channel;
+use throng_client::{Channel, Gift};
 use throng_shards::Counter;
 
 use crate::stage::{Stage, wilds};
@@ -41,9 +41,14 @@ pub fn counted(work: impl FnOnce()) -> u64 {
 }
 
 #[test]
-fn a_steady_tick_with_hand_offs_messages_and_loss_allocates_nothing() {
+fn a_steady_tick_with_hand_offs_messages_gifts_saves_and_loss_allocates_nothing() {
     let mut stage = Stage::new(wilds(160, 300), 4);
-    stage.populate(60);
+    for index in 0..30 {
+        let hero = stage.enrol(&format!("Hero {index}"));
+        let lease = stage.select(hero);
+        stage.dial_with(hero.id, None, Some(lease));
+    }
+    stage.populate(30);
     stage.loss = 0.02;
     let play = |stage: &mut Stage, seconds| {
         for _ in 0..seconds {
@@ -51,6 +56,10 @@ fn a_steady_tick_with_hand_offs_messages_and_loss_allocates_nothing() {
                 .actors
                 .iter_mut()
                 .for_each(|actor| actor.session.ping(Channel::Ordered, &[7; 600]).unwrap());
+            for (index, actor) in stage.actors[..30].iter_mut().enumerate() {
+                let gift = Gift::to(format!("Hero {}", (index + 1) % 30)).currency("gold", 1);
+                actor.session.give(&gift).unwrap();
+            }
             stage.run_ms(1000);
             stage.sent.clear();
         }
@@ -63,6 +72,8 @@ fn a_steady_tick_with_hand_offs_messages_and_loss_allocates_nothing() {
     let before = counters.map(|counter| stage.total(counter));
     play(&mut stage, 10);
     assert_eq!(stage.allocations, 0);
+    let stats = stage.back.realm.stats();
+    assert!(stats.saves > 150 && stats.transactions > 700);
     // Only a player's hand-off leaves datagrams to forward.
     let [handoffs, forwarded, snapshots] =
         [0, 1, 2].map(|index| stage.total(counters[index]) - before[index]);

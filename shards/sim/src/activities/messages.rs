@@ -25,7 +25,7 @@ pub(crate) struct Postage {
 
 impl Postage {
     /// The number of a message for which the server handles `bytes`, if there is room for it.
-    fn stamp(&mut self, session: &Session, bytes: usize) -> Option<u32> {
+    pub(super) fn stamp(&mut self, session: &Session, bytes: usize) -> Option<u32> {
         let owed = if session.has_unacknowledged() { self.unacknowledged_requests } else { 0 };
         let owed = Some(owed + 1 + bytes / 1024).filter(|&it| it <= MAX_UNACKNOWLEDGED_REQUESTS)?;
         (self.numbered, self.unacknowledged_requests) = (self.numbered + 1, owed);
@@ -91,6 +91,7 @@ fn post(stage: &mut Stage, id: StayId, flow: Flow, channel: Channel, bytes: usiz
         _ => session.send(channel, &Letter::new(channel == Channel::Ordered, &payload)),
     };
     sent.ok()?;
-    stage.notes.push(Note::Posted(Stream { entity, flow, channel }, Parcel::of(&payload)));
+    let stay = (flow == Flow::Ping).then_some(id);
+    stage.notes.push(Note::Posted(Stream { entity, stay, flow, channel }, Parcel::of(&payload)));
     Some(())
 }

@@ -1,5 +1,6 @@
 //! What players and the game do.
 
+mod gifts;
 mod messages;
 mod movement;
 
@@ -44,7 +45,9 @@ named! {
         Attack "attack",
         /// A player or a creature is sent to any place in any instance.
         Teleport "teleport",
-        /// A creature appears.
+        /// A character gives gold and items to others, or to its account.
+Give "give",
+/// A creature appears.
         Spawn "spawn",
         /// A creature disappears.
         Despawn "despawn",
@@ -58,7 +61,7 @@ impl Activity {
             Self::Leave | Self::LogInAgain => 1,
             Self::Teleport => 2,
             Self::JoinLate | Self::Stand | Self::Spawn | Self::Despawn => 4,
-            Self::ChangeFields => 16,
+            Self::ChangeFields | Self::Give => 16,
             _ => 8,
         }
     }
@@ -82,6 +85,11 @@ impl Activity {
             Self::JoinLate => return None,
             Self::LogInAgain => stage.dial(player, None),
             Self::Ping => messages::ping(stage, id)?,
+            Self::Give => gifts::give(stage, id)?,
+            // The rules could not tell which of a character's connections a letter belongs to.
+            Self::SendLetters | Self::OrderLetters if stage.character_of(player).is_some() => {
+                return None;
+            }
             Self::SendLetters => messages::send_letters(stage, id)?,
             Self::OrderLetters => messages::order_letters(stage, id)?,
             Self::Attack => {

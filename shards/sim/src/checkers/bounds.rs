@@ -9,7 +9,8 @@ use crate::stage::Stage;
 const MAX_DATAGRAM_BYTES: usize = 1200;
 
 /// The gauges that are zero on a server without players.
-const RETURNED: [&str; 9] = [
+const RETURNED: [&str; 10] = [
+    "bytes for the realm",
     "pooled bytes",
     "connection ids",
     "own actions",

@@ -44,7 +44,10 @@ impl Checker for Connections {
                     self.admitted.insert(stay, self.admitted.len());
                 }
             }
-            Observation::Event { stay, event: Event::Closed(close) } => {
+            Observation::Event {
+                stay,
+                event: Event::Closed(close) | Event::Interrupted(close),
+            } => {
                 let cause = self.cause(stage, &stage.stays[stay.0], close.reason);
                 let cause = cause.ok_or_else(|| format!("{stay} ended for no cause: {close}"))?;
                 self.endings.add(cause, 1);
@@ -83,8 +86,8 @@ impl Connections {
     fn cause(&self, stage: &Stage, stay: &Stay, reason: CloseReason) -> Option<&'static str> {
         let player = &stage.players[stay.player];
         let place = self.admitted.get(&stay.id);
-        let replaced =
-            place.is_some() && player.stays.iter().any(|id| self.admitted.get(id) > place);
+        let replaced = stay.is_superseded
+            || place.is_some() && player.stays.iter().any(|id| self.admitted.get(id) > place);
         let troubled = stage.server.troubled_us >= Some(stay.dialed_us);
         let hindered = troubled || stay.moved || player.disturbed_since(stay.dialed_us);
         Some(match reason {

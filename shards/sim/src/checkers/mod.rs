@@ -3,6 +3,7 @@
 mod actions;
 mod bounds;
 mod connections;
+mod conservation;
 mod herds;
 mod isolation;
 mod nonces;
@@ -10,6 +11,7 @@ mod ownership;
 mod prediction;
 mod queue;
 mod reliable;
+mod saves;
 mod seams;
 mod service;
 mod trace;
@@ -39,6 +41,11 @@ use require;
 
 trait Checker {
     fn name(&self) -> &'static str;
+
+    /// Whether what it remembers still holds in the next run of the server.
+    fn outlasts_a_crash(&self) -> bool {
+        false
+    }
 
     /// An error ends the run at once.
     fn observe(&mut self, stage: &Stage, observation: Observation<'_>) -> Verdict;
@@ -83,6 +90,8 @@ impl Default for Checkers {
             Box::<nonces::Nonces>::default(),
             Box::<isolation::Isolation>::default(),
             Box::<ownership::Ownership>::default(),
+            Box::<conservation::Conservation>::default(),
+            Box::<saves::Saves>::default(),
             Box::<herds::Herds>::default(),
             Box::<service::Service>::default(),
             Box::<queue::Queue>::default(),
@@ -111,6 +120,15 @@ impl Checkers {
             };
             verdict.map_err(|problem| blame(stage, &**checker, problem))
         })
+    }
+
+    /// Replaces the checkers of a server that has crashed, and adds what they counted to `report`.
+    pub fn restart(&mut self, report: &mut Report) {
+        for (checker, new) in
+            self.0.iter_mut().zip(Self::default().0).filter(|(it, _)| !it.outlasts_a_crash())
+        {
+            std::mem::replace(checker, new).report(report);
+        }
     }
 
     pub fn report(&self, report: &mut Report) {

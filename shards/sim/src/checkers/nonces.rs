@@ -72,6 +72,10 @@ impl Checker for Nonces {
         "nonces"
     }
 
+    fn outlasts_a_crash(&self) -> bool {
+        true
+    }
+
     fn observe(&mut self, _: &Stage, observation: Observation<'_>) -> Verdict {
         match observation {
             Observation::Note(&Note::Dialed { secret, attempt, .. }) => {

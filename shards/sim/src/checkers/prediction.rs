@@ -53,6 +53,13 @@ impl Checker for Prediction {
             Observation::Event { stay, event: Event::Arrived } => {
                 self.arrived_us.insert(stay, stage.now_us);
             }
+            // A body that is resumed in the air falls before its client has the terrain.
+            Observation::Event { stay, event: Event::Joined(_) } => {
+                let body = stage.stays[stay.0].session.as_ref().and_then(|it| it.my_body());
+                if body.is_some_and(|(_, body)| body.mode != Mode::GROUNDED) {
+                    self.arrived_us.insert(stay, stage.now_us);
+                }
+            }
             Observation::Applied { stay: id, sent_us, corrected } => {
                 if let Some(arrived_us) =
                     self.arrived_us.get_mut(&id).filter(|_| lacks_terrain(stage, id))

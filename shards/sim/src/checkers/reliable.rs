@@ -13,11 +13,14 @@ use crate::observation::{Flow, Note, Observation, Stream};
 use crate::parcel::Parcel;
 use crate::server::Letter;
 use crate::stage::Stage;
+use crate::stay::StayId;
+
+type Key = (EntityId, Option<StayId>, Flow, u8);
 
 #[derive(Default)]
 pub(super) struct Reliable {
     /// What has been posted and not delivered, oldest first.
-    under_way: BTreeMap<(EntityId, Flow, u8), (Stream, VecDeque<Parcel>)>,
+    under_way: BTreeMap<Key, (Stream, VecDeque<Parcel>)>,
     delivered: u64,
 }
 
@@ -43,7 +46,8 @@ impl Checker for Reliable {
                     _ => return Ok(()),
                 };
                 let entity = stage.stays[stay.0].entity.ok_or("a message came before the join")?;
-                self.deliver(Stream { entity, flow, channel }, Parcel::of(payload))?;
+                let stay = (flow == Flow::Ping).then_some(stay);
+                self.deliver(Stream { entity, stay, flow, channel }, Parcel::of(payload))?;
             }
             Observation::Transmitted { shard } => {
                 let bad = stage.server.workers[shard].monitor.get(Counter::BadMessages);
@@ -56,7 +60,8 @@ impl Checker for Reliable {
 
     fn settled(&self, stage: &Stage) -> Verdict {
         for (stream, parcels) in self.under_way.values() {
-            let survives = stage.stay_of(stream.entity).is_some_and(|it| it.playing().is_some());
+            let stay = stream.stay.map(|id| &stage.stays[id.0]).or(stage.stay_of(stream.entity));
+            let survives = stay.is_some_and(|it| it.playing().is_some());
             if let Some(parcel) = parcels.front() {
                 let owed = survives && stream.channel != Channel::Unreliable;
                 require!(!owed, "{parcel} has not arrived on {stream:?}");
@@ -76,7 +81,7 @@ impl Checker for Reliable {
 
 impl Reliable {
     fn queue(&mut self, stream: Stream) -> &mut VecDeque<Parcel> {
-        let key = (stream.entity, stream.flow, stream.channel as u8);
+        let key = (stream.entity, stream.stay, stream.flow, stream.channel as u8);
         &mut self.under_way.entry(key).or_insert((stream, VecDeque::new())).1
     }
 

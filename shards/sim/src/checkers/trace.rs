@@ -18,6 +18,10 @@ impl Checker for Trace {
         NAME
     }
 
+    fn outlasts_a_crash(&self) -> bool {
+        true
+    }
+
     fn observe(&mut self, stage: &Stage, observation: Observation<'_>) -> Verdict {
         let digest = &mut self.0;
         digest.word(stage.now_us);

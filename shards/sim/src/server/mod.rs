@@ -13,15 +13,19 @@ use fastrand::Rng;
 use throng_codec::{EntityId, Header};
 use throng_core::{Game, MapId};
 use throng_netio::{Claims, ConnectToken, DropReason, GateSettings, SendBatch, TokenKey};
-use throng_shards::{Counter, Loader, Region, build, home_shard};
+use throng_realm::Realm;
+use throng_shards::{Counter, Loader, RealmLink, Region, build, home_shard};
 
 use self::rules::Rules;
-pub(crate) use self::rules::{Blow, DOOM, Edit, FIELDS, Letter, Order, PLAYER_MARK, Sighting};
+pub(crate) use self::rules::{
+    Blow, DOOM, Edit, FIELDS, KEPT_FIELD, Letter, Order, PLAYER_MARK, Sighting, VISITOR,
+};
 use self::schedule::Schedule;
 pub(crate) use self::worker::{Progress, Worker};
 use crate::agenda::{Agenda, Happening};
+use crate::characters::Flight;
 use crate::observation::Note;
-use crate::{Counts, Scenario};
+use crate::{Counts, Scenario, database};
 
 /// The longest that a datagram waits for a worker that has nothing else to do.
 const NAP_US: u64 = 2000;
@@ -35,7 +39,7 @@ const LOAD_US: u64 = 3000;
 /// A shard whose tick starts this late is in trouble.
 const LATE_US: u64 = 50_000;
 
-fn unix_s(now_us: u64) -> u64 {
+pub(crate) fn unix_s(now_us: u64) -> u64 {
     1_800_000_000 + now_us / 1_000_000
 }
 
@@ -43,6 +47,9 @@ pub(crate) struct Server {
     pub game: Arc<Game>,
     pub workers: Vec<Worker>,
     pub loader: Loader,
+    pub realm: Realm,
+    pub link: RealmLink,
+    pub flight: Option<Flight>,
     pub loader_stalled_until_us: u64,
     /// The times in which some shard was stalled.
     pub stalls: Vec<Range<u64>>,
@@ -73,11 +80,15 @@ impl Server {
         let gate = GateSettings::new(TokenKey::new(entropy()), run);
         let (shards, loader) =
             build(Arc::clone(&game), scenario.settings, &gate, entropy).expect("the settings work");
+        let link = RealmLink::new(&shards);
         let worker = |(index, shard)| Worker::new(index, shard, &rules, scenario);
         let workers: Vec<_> = shards.into_iter().enumerate().map(worker).collect();
         Self {
             game,
             loader,
+            realm: Realm::new(database::rules(), random.u64(1..)),
+            link,
+            flight: None,
             loader_stalled_until_us: 0,
             crowded_out: vec![0; workers.len()],
             schedules: workers.iter().map(|_| Schedule::default()).collect(),
@@ -136,10 +147,11 @@ impl Server {
         now_us: u64,
         player: u64,
         start: Option<[i32; 2]>,
+        lease: Option<u64>,
         entropy: [u8; 56],
     ) -> ConnectToken {
         let shard = home_shard(player, self.shards());
-        let claims = Claims::new(player, self.gate.run, shard, unix_s(now_us) + 60, start, None);
+        let claims = Claims::new(player, self.gate.run, shard, unix_s(now_us) + 60, start, lease);
         self.gate.key.mint("server:1", &claims, entropy)
     }
 
@@ -231,6 +243,7 @@ impl Server {
 
     pub fn report(&self, coverage: &mut Counts) {
         coverage.add("socket_overflows", self.overflows);
+        coverage.add("commits_looked_up", self.realm.stats().found_committed);
         coverage.add("border_moves", self.workers[0].monitor.get(Counter::BorderMoves));
         coverage.add("ring_overflows", self.crowded_out.iter().sum());
         for counter in [
@@ -242,6 +255,7 @@ impl Server {
             Counter::JourneysRefused,
             Counter::ActionsApplied,
             Counter::ActionsMissed,
+            Counter::Resumes,
         ] {
             coverage.add(counter.name(), self.total(counter));
         }

@@ -45,6 +45,12 @@ pub(crate) const FIELDS: [(&str, Audience); 4] = [
     ("secret", Audience::Server),
 ];
 
+/// The one of those that characters keep from one stay to the next.
+pub(crate) const KEPT_FIELD: usize = 2;
+
+/// Visitors have this bit in their ids.
+pub(crate) const VISITOR: u64 = 1 << 40;
+
 /// One entity as its owner has it.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting {
@@ -54,6 +60,7 @@ pub(crate) struct Sighting {
     pub state: State,
     pub sight: Sight,
     pub kind: Kind,
+    pub character: Option<u64>,
     pub fields: [u16; FIELDS.len()],
 
     /// Its last step followed no input of a client.
@@ -120,6 +127,7 @@ impl Rules {
         });
         let swings = game.on_message(Blow::TAG, move |world, _, it| swinger.swing(world, it));
         let strikes = game.on_action(Blow::TAG, move |world, at, it| striker.strike(world, at, it));
+        game.keep(rules.fields[KEPT_FIELD], 1, |_| 0);
         letters.and(orders).and(swings).and(strikes).expect("the tags are free");
         game.add_system(move |world| {
             writer.send_letters(world);
@@ -150,6 +158,8 @@ impl Rules {
                 state: State::of(&body, input.yaw, input.pitch, game.tuning().tick_hz),
                 sight: entities.sights()[row],
                 kind: kinds[row],
+                character: Some(entities.column(game.player)[row])
+                    .filter(|id| (1..VISITOR).contains(id)),
                 fields: fields.map(|column| column[row]),
 
                 unsteered: input.game != PLAYER_MARK,
@@ -250,5 +260,5 @@ impl Rules {
 
 fn label(entity: EntityId, flow: Flow, letter: Letter<'_>) -> (Stream, Parcel) {
     let channel = if letter.ordered { Channel::Ordered } else { Channel::Unordered };
-    (Stream { entity, flow, channel }, Parcel::of(letter.payload))
+    (Stream { entity, stay: None, flow, channel }, Parcel::of(letter.payload))
 }

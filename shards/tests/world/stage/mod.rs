@@ -1,6 +1,7 @@
 //! The world that the tests play in.
 
 mod games;
+mod realm;
 mod server;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use throng_netio::{Claims, GateSettings, SendBatch, TokenKey};
 use throng_shards::{Counter, Loader, Settings, Shard, build, home_shard};
 
 pub use self::games::*;
+pub use self::realm::{Backstage, Hero};
 use crate::allocation::counted;
 
 const UNIX_S: u64 = 1_800_000_000;
@@ -75,6 +77,7 @@ pub struct Stage {
     pub shards: Vec<Shard>,
     pub loader: Loader,
     pub loader_stalled: bool,
+    pub back: Backstage,
     /// What a shard is charged in a tick for each of its players. It is busy for that long.
     pub player_cost_us: u64,
     busy_until_us: Vec<u64>,
@@ -113,6 +116,7 @@ impl Stage {
             now_us: (1 << 32) * 1_000_000 / 60 - 5_000_000,
             loader,
             loader_stalled: false,
+            back: Backstage::new(&shards),
             player_cost_us: 0,
             busy_until_us: vec![0; shards.len()],
             actors: Vec::new(),
@@ -134,6 +138,15 @@ impl Stage {
 
     /// Starts connecting `player`, and returns the actor's index.
     pub fn dial(&mut self, player: u64, start_m: Option<[f32; 2]>) -> usize {
+        self.dial_with(player, start_m, None)
+    }
+
+    pub fn dial_with(
+        &mut self,
+        player: u64,
+        start_m: Option<[f32; 2]>,
+        lease: Option<u64>,
+    ) -> usize {
         let start = start_m.map(|start_m| start_m.map(units));
         let claims = Claims::new(
             player,
@@ -141,7 +154,7 @@ impl Stage {
             home_shard(player, self.shards.len()),
             UNIX_S + 60,
             start,
-            None,
+            lease,
         );
         let token = key().mint("server:1", &claims, std::array::from_fn(|_| self.random.u8(..)));
         let session = Session::new(
@@ -217,6 +230,7 @@ impl Stage {
             }
         }
         while !self.loader_stalled && self.loader.work(self.now_us) {}
+        self.back.step(self.now_us);
         // Shards keep no order among themselves.
         let mut order: Vec<_> =
             (0..self.shards.len()).filter(|&shard| !self.stalled[shard]).collect();
@@ -291,9 +305,21 @@ impl Stage {
 
 /// Runs `test` at each step from well before a player's hand-off until well after it.
 pub fn at_each_step_of_a_hand_off(game: impl Fn() -> Game, test: impl Fn(&mut Stage, usize)) {
-    for steps in 0..40 {
+    let set_up = || {
         let mut stage = Stage::new(game(), 2);
         let actor = stage.join_at(127.5);
+        (stage, actor)
+    };
+    at_each_step_of_its_hand_off(set_up, test);
+}
+
+/// The same for an actor that `set_up` has put at 127.5 m.
+pub fn at_each_step_of_its_hand_off(
+    set_up: impl Fn() -> (Stage, usize),
+    test: impl Fn(&mut Stage, usize),
+) {
+    for steps in 0..40 {
+        let (mut stage, actor) = set_up();
         stage.actors[actor].input = Input::walking(EAST);
         stage.run_until(|stage| stage.actors[actor].east_m() > 129.6);
         assert_eq!(stage.total(Counter::Handoffs), 0);

@@ -1,0 +1,90 @@
+//! A bot that gives gold and items to others at random.
+
+use std::sync::Arc;
+
+use super::swarm::Shared;
+use crate::{Character, Gift, RequestId};
+
+/// A bot waits while this many of its gifts have no outcome.
+const MAX_OPEN: usize = 16;
+
+/// One gift in so many has an item too.
+const ITEM_ODDS: u8 = 4;
+
+/// How bots trade.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trade {
+    /// The names of the characters that they give to.
+    pub partners: Arc<[String]>,
+    /// The mean time between two gifts of one bot.
+    pub gap_us: u64,
+}
+
+impl Trade {
+    /// Each bot makes `per_s` gifts a second, or as many as the server confirms.
+    pub fn new(partners: Arc<[String]>, per_s: f64) -> Self {
+        Self { partners, gap_us: (1e6 / per_s) as u64 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Trader {
+    due_us: Option<u64>,
+    /// Each with when it was asked for, and its item.
+    open: Vec<(RequestId, u64, Option<u64>)>,
+    /// The item of the gift that is about to be asked for.
+    offered: Option<u64>,
+}
+
+impl Trader {
+    /// The gift that is due. Say how it went with [`asked`](Self::asked).
+    #[inline]
+    pub fn next_gift(
+        &mut self,
+        now_us: u64,
+        me: Option<&Character>,
+        shared: &mut Shared,
+    ) -> Option<Gift> {
+        let Shared { trade: Some(Trade { partners, gap_us }), random, .. } = shared else {
+            return None;
+        };
+        let (me, due_us) =
+            (me?, self.due_us.get_or_insert_with(|| now_us + random.u64(..=*gap_us)));
+        if now_us < *due_us || self.open.len() == MAX_OPEN {
+            return None;
+        }
+        // It makes up for a tenth of a second at most.
+        *due_us = (*due_us).max(now_us.saturating_sub(100_000)) + 1 + random.u64(..=2 * *gap_us);
+        let partner = random.choice(partners.iter()).filter(|name| **name != me.name)?;
+        let item = random
+            .choice(me.holdings.items.keys().copied())
+            .filter(|_| random.u8(..ITEM_ODDS) == 0);
+        self.offered = item.filter(|_| self.open.iter().all(|&(.., offered)| offered != item));
+        let gift = Gift::to(partner).currency("gold", random.u64(1..=10));
+        Some(self.offered.into_iter().fold(gift, Gift::item))
+    }
+
+    pub fn asked(&mut self, now_us: u64, request: Option<RequestId>, shared: &mut Shared) {
+        shared.tally.gifts += u64::from(request.is_some());
+        self.open.extend(request.map(|request| (request, now_us, self.offered)));
+    }
+
+    pub fn settle(
+        &mut self,
+        now_us: u64,
+        request: RequestId,
+        is_done: bool,
+        Shared { tally, .. }: &mut Shared,
+    ) {
+        for (_, asked_us, item) in self.open.extract_if(.., |(open, ..)| *open == request) {
+            if is_done {
+                tally.transfers += 1;
+                tally.items_given += u64::from(item.is_some());
+                tally.transfer_times_us += now_us.saturating_sub(asked_us);
+            } else {
+                tally.transfers_refused += 1;
+            }
+        }
+    }
+}

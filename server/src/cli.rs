@@ -87,10 +87,13 @@ fn start_logs() -> Result<()> {
         })?,
     };
     // Glommio warns of disk buffers that it could not register, which we never use.
-    let filter =
-        Targets::new().with_default(level).with_target("glommio", level.min(LevelFilter::ERROR));
+    // sqlx warns with lines of the password file in the message.
+    let quiet = ["glommio", "sqlx"].map(|target| (target, level.min(LevelFilter::ERROR)));
+    let filter = Targets::new().with_default(level).with_targets(quiet);
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
+        // Reporting that the log's disk is full, to the same log, would panic.
+        .log_internal_errors(false)
         .with_ansi(std::io::stderr().is_terminal());
     Ok(tracing_subscriber::registry().with(lines.with_target(false)).with(filter).try_init()?)
 }

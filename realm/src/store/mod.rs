@@ -1,6 +1,8 @@
 //! What a store does for the realm: it reads and writes rows, and decides nothing.
 
 mod memory;
+#[cfg(feature = "sql")]
+pub mod sql;
 
 pub use self::memory::MemoryStore;
 pub use crate::rows::{Cells, Column, Key, Kind, TABLES, Table, Value};

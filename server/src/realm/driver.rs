@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use throng_realm::store::{Job, MemoryStore, StoreError};
+use throng_realm::store::sql::SqlStore;
+use throng_realm::store::{Job, StoreError};
 use throng_realm::{Answer, Realm, Refused};
 use throng_shards::{Counter, Monitor, RealmLink};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -52,7 +53,7 @@ impl Driver {
     }
 
     /// Works until `leash` is dropped, and then until nothing waits.
-    pub async fn run(mut self, mut store: MemoryStore, leash: oneshot::Receiver<()>) -> Result<()> {
+    pub async fn run(mut self, store: &mut SqlStore, leash: oneshot::Receiver<()>) -> Result<()> {
         let (mut leash, mut stopping) = (pin!(leash), None);
         loop {
             self.exchange();
@@ -65,7 +66,7 @@ impl Driver {
             if has_job {
                 self.round.get_or_insert((Instant::now(), None));
             }
-            let mut work = pin!(async { Some(store.carry_out(job?)) });
+            let mut work = pin!(async { Some(store.carry_out(job?).await) });
             loop {
                 let nap = sleep(self.poll_interval());
                 tokio::select! {
@@ -132,7 +133,7 @@ impl Driver {
         });
         let health = Health { stats: self.realm.stats(), trouble: trouble.clone() };
         match (self.health.send_replace(health).trouble, trouble) {
-            (None, Some(trouble)) => {
+            (before, Some(trouble)) if before.as_ref() != Some(&trouble) => {
                 error!("{trouble}; play goes on, and logins, transfers and saves wait")
             }
             (Some(_), None) => info!("the database works again"),

@@ -1,19 +1,22 @@
 //! Runs the realm on a thread of its own, between the store, the shards and the HTTP routes.
 
 mod driver;
+mod whereabouts;
 
 use std::fmt;
-
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use throng_realm::store::MemoryStore;
+use throng_realm::store::sql::{Database, DatabaseError, IfMissing, Problem, SqlStore};
 use throng_realm::{Answer, Realm, Refusal, Refused, Request, Rules, Stats};
 use throng_shards::{RealmLink, Shard};
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, oneshot, watch};
+use tracing::{info, warn};
 
 use self::driver::Driver;
+pub(crate) use self::whereabouts::Whereabouts;
 use crate::config::Config;
 use crate::node::entropy;
 
@@ -56,6 +59,7 @@ pub(crate) struct Health {
 pub(crate) struct RealmHandle {
     calls: mpsc::Sender<Call>,
     health: watch::Receiver<Health>,
+    database: Database,
 }
 
 impl RealmHandle {
@@ -79,6 +83,11 @@ impl RealmHandle {
     pub fn health(&self) -> Health {
         self.health.borrow().clone()
     }
+
+    /// For reading on a connection of one's own.
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
 }
 
 pub(crate) struct RealmService {
@@ -89,8 +98,12 @@ pub(crate) struct RealmService {
 }
 
 impl RealmService {
-    pub fn start(_config: &Config, rules: Rules, shards: &[Shard]) -> Result<Self> {
-        let store = MemoryStore::default();
+    /// Returns once the database has been claimed and migrated. The data folder must exist.
+    pub fn start(config: &Config, rules: Rules, shards: &[Shard]) -> Result<Self> {
+        let whereabouts = Whereabouts::find(config)?;
+        let database = whereabouts.database.clone();
+        let if_missing =
+            if whereabouts.is_remembered() { IfMissing::Refuse } else { IfMissing::Create };
         let (link, monitors) =
             (RealmLink::new(shards), shards.iter().map(Shard::monitor).collect());
         let realm = Realm::new(rules, u64::from_le_bytes(entropy()?));
@@ -98,10 +111,32 @@ impl RealmService {
             (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
         let (report, health) = watch::channel(Health::default());
         let driver = Driver::new(realm, link, monitors, called, report);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let run = move || runtime.block_on(driver.run(store, collar));
+        let handle = RealmHandle { calls, health, database: database.clone() };
+
+        let (tell, told) = std::sync::mpsc::channel();
+        let work = async move {
+            let mut store = match SqlStore::open(&database, if_missing).await {
+                Ok(store) => store,
+                Err(error) => return Ok(tell.send(Err(error))?),
+            };
+            tell.send(Ok(()))?;
+            driver.run(&mut store, collar).await?;
+            store.close().await;
+            Ok(())
+        };
+        let runtime = runtime()?;
+        let run = move || runtime.block_on(work);
         let thread = thread::Builder::new().name("realm".into()).spawn(run)?;
-        Ok(Self { handle: RealmHandle { calls, health }, leash, thread })
+        told.recv().ok().context("the realm panicked")?.map_err(|error| explain(config, &error))?;
+
+        whereabouts.remember()?;
+        info!("the realm is in {}", whereabouts.database);
+        if let Some(earlier) = whereabouts.remembered.filter(|it| *it != whereabouts.database) {
+            warn!(
+                "this data folder's realm was in {earlier} before; only `throng db copy` moves one"
+            );
+        }
+        Ok(Self { handle, leash, thread })
     }
 
     pub fn handle(&self) -> RealmHandle {
@@ -121,4 +156,23 @@ impl RealmService {
             .ok()
             .context("the realm panicked")?
     }
+}
+
+/// A runtime for work on the database.
+pub(crate) fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // A write past the limit on a file's size must fail as on a full disk, and not kill the
+    // process. Tokio never removes a handler.
+    let entered = runtime.enter();
+    drop((signal(SignalKind::from_raw(libc::SIGXFSZ))?, entered));
+    Ok(runtime)
+}
+
+fn explain(config: &Config, error: &DatabaseError) -> anyhow::Error {
+    let Problem::Missing = error.problem else { return config.blame("database", error) };
+    let problem = format!(
+        "{}: this data folder's realm was here, and is gone; put it back, run `throng db restore FILE`, or start an empty one with `throng db migrate`",
+        error.database
+    );
+    config.blame("database", problem)
 }

@@ -1,0 +1,103 @@
+-- The first schema. realm/src/rows/schema.rs and docs/storage.md describe the columns.
+-- Tables whose rows change often leave room in each page, so that an update writes no index.
+
+CREATE TABLE realm (
+    id BIGINT PRIMARY KEY,
+    run BIGINT NOT NULL,
+    commits BIGINT NOT NULL,
+    last_account BIGINT NOT NULL,
+    last_character BIGINT NOT NULL,
+    last_item BIGINT NOT NULL,
+    last_transaction BIGINT NOT NULL,
+    pruned BIGINT NOT NULL
+);
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0);
+
+CREATE TABLE accounts (
+    id BIGINT PRIMARY KEY,
+    name TEXT COLLATE "C",
+    name_key TEXT COLLATE "C",
+    credential BYTEA,
+    identity TEXT COLLATE "C",
+    role TEXT COLLATE "C" NOT NULL,
+    banned_until BIGINT NOT NULL,
+    ban_reason TEXT COLLATE "C" NOT NULL,
+    logins BIGINT NOT NULL,
+    playing BIGINT,
+    created_at BIGINT NOT NULL,
+    logged_in_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX accounts_by_name_key ON accounts (name_key) WHERE name_key IS NOT NULL;
+CREATE UNIQUE INDEX accounts_by_identity ON accounts (identity) WHERE identity IS NOT NULL;
+
+CREATE TABLE characters (
+    id BIGINT PRIMARY KEY,
+    account BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    name_key TEXT COLLATE "C" NOT NULL,
+    lease BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    erase_at BIGINT
+);
+CREATE INDEX characters_by_account ON characters (account);
+CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);
+CREATE INDEX characters_by_erase_at ON characters (erase_at) WHERE erase_at IS NOT NULL;
+
+CREATE TABLE saves (
+    character BIGINT PRIMARY KEY,
+    stay BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    map TEXT COLLATE "C" NOT NULL,
+    x BIGINT,
+    y BIGINT,
+    z BIGINT,
+    kept BYTEA NOT NULL,
+    saved_at BIGINT NOT NULL
+) WITH (fillfactor = 70);
+
+CREATE TABLE holders (
+    holder TEXT COLLATE "C" PRIMARY KEY,
+    items BIGINT NOT NULL,
+    last BIGINT NOT NULL
+) WITH (fillfactor = 70);
+
+CREATE TABLE balances (
+    holder TEXT COLLATE "C" NOT NULL,
+    currency TEXT COLLATE "C" NOT NULL,
+    amount BIGINT NOT NULL,
+    opening BIGINT NOT NULL,
+    PRIMARY KEY (holder, currency)
+) WITH (fillfactor = 70);
+
+CREATE TABLE items (
+    id BIGINT PRIMARY KEY,
+    holder TEXT COLLATE "C" NOT NULL,
+    template TEXT COLLATE "C" NOT NULL,
+    version BIGINT NOT NULL,
+    data BYTEA NOT NULL,
+    last BIGINT NOT NULL
+);
+CREATE INDEX items_by_holder ON items (holder);
+
+CREATE TABLE transactions (
+    number BIGINT PRIMARY KEY,
+    id TEXT COLLATE "C" NOT NULL,
+    reason TEXT COLLATE "C" NOT NULL,
+    is_lasting BIGINT NOT NULL,
+    committed_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX transactions_by_id ON transactions (id);
+
+CREATE TABLE moves (
+    number BIGINT NOT NULL,
+    position BIGINT NOT NULL,
+    giver TEXT COLLATE "C" NOT NULL,
+    taker TEXT COLLATE "C" NOT NULL,
+    currency TEXT COLLATE "C",
+    amount BIGINT NOT NULL,
+    item BIGINT,
+    giver_before BIGINT NOT NULL,
+    taker_before BIGINT NOT NULL,
+    item_before BIGINT NOT NULL,
+    PRIMARY KEY (number, position)
+);

@@ -1,0 +1,102 @@
+-- The first schema. realm/src/rows/schema.rs and docs/storage.md describe the columns.
+
+CREATE TABLE realm (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    commits INTEGER NOT NULL,
+    last_account INTEGER NOT NULL,
+    last_character INTEGER NOT NULL,
+    last_item INTEGER NOT NULL,
+    last_transaction INTEGER NOT NULL,
+    pruned INTEGER NOT NULL
+) STRICT;
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0);
+
+CREATE TABLE accounts (
+    id INTEGER PRIMARY KEY,
+    name TEXT,
+    name_key TEXT,
+    credential BLOB,
+    identity TEXT,
+    role TEXT NOT NULL,
+    banned_until INTEGER NOT NULL,
+    ban_reason TEXT NOT NULL,
+    logins INTEGER NOT NULL,
+    playing INTEGER,
+    created_at INTEGER NOT NULL,
+    logged_in_at INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX accounts_by_name_key ON accounts (name_key) WHERE name_key IS NOT NULL;
+CREATE UNIQUE INDEX accounts_by_identity ON accounts (identity) WHERE identity IS NOT NULL;
+
+CREATE TABLE characters (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    lease INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    erase_at INTEGER
+) STRICT;
+CREATE INDEX characters_by_account ON characters (account);
+CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);
+CREATE INDEX characters_by_erase_at ON characters (erase_at) WHERE erase_at IS NOT NULL;
+
+CREATE TABLE saves (
+    character INTEGER PRIMARY KEY,
+    stay INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    map TEXT NOT NULL,
+    x INTEGER,
+    y INTEGER,
+    z INTEGER,
+    kept BLOB NOT NULL,
+    saved_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE holders (
+    holder TEXT PRIMARY KEY,
+    items INTEGER NOT NULL,
+    last INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE balances (
+    holder TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    amount INTEGER NOT NULL,
+    opening INTEGER NOT NULL,
+    PRIMARY KEY (holder, currency)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY,
+    holder TEXT NOT NULL,
+    template TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    last INTEGER NOT NULL
+) STRICT;
+CREATE INDEX items_by_holder ON items (holder);
+
+CREATE TABLE transactions (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    is_lasting INTEGER NOT NULL,
+    committed_at INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX transactions_by_id ON transactions (id);
+
+CREATE TABLE moves (
+    number INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    giver TEXT NOT NULL,
+    taker TEXT NOT NULL,
+    currency TEXT,
+    amount INTEGER NOT NULL,
+    item INTEGER,
+    giver_before INTEGER NOT NULL,
+    taker_before INTEGER NOT NULL,
+    item_before INTEGER NOT NULL,
+    PRIMARY KEY (number, position)
+) STRICT, WITHOUT ROWID;

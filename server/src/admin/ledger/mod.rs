@@ -1,0 +1,38 @@
+//! `/api/v1/ledger`: operators' transactions, what a holder has, and the journal.
+
+mod failure;
+mod posting;
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+use throng_realm::Request;
+use throng_realm::ledger::{Holder, Holdings};
+
+use self::failure::Failure;
+use super::Admin;
+
+type Reply = Result<Json<Value>, Failure>;
+
+pub(super) fn routes() -> Router<Arc<Admin>> {
+    Router::new()
+        .route("/ledger/transactions", post(posting::post))
+        .route("/ledger/holders/{holder}", get(holdings))
+}
+
+async fn holdings(State(admin): State<Arc<Admin>>, Path(name): Path<String>) -> Reply {
+    let request = Request::Holdings(holder("holder", &name)?);
+    let Holdings { balances, items, .. } = admin.realm.ask(request).await?;
+    let items = items.into_iter().map(|item| {
+        let data = hex::encode(item.data);
+        json!({ "id": item.id, "template": item.template, "version": item.version, "data": data })
+    });
+    Ok(Json(json!({ "balances": balances, "items": items.collect::<Value>() })))
+}
+
+fn holder(field: &str, name: &str) -> Result<Holder, Failure> {
+    name.parse().map_err(|cure| Failure::malformed(format!("{field} names no holder; {cure}")))
+}

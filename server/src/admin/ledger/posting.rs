@@ -1,0 +1,72 @@
+//! `POST /api/v1/ledger/transactions`.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::extract::rejection::JsonRejection;
+use serde::Deserialize;
+use serde_json::json;
+use throng_realm::Request;
+use throng_realm::ledger::{Goods, Move, Receipt, Transaction};
+
+use super::{Admin, Failure, Reply, holder};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with id, reason and moves")]
+pub(super) struct Body {
+    id: String,
+    reason: String,
+    moves: Vec<MoveBody>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with from, to and what moves")]
+struct MoveBody {
+    from: String,
+    to: String,
+    currency: Option<String>,
+    amount: Option<u64>,
+    item: Option<u64>,
+    template: Option<String>,
+    version: Option<u16>,
+    data: Option<String>,
+}
+
+pub(super) async fn post(
+    State(admin): State<Arc<Admin>>,
+    body: Result<Json<Body>, JsonRejection>,
+) -> Reply {
+    let Json(Body { id, reason, moves }) = body.map_err(|rejection| match rejection {
+        JsonRejection::JsonDataError(_) => Failure::malformed(rejection.body_text()),
+        _ => Failure { status: rejection.status(), ..Failure::malformed(rejection.body_text()) },
+    })?;
+    let moves =
+        moves.into_iter().enumerate().map(|(place, it)| it.check(&format!("moves[{place}]")));
+    let transaction = Transaction { id, reason, moves: moves.collect::<Result<_, _>>()? };
+    let Receipt { number, items, is_repeat, .. } =
+        admin.realm.ask(Request::Post(transaction)).await?;
+    Ok(Json(json!({ "transaction": number, "items": items, "repeat": is_repeat })))
+}
+
+impl MoveBody {
+    fn check(self, field: &str) -> Result<Move, Failure> {
+        let malformed = |problem: &str| Failure::malformed(format!("{field}{problem}"));
+        let giver = holder(&format!("{field}.from"), &self.from)?;
+        let taker = holder(&format!("{field}.to"), &self.to)?;
+        if self.template.is_none() && (self.version.is_some() || self.data.is_some()) {
+            return Err(malformed(" has version or data, which only go with template"));
+        }
+        let goods = match (self.currency, self.amount, self.item, self.template) {
+            (Some(currency), Some(amount), None, None) => Goods::Currency { currency, amount },
+            (None, None, Some(item), None) => Goods::Item(item),
+            (None, None, None, Some(template)) => {
+                let data = hex::decode(self.data.unwrap_or_default())
+                    .map_err(|_| malformed(".data is not hex; write two digits for each byte"))?;
+                Goods::NewItem { template, version: self.version.unwrap_or(0), data }
+            }
+            _ => return Err(malformed(" needs one of: currency with amount, item, or template")),
+        };
+        Ok(Move { giver, taker, goods })
+    }
+}

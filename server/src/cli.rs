@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, map_info, serve, sim};
+use crate::{bench, bots, config, db, map_info, serve, sim};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ enum Command {
     Bench(bench::Flags),
     /// Run shards and clients under faults, in virtual time
     Sim(sim::Flags),
+    /// Check, back up, restore or move the realm's database
+    Db(db::Flags),
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
@@ -104,6 +106,7 @@ fn run(command: Command) -> Result<()> {
         Command::Bots(flags) => bots::run(&flags),
         Command::Bench(flags) => bench::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
+        Command::Db(flags) => db::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;

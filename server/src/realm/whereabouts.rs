@@ -4,7 +4,7 @@
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use throng_realm::store::sql::Database;
@@ -59,6 +59,15 @@ impl Whereabouts {
     /// Whether the database has held this folder's realm before.
     pub fn is_remembered(&self) -> bool {
         self.remembered.as_ref() == Some(&self.database)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Only a server moves a folder that has a realm to another database.
+    pub fn remember_if_first(&self) -> Result<()> {
+        if self.remembered.is_none() { self.remember() } else { Ok(()) }
     }
 
     pub fn make_folder(&self) -> Result<()> {

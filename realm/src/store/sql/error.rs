@@ -19,7 +19,7 @@ pub enum Problem {
     #[error("it is damaged ({0}); restore a backup with `throng db restore --replace`")]
     Damaged(String),
     #[error(
-        "it needs throng {0} or later, and has been left as it is; upgrade, or restore a backup of this release"
+        "it needs throng {0} or later, and has been left as it is; upgrade, or restore an older backup into an empty database"
     )]
     TooNew(String),
     #[error("its schema is that of throng {0}; run `throng db migrate`, or use that release")]
@@ -34,7 +34,9 @@ pub enum Problem {
     NotEmpty,
     #[error("it exists already; choose a new name")]
     Exists,
-    #[error("its books do not balance ({0}); `throng db verify` lists what is wrong")]
+    #[error(
+        "its books do not balance ({0}), so it has not been used; `throng db verify` lists what is wrong"
+    )]
     Unbalanced(String),
     #[error("the copy differs from its source, and has been discarded; check the disks")]
     Differs,

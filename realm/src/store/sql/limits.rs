@@ -21,6 +21,12 @@ pub(super) const SILENCE: Duration = Duration::from_secs(20);
 /// The rows of one SQLite statement. Smaller ones have a power of two, so that few are prepared.
 pub(super) const ROWS_PER_STATEMENT: usize = 256;
 
+/// The rows that are in memory at once while a realm is copied.
+pub(super) const ROWS_PER_COPY: usize = 4096;
+
+/// The transactions of one page of a history.
+pub(super) const PAGE_TRANSACTIONS: usize = 500;
+
 /// The prepared statements that a connection keeps: enough for each table, verb and size.
 pub(super) const CACHED_STATEMENTS: usize = 512;
 

@@ -1,6 +1,7 @@
 //! `/api/v1/ledger`: operators' transactions, what a holder has, and the journal.
 
 mod failure;
+mod journal;
 mod posting;
 
 use std::sync::Arc;
@@ -19,8 +20,11 @@ type Reply = Result<Json<Value>, Failure>;
 
 pub(super) fn routes() -> Router<Arc<Admin>> {
     Router::new()
-        .route("/ledger/transactions", post(posting::post))
+        .route("/ledger/transactions", post(posting::post).get(journal::by_id))
+        .route("/ledger/transactions/{number}", get(journal::by_number))
         .route("/ledger/holders/{holder}", get(holdings))
+        .route("/ledger/holders/{holder}/history", get(journal::of_holder))
+        .route("/ledger/items/{id}/history", get(journal::of_item))
 }
 
 async fn holdings(State(admin): State<Arc<Admin>>, Path(name): Path<String>) -> Reply {

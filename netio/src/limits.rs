@@ -14,6 +14,9 @@ pub const MAX_UNRELIABLE_BYTES: usize = SEGMENT_BYTES - 2;
 /// A token that expires later than this from now is refused.
 pub const MAX_TOKEN_LIFETIME_S: u64 = 300;
 
+/// The addresses that one token names. A token with more is not read.
+pub const MAX_TOKEN_SERVERS: usize = 8;
+
 /// The Poly1305 tag.
 pub(crate) const TAG_BYTES: usize = 16;
 

@@ -19,7 +19,7 @@ use crate::{Close, CloseReason, Connection, DropReason, Path, Rate, SendBatch};
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct GateSettings {
-    /// Opens tokens.
+    /// Opens tokens. Keep a clone to [rotate](TokenKey::rotate) it under running gates.
     pub key: TokenKey,
     /// This run of the server. It must be random, and new at each start.
     pub run: [u8; 16],

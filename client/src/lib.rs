@@ -15,6 +15,8 @@ mod event;
 mod fetch;
 mod gift;
 mod inbox;
+#[cfg(feature = "login")]
+pub mod login;
 mod map;
 mod play;
 mod pose;

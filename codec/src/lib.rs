@@ -10,6 +10,8 @@ mod holdings;
 mod input;
 pub mod limits;
 mod list;
+#[cfg(feature = "login")]
+pub mod login;
 mod message;
 pub mod messages;
 pub mod quantise;

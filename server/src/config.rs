@@ -12,6 +12,7 @@ use throng_shards::Io;
 use toml::Spanned;
 
 use crate::data_folder::DEFAULT_FOLDER;
+use crate::login::Registration;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -38,9 +39,12 @@ pub(crate) struct Flags {
     /// The UDP address for players [default: 127.0.0.1:3565]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     listen: Option<SocketAddr>,
-    /// The address that tokens tell clients [default: that of --listen]
+    /// An address that tokens tell clients. Repeat it for more [default: that of --listen]
     #[arg(long, value_name = "HOST:PORT")]
-    public_addr: Option<String>,
+    public_addr: Option<Vec<String>>,
+    /// The HTTP address where players log in [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    http: Option<SocketAddr>,
     /// The HTTP address for health checks and the admin API [default: 127.0.0.1:8081]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     admin: Option<SocketAddr>,
@@ -54,7 +58,10 @@ pub(crate) struct Config {
     pub database: Option<String>,
     #[serde(deserialize_with = "address_text")]
     pub listen: SocketAddr,
-    pub public_addr: Option<String>,
+    #[serde(deserialize_with = "one_or_more")]
+    pub public_addr: Vec<String>,
+    #[serde(deserialize_with = "address_text")]
+    pub http: SocketAddr,
     #[serde(deserialize_with = "address_text")]
     pub admin: SocketAddr,
     #[serde(deserialize_with = "io_text")]
@@ -86,6 +93,23 @@ pub(crate) struct Config {
     pub starting_gold: u64,
     pub max_balance: u64,
     pub journal_days: u64,
+    pub realm_name: String,
+    pub registration: Registration,
+    pub guests: bool,
+    pub session_s: u64,
+    pub reset_code_s: u64,
+    pub key_grace_s: u64,
+    pub tls_certificate: Option<PathBuf>,
+    pub tls_key: Option<PathBuf>,
+    pub trusted_proxies: Vec<String>,
+    pub forwarded_header: String,
+    pub logins_per_source_min: u32,
+    pub registrations_per_source_h: u32,
+    pub failures_per_name_h: u32,
+    pub requests_per_session_min: u32,
+    pub http_connections: usize,
+    pub http_connections_per_source: usize,
+    pub http_timeout_s: u64,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
     origins: BTreeMap<String, String>,
@@ -100,7 +124,8 @@ impl Default for Config {
             data: DEFAULT_FOLDER.into(),
             database: None,
             listen: ([127, 0, 0, 1], 3565).into(),
-            public_addr: None,
+            public_addr: Vec::new(),
+            http: ([127, 0, 0, 1], 8080).into(),
             admin: ([127, 0, 0, 1], 8081).into(),
             io: Io::Auto,
             shards: None,
@@ -130,6 +155,23 @@ impl Default for Config {
             starting_gold: rules.starting_gold,
             max_balance: rules.max_balance,
             journal_days: rules.journal_s / 86_400,
+            realm_name: "Throng".into(),
+            registration: Registration::Open,
+            guests: false,
+            session_s: 86_400,
+            reset_code_s: 86_400,
+            key_grace_s: 86_400,
+            tls_certificate: None,
+            tls_key: None,
+            trusted_proxies: Vec::new(),
+            forwarded_header: "X-Forwarded-For".into(),
+            logins_per_source_min: 60,
+            registrations_per_source_h: 30,
+            failures_per_name_h: 20,
+            requests_per_session_min: 300,
+            http_connections: 4096,
+            http_connections_per_source: 256,
+            http_timeout_s: 10,
             origins: BTreeMap::new(),
         }
     }
@@ -146,7 +188,7 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data database shards io listen public_addr admin);
+        override_with_flags!(data database shards io listen public_addr http admin);
         if let Some((first, more)) = flags.map.split_first() {
             config.map = Some(first.clone());
             config.more_maps.extend_from_slice(more);
@@ -207,7 +249,9 @@ impl Config {
         }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
-        config.map.iter_mut().chain(&mut config.more_maps).for_each(|map| *map = folder.join(&map));
+        let files = [&mut config.map, &mut config.tls_certificate, &mut config.tls_key];
+        let files = files.into_iter().flatten().chain(&mut config.more_maps);
+        files.for_each(|file| *file = folder.join(&file));
         if config.origins.contains_key("data") {
             config.data = folder.join(config.data);
         }
@@ -221,6 +265,15 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 fn address_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
     address(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(one) => Ok(vec![one]),
+        list => {
+            list.try_into().or(Err(serde::de::Error::custom("expected text, or a list of texts")))
+        }
+    }
 }
 
 fn io_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Io, D::Error> {

@@ -14,12 +14,40 @@ pub(crate) const DEFAULT_FOLDER: &str = "throng-data";
 
 const LOCK: &str = "lock";
 const NODE: &str = "node.json";
-const TOKEN_KEY: &str = "token.key";
+pub(crate) const TOKEN_KEY: &str = "token.key";
+pub(crate) const SERVICE_KEY: &str = "service.key";
+pub(crate) const SALT_KEY: &str = "salt.key";
 const ADMIN_TOKEN: &str = "admin.token";
+
+/// Follows a key's name in that of the file which holds the key before it.
+const PREVIOUS: &str = ".previous";
 
 /// Starts each secret's file. It names the format, and lets secret scanners find one that leaks.
 const SECRET_PREFIX: &str = "throng1_";
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Secret([u8; 32]);
+
+impl Secret {
+    pub fn random() -> io::Result<Self> {
+        entropy().map(Self)
+    }
+
+    pub fn bytes(self) -> [u8; 32] {
+        self.0
+    }
+
+    /// As its file holds it.
+    pub fn text(self) -> String {
+        format!("{SECRET_PREFIX}{}", hex::encode(self.0))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        hex::FromHex::from_hex(text.trim().strip_prefix(SECRET_PREFIX)?).ok().map(Self)
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct DataFolder {
     path: PathBuf,
 }
@@ -60,20 +88,17 @@ impl DataFolder {
         }
         let node_file = self.path.join(NODE);
         let _ = fs::remove_file(&node_file);
-        for name in
-            [TOKEN_KEY, ADMIN_TOKEN].into_iter().filter(|name| !self.path.join(name).exists())
-        {
-            self.write(name, &format!("{SECRET_PREFIX}{}\n", hex::encode(entropy::<32>()?)))
-                .map_err(unusable)?;
+        let secrets = [TOKEN_KEY, SERVICE_KEY, SALT_KEY, ADMIN_TOKEN].into_iter();
+        for name in secrets.filter(|name| !self.path.join(name).exists()) {
+            // Whoever deletes a key wants no older one to hold either.
+            let _ = fs::remove_file(self.path.join(format!("{name}{PREVIOUS}")));
+            self.make_secret(name)?;
         }
         Ok(Tenancy { _lock: lock, node_file })
     }
 
     pub fn announce(&self, node: &Node) -> Result<()> {
-        let written = self.write(NODE, &serde_json::to_string_pretty(node)?);
-        written.map_err(|error| {
-            anyhow!("{}: cannot write it ({error})", self.path.join(NODE).display())
-        })
+        self.store(NODE, &serde_json::to_string_pretty(node)?)
     }
 
     /// The server that is running on this folder.
@@ -96,18 +121,14 @@ impl DataFolder {
     }
 
     pub fn minter(&self) -> Result<Minter> {
-        Ok(Minter { node: self.node()?, key: self.token_key()? })
-    }
-
-    pub fn token_key(&self) -> Result<TokenKey> {
-        self.secret(TOKEN_KEY).map(TokenKey::new)
+        Ok(Minter { node: self.node()?, key: TokenKey::new(self.secret(TOKEN_KEY)?.bytes()) })
     }
 
     pub fn admin_token(&self) -> Result<String> {
-        self.secret(ADMIN_TOKEN).map(|secret| format!("{SECRET_PREFIX}{}", hex::encode(secret)))
+        self.secret(ADMIN_TOKEN).map(Secret::text)
     }
 
-    fn secret(&self, name: &str) -> Result<[u8; 32]> {
+    pub fn secret(&self, name: &str) -> Result<Secret> {
         let file = self.path.join(name);
         let text = fs::read_to_string(&file).map_err(|error| {
             anyhow!(
@@ -115,11 +136,40 @@ impl DataFolder {
                 file.display()
             )
         })?;
-        let secret = text
-            .trim()
-            .strip_prefix(SECRET_PREFIX)
-            .and_then(|digits| hex::FromHex::from_hex(digits).ok());
-        secret.ok_or_else(|| anyhow!("{}:1: this is not {SECRET_PREFIX} and 64 hex digits; restore the file, or delete it to get a new secret", file.display()))
+        Secret::parse(&text).ok_or_else(|| anyhow!("{}:1: this is not {SECRET_PREFIX} and 64 hex digits; restore the file, or delete it to get a new secret", file.display()))
+    }
+
+    pub fn make_secret(&self, name: &str) -> Result<()> {
+        self.store(name, &format!("{}\n", Secret::random()?.text()))
+    }
+
+    /// The secret that `name` held before it was rotated, and when that was, in seconds since 1970.
+    pub fn previous(&self, name: &str) -> Result<Option<(Secret, u64)>> {
+        let file = self.path.join(format!("{name}{PREVIOUS}"));
+        let read = |text: String| {
+            let (secret, at_s) = text.trim().split_once(' ')?;
+            Secret::parse(secret).zip(at_s.parse().ok())
+        };
+        match fs::read_to_string(&file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            text => text.ok().and_then(read).map(Some).ok_or_else(|| {
+                anyhow!("{}: cannot read a key and a time in it; delete it, which ends that key's grace", file.display())
+            }),
+        }
+    }
+
+    pub fn keep_previous(&self, name: &str, secret: Secret, at_s: u64) -> Result<()> {
+        self.store(&format!("{name}{PREVIOUS}"), &format!("{} {at_s}\n", secret.text()))
+    }
+
+    fn store(&self, name: &str, text: &str) -> Result<()> {
+        self.write(name, text).map_err(|error| {
+            let file = self.path.join(name);
+            anyhow!(
+                "{}: cannot write it ({error}); make room, or let the server write there",
+                file.display()
+            )
+        })
     }
 
     /// Writes a file whole or not at all, readable by its owner alone.

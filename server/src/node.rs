@@ -20,13 +20,18 @@ pub(crate) struct Node {
     pub min_build: u32,
     /// The UDP address as this machine reaches it.
     pub local_addr: SocketAddr,
-    pub public_addr: String,
+    /// What tokens name: at least one.
+    pub public_addrs: Vec<String>,
+    /// The player address as this machine reaches it.
+    pub http_addr: SocketAddr,
+    /// Whether that speaks TLS.
+    pub https: bool,
     /// The admin address as this machine reaches it.
     pub admin_addr: SocketAddr,
 }
 
 impl Node {
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 }
 
 #[derive(Clone)]
@@ -36,12 +41,27 @@ pub(crate) struct Minter {
 }
 
 impl Minter {
-    /// `start` is in units.
+    /// A visitor's token. `start` is in units.
     pub fn mint(&self, player: u64, start: Option<[i32; 2]>) -> io::Result<ConnectToken> {
+        self.seal(player, start, None)
+    }
+
+    pub fn mint_for_character(&self, character: u64, lease: u64) -> io::Result<ConnectToken> {
+        self.seal(character, None, Some(lease))
+    }
+
+    fn seal(
+        &self,
+        player: u64,
+        start: Option<[i32; 2]>,
+        lease: Option<u64>,
+    ) -> io::Result<ConnectToken> {
         let shard = home_shard(player, self.node.shards.get());
         let claims =
-            Claims::new(player, self.node.run, shard, unix_s() + TOKEN_LIFETIME_S, start, None);
-        Ok(self.key.mint(&self.node.public_addr, &claims, entropy()?))
+            Claims::new(player, self.node.run, shard, unix_s() + TOKEN_LIFETIME_S, start, lease);
+        let (first, further) =
+            self.node.public_addrs.split_first().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        Ok(self.key.mint(first, &claims, entropy()?).also_at(further))
     }
 }
 

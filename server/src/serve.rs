@@ -1,6 +1,6 @@
-//! `throng serve`: starts the shards and the admin address, and watches them until told to stop.
+//! `throng serve`: starts the shards, the realm and the HTTP addresses, and watches them until told to stop.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +19,9 @@ use crate::config::Config;
 use crate::cpu::SIMD_LEVEL;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::journal::Journal;
-use crate::node::{Node, entropy};
+use crate::login::Portal;
+use crate::login::keys::Keys;
+use crate::node::{Minter, Node, entropy};
 use crate::realm::RealmService;
 use crate::report::print;
 use crate::setup::Setup;
@@ -35,14 +37,19 @@ const ADVISED_BUFFER_BYTES: usize = 4 << 20;
 pub(crate) async fn run(config: &Config) -> Result<()> {
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let Setup { game, rules, settings, cores, source_rate } = Setup::new(config)?;
+    // In a terminal, SIGHUP means that its window has closed, and ends the server.
+    let hangup = (!io::stderr().is_terminal()).then(|| signal(SignalKind::hangup())).transpose()?;
+    let Setup { game, rules, settings, login, cores, source_rate } = Setup::new(config)?;
     let sockets =
         bind(config, "listen", config.listen, |address| bind_group(address, settings.shards))?;
     let listener = bind(config, "admin", config.admin, std::net::TcpListener::bind)?;
     let (listen, admin_addr) = (sockets[0].local_addr()?, listener.local_addr()?);
+    let http_listener = bind(config, "http", config.http, std::net::TcpListener::bind)?;
+    let http_addr = http_listener.local_addr()?;
     let buffer_bytes = receive_buffer_bytes(&sockets[0])?;
     let folder = DataFolder::new(config.data.clone());
     let _tenancy = folder.occupy()?;
+    let keys = Keys::load(folder.clone(), &login)?;
 
     let node = Node {
         format: Node::FORMAT,
@@ -50,10 +57,15 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         shards: settings.shards.try_into()?,
         min_build: config.min_build,
         local_addr: reachable(listen),
-        public_addr: config.public_addr.clone().unwrap_or_else(|| reachable(listen).to_string()),
+        public_addrs: match &config.public_addr[..] {
+            [] => vec![reachable(listen).to_string()],
+            named => named.into(),
+        },
+        http_addr: reachable(http_addr),
+        https: login.has_tls(),
         admin_addr: reachable(admin_addr),
     };
-    let mut gate = GateSettings::new(folder.token_key()?, node.run);
+    let mut gate = GateSettings::new(keys.connect_key(), node.run);
     (gate.min_build, gate.source_rate) = (config.min_build, source_rate);
     let admin_token = folder.admin_token()?;
     let world = describe(&game, settings.snapshot_hz);
@@ -68,9 +80,20 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
             other => other.into(),
         })?;
 
-    let admin =
-        Admin::new(admin_token, &running, realm.handle(), Arc::clone(&game), config.allow_faults);
+    let admin = Admin::new(
+        admin_token,
+        &running,
+        realm.handle(),
+        Arc::clone(&keys),
+        Arc::clone(&game),
+        config.allow_faults,
+    );
     admin.serve(listener)?;
+    let (is_exposed, minter) =
+        (login.exposes(http_addr.ip()), Minter { node: node.clone(), key: keys.connect_key() });
+    let portal = Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors())?;
+    let serving = portal.serve(http_listener)?;
+    tokio::spawn(keys.watch(hangup));
     folder.announce(&node)?;
 
     let data = if config.data.as_os_str() == DEFAULT_FOLDER {
@@ -79,11 +102,13 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         format!(" --data {:?}", config.data)
     };
     print(&format!(
-        "throng {}\n  players  udp {listen} (tokens name {})\n  admin    http://{admin_addr}/healthz\n  \
+        "throng {}\n  players  udp {listen} (tokens name {})\n  login    {}://{http_addr}/api/v1/realms\n  \
+         admin    http://{admin_addr}/healthz\n  \
          shards   {} on cores {:?}, {} back end, {SIMD_LEVEL}\n  world    {world}\n\
          Try next: throng bots --players 100{data}",
         env!("CARGO_PKG_VERSION"),
-        node.public_addr,
+        node.public_addrs.join(", "),
+        if node.https { "https" } else { "http" },
         settings.shards,
         &cores[..cores.len().min(settings.shards)],
         running.io(),
@@ -91,9 +116,14 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     if let Some(error) = running.fallback() {
         warn!("using the portable back end: {error}");
     }
-    if listen.ip().is_unspecified() && config.public_addr.is_none() {
+    if listen.ip().is_unspecified() && config.public_addr.is_empty() {
         warn!(
             "tokens name a loopback address, which only this machine can reach; set --public-addr"
+        );
+    }
+    if is_exposed {
+        warn!(
+            "players' sessions and tokens cross the network in plain HTTP; set tls_certificate and tls_key, or trusted_proxies behind a proxy that has TLS"
         );
     }
     if buffer_bytes < ADVISED_BUFFER_BYTES {
@@ -115,6 +145,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         result = watch(&running, &realm, &admin, &mut journal, config) => watched = result,
     }
     admin.set_trouble(Some("stopping".into()));
+    drop(serving);
     journal.finish();
     let stopped = stop(running).await;
     watched.and(realm.stop().await).and(stopped)?;

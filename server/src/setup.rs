@@ -10,13 +10,14 @@ use throng_content::Map;
 use throng_content::limits::MAX_SPAWN_COUNT;
 use throng_core::{Game, GameError, Tuning};
 use throng_netio::Rate;
+use throng_netio::limits::MAX_TOKEN_SERVERS;
 use throng_realm::Rules;
 use throng_shards::{Settings, limits};
 
 use crate::admin::faults;
 use crate::config::Config;
-use crate::cores;
 use crate::watchdog::STUCK_S;
+use crate::{cores, login};
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
@@ -25,6 +26,7 @@ pub(crate) struct Setup {
     pub game: Arc<Game>,
     pub rules: Rules,
     pub settings: Settings,
+    pub login: login::Settings,
     pub cores: Vec<usize>,
     pub source_rate: Rate,
 }
@@ -35,8 +37,12 @@ impl Setup {
         within(config, "handshakes_per_source_s", config.handshakes_per_source_s, 1..=1_000_000)?;
         within(config, "stuck_limit_s", config.stuck_limit_s, STUCK_S + 1..=3600)?;
         within(config, "creatures", config.creatures.unwrap_or(0), 0..=MAX_SPAWN_COUNT)?;
-        if let Some(address) =
-            config.public_addr.as_deref().filter(|address| !is_host_and_port(address))
+        if config.public_addr.len() > MAX_TOKEN_SERVERS {
+            let problem =
+                format!("public_addr has too many addresses; name up to {MAX_TOKEN_SERVERS}");
+            return Err(config.blame("public_addr", problem));
+        } else if let Some(address) =
+            config.public_addr.iter().find(|address| !is_host_and_port(address))
         {
             let problem = format!(
                 "{address:?} is not a host and a port from 1 to 65535; write it like play.example.com:3565 or [2001:db8::1]:3565"
@@ -44,6 +50,7 @@ impl Setup {
             return Err(config.blame("public_addr", problem));
         }
 
+        let login = login::Settings::new(config)?;
         let (game, cores) = (game(config)?, chosen_cores(config)?);
         let mut settings = Settings::default();
         settings.shards = config.shards.unwrap_or(cores.len().min(*limits::SHARDS.end()));
@@ -57,7 +64,7 @@ impl Setup {
         settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
         let source_rate =
             Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
-        Ok(Self { game: game.into(), rules: rules(config)?, settings, cores, source_rate })
+        Ok(Self { game: game.into(), rules: rules(config)?, settings, login, cores, source_rate })
     }
 }
 
@@ -115,7 +122,7 @@ fn chosen_cores(config: &Config) -> Result<Vec<usize>> {
     }
 }
 
-fn within<T: PartialOrd + Display>(
+pub(crate) fn within<T: PartialOrd + Display>(
     config: &Config,
     key: &str,
     value: T,

@@ -1,7 +1,9 @@
 //! The admin address: health checks, and an API for whoever holds the admin token.
 
+mod accounts;
 pub(crate) mod census;
 pub(crate) mod faults;
+mod keys;
 mod ledger;
 mod saves;
 pub(crate) mod stats;
@@ -24,6 +26,7 @@ use throng_core::{Action, Game};
 use throng_shards::{Counter, Io, Monitor, Running};
 use tokio::sync::watch;
 
+use crate::login::keys::Keys;
 use crate::realm::RealmHandle;
 
 /// A status and a line that says why.
@@ -34,6 +37,7 @@ pub(crate) struct Admin {
     monitors: Vec<Arc<Monitor>>,
     io: Io,
     realm: RealmHandle,
+    keys: Arc<Keys>,
     game: Arc<Game>,
     allows_faults: bool,
     /// Why the server should get no new players, if it should not.
@@ -47,6 +51,7 @@ impl Admin {
         token: String,
         running: &Running,
         realm: RealmHandle,
+        keys: Arc<Keys>,
         game: Arc<Game>,
         allows_faults: bool,
     ) -> Arc<Self> {
@@ -55,6 +60,7 @@ impl Admin {
             monitors: running.monitors().into(),
             io: running.io(),
             realm,
+            keys,
             game,
             allows_faults,
             trouble: watch::Sender::new(None),
@@ -70,6 +76,8 @@ impl Admin {
             .route("/creatures", put(put_creatures))
             .route("/teleport", post(teleport::post))
             .route("/faults", post(faults::post))
+            .merge(accounts::routes())
+            .merge(keys::routes())
             .merge(ledger::routes())
             .merge(saves::routes())
             .layer(from_fn_with_state(Arc::clone(self), require_token));

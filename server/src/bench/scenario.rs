@@ -101,6 +101,7 @@ impl Workload {
         let mut config = toml::toml! {
             data = "data"
             listen = "127.0.0.1:0"
+            http = "127.0.0.1:0"
             admin = "127.0.0.1:0"
             io = io
             shards = shards

@@ -1,1 +1,111 @@
-//! login.
+//! The login role: the player address, where players prove who they are and pick a character.
+//!
+//! It decides who is asking, and the realm keeps the result. `docs/login.md` is its protocol.
+
+pub(crate) mod characters;
+mod expiring;
+pub(crate) mod failure;
+mod guests;
+pub(crate) mod keys;
+mod limiter;
+mod limits;
+mod listener;
+pub(crate) mod passes;
+mod passwords;
+mod proxies;
+mod realms;
+pub(crate) mod request;
+mod sessions;
+mod settings;
+pub(crate) mod srp;
+mod tickets;
+mod tls;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::Router;
+use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{delete, get, patch, post};
+use throng_codec::login::PREFIX;
+use throng_shards::Monitor;
+
+use self::failure::Failure;
+use self::keys::Keys;
+use self::limiter::Limiter;
+use self::passwords::Passwords;
+pub(crate) use self::settings::{Registration, Settings};
+use self::tickets::Tickets;
+use crate::node::Minter;
+use crate::realm::RealmHandle;
+
+/// What the routes share.
+pub(crate) struct Portal {
+    settings: Settings,
+    keys: Arc<Keys>,
+    realm: RealmHandle,
+    minter: Minter,
+    monitors: Vec<Arc<Monitor>>,
+    passwords: Passwords,
+    tickets: Tickets,
+    logins_by_source: Limiter,
+    registrations_by_source: Limiter,
+    failures_by_name: Limiter,
+    requests_by_session: Limiter,
+}
+
+impl Portal {
+    pub fn new(
+        settings: Settings,
+        keys: Arc<Keys>,
+        realm: RealmHandle,
+        minter: Minter,
+        monitors: &[Arc<Monitor>],
+    ) -> Result<Self> {
+        Ok(Self {
+            passwords: Passwords::new(keys.salt_key())?,
+            tickets: Tickets::new(),
+            logins_by_source: Limiter::new(settings.logins),
+            registrations_by_source: Limiter::new(settings.registrations),
+            failures_by_name: Limiter::new(settings.failures),
+            requests_by_session: Limiter::new(settings.requests),
+            monitors: monitors.into(),
+            settings,
+            keys,
+            realm,
+            minter,
+        })
+    }
+}
+
+fn routes(portal: Arc<Portal>) -> Router {
+    let api = Router::new()
+        .route("/realms", get(realms::list))
+        .route("/accounts", post(passwords::register))
+        .route("/challenges", post(passwords::challenge))
+        .route("/guests", post(guests::register))
+        .route("/sessions/password", post(passwords::log_in))
+        .route("/sessions/reset", post(passwords::reset))
+        .route("/sessions/guest", post(guests::log_in))
+        .route("/sessions/ticket", post(tickets::log_in))
+        .route("/service/tickets", post(tickets::issue))
+        .route("/session", delete(sessions::log_out))
+        .route("/account", get(sessions::profile))
+        .route("/account/password", post(passwords::change))
+        .route("/account/name", post(passwords::take_name))
+        .route("/characters", get(characters::list).post(characters::create))
+        .route("/characters/{id}", patch(characters::rename).delete(characters::delete))
+        .route("/characters/{id}/restore", post(characters::restore))
+        .route("/characters/{id}/select", post(characters::select));
+    let unrouted = |status| {
+        let message = "no route has that method and path; docs/login.md lists them";
+        move || async move { Failure::new(status, "no_such_route", message) }
+    };
+    Router::new()
+        .nest(PREFIX, api)
+        .fallback(unrouted(StatusCode::NOT_FOUND))
+        .method_not_allowed_fallback(unrouted(StatusCode::METHOD_NOT_ALLOWED))
+        .layer(from_fn_with_state(Arc::clone(&portal), request::receive))
+        .with_state(portal)
+}

@@ -4,7 +4,8 @@ use tempfile::tempdir;
 
 use crate::rig::*;
 
-const FREE_PORTS: [&str; 4] = ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
+const FREE_PORTS: [&str; 6] =
+    ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
 
 #[test]
 fn a_bad_config_names_its_file_and_line() {
@@ -24,6 +25,17 @@ fn a_bad_config_names_its_file_and_line() {
         ("cores = [99999]", "choose among"),
         ("io = \"epoll\"", "use auto, uring or portable"),
         ("public_addr = \"no port\"", "not a host and a port"),
+        ("public_addr = [\"a:1\", \"b\"]", "\"b\" is not a host and a port"),
+        ("public_addr = 3565", "text, or a list of texts"),
+        ("registration = \"ajar\"", "`open` or `closed`"),
+        ("realm_name = \"\"", "use 1 to 64"),
+        ("session_s = 0", "use 1 to"),
+        ("logins_per_source_min = 0", "use 1 to 1000000"),
+        ("trusted_proxies = [\"10.0.0.0/33\"]", "no address or range"),
+        ("forwarded_header = \"Forwarded\"", "such as X-Forwarded-For"),
+        ("tls_key = \"key.pem\"", "name both files"),
+        ("tls_certificate = \"absent.pem\"\ntls_key = \"key.pem\"", "absent.pem: cannot read it"),
+        ("tls_certificate = \"bad.toml\"\ntls_key = \"bad.toml\"", "give it as PEM"),
         ("listen = \"everywhere\"", "write an IP address and a port"),
     ];
     let folder = tempdir().unwrap();
@@ -96,6 +108,8 @@ fn a_second_server_is_refused_the_port_and_the_data_folder() {
             "other",
             "--listen",
             server.address(),
+            "--http",
+            "127.0.0.1:0",
             "--admin",
             "127.0.0.1:0",
         ],

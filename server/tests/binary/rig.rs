@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use throng_client::login::{Account, Portal};
 use throng_client::{Client, ConnectToken, Event, Input, Options};
 
 /// Only so that a broken server fails a test instead of hanging it.
@@ -68,6 +69,9 @@ impl<'a> Server<'a> {
         if !flags.contains(&"--listen") {
             command.args(["--listen", "127.0.0.1:0"]);
         }
+        if !flags.contains(&"--http") {
+            command.args(["--http", "127.0.0.1:0"]);
+        }
         let log = std::fs::File::create(folder.join("log")).unwrap();
         let mut child = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut banner = String::new();
@@ -83,6 +87,25 @@ impl<'a> Server<'a> {
 
     pub fn address(&self) -> &str {
         self.node["local_addr"].as_str().unwrap()
+    }
+
+    pub fn http_address(&self) -> &str {
+        self.node["http_addr"].as_str().unwrap()
+    }
+
+    pub fn portal(&self) -> Portal {
+        Portal::new(&format!("http://{}", self.http_address())).unwrap()
+    }
+
+    pub fn service_key(&self) -> String {
+        std::fs::read_to_string(self.folder.join("throng-data/service.key")).unwrap()
+    }
+
+    /// Logs in by ticket.
+    pub fn account(&self, external_id: &str) -> Account {
+        let portal = self.portal();
+        let ticket = portal.issue_ticket(&self.service_key(), external_id).unwrap();
+        portal.log_in_with_ticket(&ticket).unwrap()
     }
 
     pub fn token(&self, player: u64) -> ConnectToken {

@@ -1,1 +1,1 @@
-//! accounts.
+//! Logging in, and what an account can do.

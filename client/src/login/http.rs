@@ -1,0 +1,115 @@
+//! JSON requests over connections that are kept alive.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use throng_codec::login::{PREFIX, Problem};
+use ureq::http::{Method, Request, Uri};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
+use super::{Error, Result};
+
+/// Longer than the server waits for its database in any route.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Well below the server's default, so that it does not close a connection as a request leaves.
+const IDLE_AGE: Duration = Duration::from_secs(5);
+
+/// Enough for as many threads to share one portal. Further connections are closed after use.
+const IDLE_CONNECTIONS: usize = 128;
+
+/// Far more than the longest list of characters. A longer answer is an error.
+const ANSWER_BYTES: u64 = 1 << 20;
+
+#[derive(Clone)]
+pub(super) struct Http {
+    base: Arc<str>,
+    agent: ureq::Agent,
+    headers: Vec<(&'static str, String)>,
+}
+
+impl Http {
+    pub fn new(url: &str, extra_roots: Vec<Certificate<'static>>) -> Result<Self> {
+        let uri = url.parse::<Uri>().ok().filter(|uri| {
+            matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none()
+        });
+        let host = uri.as_ref().and_then(Uri::host).ok_or_else(|| {
+            Error::Local(format!("{url:?} is not a URL; write it like https://play.example.com"))
+        })?;
+        let is_loopback = host.eq_ignore_ascii_case("localhost")
+            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
+        let provider = rustls::crypto::ring::default_provider();
+        let mut tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider.into());
+        if !extra_roots.is_empty() {
+            let public = webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter();
+            let roots = public.map(|root| Certificate::from_der(root)).chain(extra_roots);
+            tls = tls.root_certs(RootCerts::Specific(Arc::new(roots.collect())));
+        }
+        let config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_loopback))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECT_PATIENCE))
+            // A limit on the whole call would cost a thread for each lookup of the host.
+            .timeout_per_read(Some(PATIENCE))
+            .timeout_per_write(Some(PATIENCE))
+            .timeout_recv_response(Some(PATIENCE))
+            .timeout_recv_body(Some(PATIENCE))
+            .max_idle_age(IDLE_AGE)
+            .max_idle_connections(IDLE_CONNECTIONS)
+            .max_idle_connections_per_host(IDLE_CONNECTIONS);
+        let base = url.trim_end_matches('/').into();
+        Ok(Self { base, agent: config.build().into(), headers: Vec::new() })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.base
+    }
+
+    /// The same connections, with one more header on each request.
+    pub fn with(&self, header: &'static str, value: String) -> Self {
+        let mut http = self.clone();
+        http.headers.push((header, value));
+        http
+    }
+
+    pub fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
+        self.send(Method::POST, route, &json(body))
+    }
+
+    pub fn send<T: DeserializeOwned>(&self, method: Method, route: &str, body: &[u8]) -> Result<T> {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{PREFIX}{route}", self.base))
+            .header("content-type", "application/json");
+        let request = (self.headers.iter())
+            .fold(request, |request, (header, value)| request.header(*header, value));
+        let mut response = self.agent.run(request.body(body).map_err(ureq::Error::from)?)?;
+        let answer = response.body_mut().with_config().limit(ANSWER_BYTES).read_to_vec()?;
+        let status = response.status();
+        if status.is_success() {
+            // Serde's own message can quote the answer, which can hold a secret.
+            return serde_json::from_slice(&answer)
+                .map_err(|_| Error::Unreadable(format!("not the JSON of {route}")));
+        }
+        let problem = serde_json::from_slice(&answer).unwrap_or_else(|_| {
+            let message = format!("the login address answered {status}; check it, or try later");
+            Problem::new("http".into(), message, None)
+        });
+        let retry_after = response.headers().get("retry-after");
+        let retry_after_s = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
+        Err(Error::Refused { status: status.as_u16(), problem, retry_after_s })
+    }
+}
+
+pub(super) fn json(body: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(body).expect("the shapes are plain structs")
+}

@@ -1,0 +1,33 @@
+//! Accounts and characters, over HTTP(S).
+//!
+//! Every call that talks to the server blocks, so keep it off the thread that draws.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! use throng_client::login::Portal;
+//!
+//! let account = Portal::new("https://play.example.com")?.log_in("ada", "correct horse")?;
+//! let character = account.create("Ada")?;
+//! let token = account.select(character.id)?;
+//! # Ok(()) }
+//! ```
+
+mod account;
+mod error;
+mod http;
+mod portal;
+mod secret;
+
+pub use account::Account;
+pub use error::{Error, Result};
+pub use portal::Portal;
+pub use secret::Secret;
+pub use throng_codec::Refusal;
+pub use throng_codec::login::{Ban, Character, Problem, Realm};
+
+fn entropy<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Error::Local(format!("the system has no random source ({error})")))?;
+    Ok(bytes)
+}

@@ -1,0 +1,94 @@
+//! Takes a request in: its bounded body, its source, and what the routes read from it.
+
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::body::{Bytes, to_bytes};
+use axum::extract::{FromRequest, FromRequestParts, Path, Request, State};
+use axum::http::header::CACHE_CONTROL;
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use serde::de::DeserializeOwned;
+
+use super::Portal;
+use super::failure::Failure;
+use super::limits::BODY_BYTES;
+
+/// The other end of the connection. The listener puts it into each request.
+#[derive(Clone, Copy)]
+pub(super) struct Peer(pub IpAddr);
+
+/// An IPv4 address or an IPv6 /64, which is what one subscriber has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Source(IpAddr);
+
+impl From<IpAddr> for Source {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(ip) => IpAddr::V6((ip.to_bits() >> 64 << 64).into()),
+            ip => ip,
+        })
+    }
+}
+
+pub(super) async fn receive(
+    State(portal): State<Arc<Portal>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    let (mut head, body) = request.into_parts();
+    let body = tokio::time::timeout(portal.settings.timeout, to_bytes(body, BODY_BYTES)).await;
+    let body = body.map_err(|_| {
+        let message = "the body did not arrive in time; send it again";
+        Failure::new(StatusCode::REQUEST_TIMEOUT, "timed_out", message)
+    })?;
+    let body = body.map_err(|_| {
+        let message = format!("the body is too long or cut short; send up to {BODY_BYTES} bytes");
+        Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "bad_request", message)
+    })?;
+    let &Peer(peer) = head.extensions.get().expect("the listener names the peer");
+    let source = Source::from(portal.settings.proxies.client(peer, &head.headers));
+    head.extensions.insert(source);
+    let mut response = next.run(Request::from_parts(head, body.into())).await;
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    Ok(response)
+}
+
+/// A body of JSON, whatever its content type says.
+pub(crate) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let bytes = Bytes::from_request(request, state).await;
+        parse(&bytes.map_err(|rejection| Failure::bad_request(rejection.body_text()))?).map(Self)
+    }
+}
+
+pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
+    serde_json::from_slice(body).map_err(|error| {
+        Failure::bad_request(format!("cannot read the body ({error}); send this route's JSON"))
+    })
+}
+
+/// The id in a route's path.
+pub(crate) struct Id(pub u64);
+
+impl<S: Sync + Send> FromRequestParts<S> for Id {
+    type Rejection = Failure;
+
+    async fn from_request_parts(head: &mut Parts, state: &S) -> Result<Self, Failure> {
+        // No database holds a larger one.
+        let id = Path::<i64>::from_request_parts(head, state).await.ok();
+        let id = id.and_then(|Path(id)| id.try_into().ok());
+        id.map(Self).ok_or_else(|| Failure::bad_request("the path has no id; write it in digits"))
+    }
+}
+
+/// No table of the login role is left half changed by a panic, so one route's must not stop the rest.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

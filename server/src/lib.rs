@@ -3,6 +3,7 @@
 //! This crate is the command line, the configuration, and the wiring of the other crates.
 
 mod admin;
+mod admin_client;
 mod bench;
 mod bots;
 mod cli;

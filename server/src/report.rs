@@ -18,7 +18,18 @@ impl Format {
         let Some(entries) = report.as_object().filter(|_| !self.json) else {
             return print(&report.to_string());
         };
-        let width = entries.keys().map(String::len).max().unwrap_or(0);
+        // An object within takes a row for each of its keys.
+        let entries = entries.iter().flat_map(|(key, value)| {
+            match value.as_object().filter(|it| !it.is_empty()) {
+                Some(inner) => inner
+                    .iter()
+                    .map(|(part, value)| (format!("{key}.{}", part.escape_debug()), value))
+                    .collect(),
+                None => vec![(key.clone(), value)],
+            }
+        });
+        let entries: Vec<_> = entries.collect();
+        let width = entries.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
         let rows = entries.iter().map(|(key, value)| match value {
             Value::String(text) => format!("{key:width$}  {}", text.escape_debug()),
             other => format!("{key:width$}  {other}"),
@@ -33,6 +44,11 @@ pub(crate) fn print(line: &str) -> Result<()> {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// Microseconds as milliseconds.
+pub(crate) fn ms(us: u64) -> f64 {
+    rounded(us as f64 / 1000.0, 1)
 }
 
 /// `value` with no more digits than a measurement deserves.

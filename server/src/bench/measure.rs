@@ -63,7 +63,7 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     fleet.each(silence(true))?;
     sleep(WITNESS_PAUSE);
     bots::check(&fleet.take_tally()?, workload.players)?;
-    let before = server.stats()?;
+    let before = server.admin.stats()?;
     fleet.each(silence(false))?;
     let (start, duration) = (Instant::now(), Duration::from_secs(seconds));
     eprintln!("measuring for {seconds} s (server pid {})", server.pid());
@@ -87,10 +87,10 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
 
     fleet.each(silence(true))?;
     tally.merge(&fleet.take_tally()?);
-    let (elapsed, after) = (start.elapsed(), server.stats()?);
+    let (elapsed, after) = (start.elapsed(), server.admin.stats()?);
     let junk_per_s = flood.map(Flood::stop).transpose()?;
     sleep(DRAIN);
-    let drained = server.stats()?;
+    let drained = server.admin.stats()?;
     fleet.each(silence(false))?;
     let samples = fleet.each(Swarm::take_samples)?.concat();
 
@@ -114,7 +114,7 @@ fn silence(silent: bool) -> impl Fn(&mut Swarm) + Clone {
 }
 
 fn settle(server: &Server, fleet: &mut Fleet, workload: &Workload) -> Result<Verdict> {
-    server.rest_creatures()?;
+    server.admin.put("creatures", &serde_json::json!({ "resting": true }))?;
     fleet.each(Swarm::stand_still)?;
     let snapshots = Duration::from_secs(1) * SETTLING_SNAPSHOTS / workload.snapshot_hz.into();
     let deadline = Instant::now() + snapshots + Duration::from_secs(3);

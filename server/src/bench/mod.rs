@@ -4,15 +4,18 @@ mod flood;
 mod floor;
 mod measure;
 mod overload;
+mod realm;
 mod scenario;
 mod server;
+mod stretch;
 mod summary;
 mod verify;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
+use serde_json::{Value, json};
 use throng_shards::Io;
 
 use self::scenario::{Scenario, TICK_HZ, Workload};
@@ -40,6 +43,9 @@ pub(crate) struct Flags {
     /// A Moving AI or Tiled map in place of the generated one
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// An empty PostgreSQL database, which gets the bots' accounts; `ledger` reports it beside SQLite
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
     #[command(flatten)]
     format: Format,
 }
@@ -59,6 +65,13 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         bots: if rest.is_empty() { server } else { rest }.into(),
     };
 
+    if flags.scenario.has_accounts() {
+        return flags.format.print(&run_with_accounts(flags, &workload, &placement)?);
+    }
+    ensure!(
+        flags.database.is_none(),
+        "--database: this workload has no accounts; use ledger, saves or logins"
+    );
     cores::confine_to(&placement.server)?;
     let server = Server::start(&workload.config(flags.io))?;
     cores::confine_to(&placement.bots)?;
@@ -84,4 +97,36 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     eprintln!("measuring the floor");
     let floor_us_per_s = floor::measure(summary::traffic(&run, &workload), &placement)?;
     flags.format.print(&summary::report(&run, &workload, floor_us_per_s))
+}
+
+/// The shards keep their cores. The realm, the login role and the bots share the others.
+fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) -> Result<Value> {
+    let start = |database: Option<&str>| {
+        let mut config = workload.config(flags.io);
+        let shard_cores: Vec<_> = placement.server.iter().map(|&core| core as i64).collect();
+        config.insert("cores".into(), shard_cores.into());
+        config.extend(database.map(|url| ("database".into(), url.into())));
+        cores::confine_to(&[&placement.server[..], &placement.bots].concat())?;
+        let server = Server::start(&config)?;
+        cores::confine_to(&placement.bots)?;
+        ensure!(
+            server.verify()?["accounts"] == 0,
+            "--database: it has accounts; give the benchmark an empty database, which it fills with its bots"
+        );
+        Ok(server)
+    };
+    let (database, players, seconds) = (flags.database.as_deref(), workload.players, flags.seconds);
+    match flags.scenario {
+        Scenario::Saves => realm::saves::run(&start(database)?, players, seconds),
+        Scenario::Logins => realm::logins::run(&start(database)?, players, seconds),
+        _ => {
+            let mut report = json!({ "players": players, "seconds": seconds, "disk": realm::ledger::sync_times()? });
+            let postgresql = database
+                .map(|url| realm::ledger::run(&start(Some(url))?, players, seconds))
+                .transpose()?;
+            report["sqlite"] = realm::ledger::run(&start(None)?, players, seconds)?;
+            postgresql.into_iter().for_each(|figures| report["postgresql"] = figures);
+            Ok(report)
+        }
+    }
 }

@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
-use throng_client::bots::{Plan, Tally};
+use throng_client::bots::Plan;
 use throng_shards::Counter;
 
 use super::scenario::Workload;
 use super::server::Server;
+use super::stretch::Stretch;
 use crate::admin::stats::Stats;
 use crate::bots::{self, Fleet};
-use crate::report::rounded;
+use crate::report::{ms, rounded};
 
 /// Long enough for views to fill and memory to reach its working size.
 const WARM_UP: Duration = Duration::from_secs(5);
@@ -22,37 +23,6 @@ const RECOVERY_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Full service must last this long to count.
 const STEADY: Duration = Duration::from_secs(2);
-
-/// One stretch of the run.
-struct Stretch {
-    before: Stats,
-    after: Stats,
-    tally: Tally,
-    seconds: f64,
-}
-
-impl Stretch {
-    fn measure(server: &Server, fleet: &mut Fleet, duration: Duration) -> Result<Self> {
-        let failed = fleet.take_tally()?.failed;
-        let (before, start) = (server.stats()?, Instant::now());
-        sleep(duration);
-        let (after, mut tally) = (server.stats()?, fleet.take_tally()?);
-        tally.failed += failed;
-        Ok(Self { before, after, tally, seconds: start.elapsed().as_secs_f64() })
-    }
-
-    fn per_s(&self, counter: Counter) -> f64 {
-        (self.after.total(counter) - self.before.total(counter)) as f64 / self.seconds
-    }
-
-    fn busy(&self) -> f64 {
-        self.per_s(Counter::CostUs) / 1e6
-    }
-
-    fn snapshot_hz(&self) -> f64 {
-        rounded(self.per_s(Counter::Snapshots) / self.after.total(Counter::Players) as f64, 1)
-    }
-}
 
 /// The workload's players stay throughout. What they cost tells how many more make twice a core's
 /// worth; those see more of each other, so the load is rather more than twice.
@@ -77,7 +47,8 @@ pub(super) fn run(
     eprintln!("{capacity:.0} would fill the server; joining {} more", total - regulars);
     let mut rush = Fleet::launch(Plan::new(address, regulars..total), &server.minter, cores)?;
     let start = Instant::now();
-    while server.stats()?.total(Counter::Joins) < total && start.elapsed() < RECOVERY_PATIENCE {
+    while server.admin.stats()?.total(Counter::Joins) < total && start.elapsed() < RECOVERY_PATIENCE
+    {
         sleep(POLL);
     }
     sleep(WARM_UP);
@@ -92,8 +63,7 @@ pub(super) fn run(
     fleet.finish()?;
 
     let mb = |stats: &Stats| stats.rss_bytes.map(|bytes| rounded(bytes as f64 / 1e6, 1));
-    let input_p99_ms =
-        |it: &Stretch| rounded(it.tally.input_delays_us.value_at_quantile(0.99) as f64 / 1e3, 1);
+    let input_p99_ms = |it: &Stretch| ms(it.tally.input_delays_us.value_at_quantile(0.99));
     let stretches = [&calm, &held, &after];
     Ok(json!({
         "players": regulars,
@@ -120,7 +90,7 @@ pub(super) fn run(
 fn time_to_full_service(server: &Server) -> Result<Duration> {
     let (start, mut shed_ticks, mut last_shed) = (Instant::now(), 0, Duration::ZERO);
     while start.elapsed() < last_shed + STEADY {
-        let total = server.stats()?.total(Counter::ShedTicks);
+        let total = server.admin.stats()?.total(Counter::ShedTicks);
         if std::mem::replace(&mut shed_ticks, total) != total {
             last_shed = start.elapsed();
         }

@@ -8,6 +8,7 @@ use throng_content::Map;
 use throng_content::limits::{MAX_CELLS, MIN_GENERATED_SIDE_CELLS};
 
 use super::Flags;
+use super::realm::{logins, saves};
 
 pub(super) const TICK_HZ: u16 = 60;
 pub(super) const VIEW_M: f32 = 100.0;
@@ -29,6 +30,18 @@ pub(super) enum Scenario {
     Flood,
     /// `world` with 2,000 players, joined by enough more for twice what the core can carry
     Overload,
+    /// 1,000 players who give each other gold and items as fast as it is committed
+    Ledger,
+    /// `world` with 1,500 players, with and without saving 10,000 characters
+    Saves,
+    /// `world` with 1,000 players, while 500 more log in with their passwords
+    Logins,
+}
+
+impl Scenario {
+    pub fn has_accounts(self) -> bool {
+        matches!(self, Self::Ledger | Self::Saves | Self::Logins)
+    }
 }
 
 pub(super) struct Workload {
@@ -52,7 +65,9 @@ impl Workload {
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
             Scenario::World => (2500, 1, 1024, 20, 1),
-            Scenario::Flood => (1000, 1, 648, 20, 1),
+            Scenario::Flood | Scenario::Logins => (1000, 1, 648, 20, 1),
+            Scenario::Ledger => (1000, 0, 648, 20, 1),
+            Scenario::Saves => (1500, 1, 793, 20, 1),
             Scenario::Overload => (2000, 1, 1024, 20, 1),
             Scenario::Crowd => (2000, 0, 256, 20, 1),
             Scenario::Full => {
@@ -86,10 +101,11 @@ impl Workload {
     /// An ordinary config file: the server knows nothing of benchmarks.
     pub fn config(&self, io: throng_shards::Io) -> toml::Table {
         let Self { players, creatures, snapshot_hz, shards, side_m, .. } = *self;
-        let players = if self.scenario == Scenario::Overload {
-            Self::MAX_OVERLOAD * players
-        } else {
-            players
+        let players = match self.scenario {
+            Scenario::Overload => Self::MAX_OVERLOAD * players,
+            Scenario::Saves => saves::characters(players),
+            Scenario::Logins => players + logins::newcomers(players),
+            _ => players,
         };
         let (max_players, creatures, shards, io) = (
             players.min((*throng_shards::limits::PLAYERS.end()).into()) as u32,
@@ -117,6 +133,11 @@ impl Workload {
         );
         config
             .extend(self.map.iter().map(|file| ("map".into(), file.display().to_string().into())));
+        config.extend(match self.scenario {
+            Scenario::Saves => toml::toml! { allow_faults = true resume_s = 3600 timeout_s = 3 },
+            Scenario::Logins => toml::toml! { trusted_proxies = ["127.0.0.1"] },
+            _ => toml::Table::new(),
+        });
         config
     }
 }

@@ -5,15 +5,16 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process, set_parent_process_death_signal};
+use tempfile::TempDir;
+use throng_client::login::Portal;
 
-use crate::admin::stats::Stats;
+use crate::admin_client::AdminClient;
 use crate::data_folder::DataFolder;
 use crate::node::Minter;
 
 const PATIENCE: Duration = Duration::from_secs(30);
-const MAX_ANSWER_BYTES: u64 = 256 << 20;
 
 /// Ends the child however the benchmark ends.
 struct Process(Child);
@@ -29,14 +30,15 @@ impl Drop for Process {
 
 pub(super) struct Server {
     pub minter: Minter,
-    authorization: String,
-    agent: ureq::Agent,
+    pub admin: AdminClient,
+    pub data: DataFolder,
     process: Process,
+    /// It is removed after the process has ended.
+    folder: TempDir,
 }
 
 impl Server {
-    /// The child gets the calling thread's cores. Its folder is removed as soon as it is up, so
-    /// nothing stays behind however the benchmark ends.
+    /// The child gets the calling thread's cores.
     pub fn start(config: &toml::Table) -> Result<Self> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let (config_file, log_file) =
@@ -64,41 +66,31 @@ impl Server {
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        let agent =
-            ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE)).build().into();
-        let authorization = format!("Bearer {}", data.admin_token()?);
-        Ok(Self { minter: data.minter()?, authorization, agent, process })
+        Ok(Self { minter: data.minter()?, admin: AdminClient::new(&data)?, data, process, folder })
     }
 
     pub fn pid(&self) -> u32 {
         self.process.0.id()
     }
 
-    pub fn stats(&self) -> Result<Stats> {
-        Ok(serde_json::from_slice(&self.get("stats")?)?)
-    }
-
     /// The answer as it came, because parsing it would take a core from the bots.
     pub fn census(&self, tick: Option<u64>) -> Result<Vec<u8>> {
-        self.get(&tick.map_or("census".into(), |tick| format!("census?tick={tick}")))
+        self.admin.get(&tick.map_or("census".into(), |tick| format!("census?tick={tick}")))
     }
 
-    pub fn rest_creatures(&self) -> Result<()> {
-        let request =
-            self.agent.put(self.url("creatures")).header("authorization", &self.authorization);
-        request
-            .send_json(serde_json::json!({ "resting": true }))
-            .context("the server did not answer")?;
-        Ok(())
+    pub fn portal(&self) -> Result<Portal> {
+        Ok(Portal::new(&format!("http://{}", self.minter.node.http_addr))?)
     }
 
-    fn get(&self, route: &str) -> Result<Vec<u8>> {
-        let request = self.agent.get(self.url(route)).header("authorization", &self.authorization);
-        let mut body = request.call().context("the server did not answer")?.into_body();
-        Ok(body.with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?)
-    }
-
-    fn url(&self, route: &str) -> String {
-        format!("http://{}/api/v1/{route}", self.minter.node.admin_addr)
+    /// What `throng db verify` reports. It fails unless the books balance.
+    pub fn verify(&self) -> Result<serde_json::Value> {
+        let mut command = Command::new(std::env::current_exe()?);
+        let output = command
+            .args(["db", "verify", "--json", "--data"])
+            .arg(self.folder.path().join("data"))
+            .output()?;
+        let problem = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{}", problem.trim().trim_start_matches("error: "));
+        Ok(serde_json::from_slice(&output.stdout)?)
     }
 }

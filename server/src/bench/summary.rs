@@ -8,8 +8,9 @@ use throng_shards::Counter;
 use super::floor::{Flow, Traffic};
 use super::measure::Run;
 use super::scenario::Workload;
-use crate::admin::stats::{ShardStats, Stats};
-use crate::report::rounded;
+use super::stretch::tick_p99_ms;
+use crate::admin::stats::Stats;
+use crate::report::{ms, rounded};
 
 /// An id, a position, a velocity, a facing and a state, as four-byte fields.
 const NAIVE_UPDATE_BYTES: f64 = 36.0;
@@ -50,9 +51,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
     let update_bytes = share(tally.witnessed_update_bytes, tally.witnessed_updates);
     let snapshots_arrived = share(tally.snapshots, grown(Counter::Snapshots)).min(1.0);
     let updates_fitted = 1.0 - share(grown(Counter::UpdatesDeferred), grown(Counter::UpdatesDue));
-    let tick_p99_us =
-        run.before.shards.iter().zip(&run.after.shards).map(tick_p99_us).max().unwrap_or(0);
-    let ms = |us: u64| rounded(us as f64 / 1000.0, 1);
+
     let mut report = json!({ "players": workload.players,
         "seconds": rounded(run.elapsed.as_secs_f64(), 2),
         "shards": workload.shards,
@@ -66,7 +65,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "updates_per_snapshot": rounded(share(tally.witnessed_updates, tally.witnessed_snapshots), 1),
         "due_updates_delivered": rounded(updates_fitted * snapshots_arrived, 4),
         "bytes_out_per_player_s": (run.per_s(tally.bytes_in) / players).round() as u64,
-        "tick_p99_ms": ms(tick_p99_us),
+        "tick_p99_ms": tick_p99_ms(&run.before, &run.after),
         "input_p99_ms": ms(tally.input_delays_us.value_at_quantile(0.99)),
         "reply_p99_ms": ms(tally.reply_times_us.value_at_quantile(0.99)),
         "server_cpu_us_per_player_s": rounded(server_us_per_s / players, 1),
@@ -89,19 +88,4 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
 
 fn share(part: u64, whole: u64) -> f64 {
     part as f64 / whole.max(1) as f64
-}
-
-fn tick_p99_us((before, after): (&ShardStats, &ShardStats)) -> u64 {
-    let buckets = || {
-        after
-            .ticks_by_us
-            .iter()
-            .map(|(&us, ticks)| (us, ticks - before.ticks_by_us.get(&us).unwrap_or(&0)))
-    };
-    let mut left = (buckets().map(|(_, ticks)| ticks).sum::<u64>() * 99).div_ceil(100);
-    let reached = buckets().find(|&(_, ticks)| {
-        left = left.saturating_sub(ticks);
-        left == 0
-    });
-    reached.map_or(0, |(us, _)| us)
 }

@@ -157,7 +157,9 @@ impl Snapshot {
                 (None, _) if number <= head.pruned => (number, cut) = (0, true),
                 _ if from == Some(number) => return Ok(Err(Unknown::From)),
                 _ => {
-                    return Err(Problem::Damaged(format!("a chain breaks at transaction {number}")));
+                    return Err(Problem::Damaged(format!(
+                        "a chain breaks at transaction {number}"
+                    )));
                 }
             }
         }

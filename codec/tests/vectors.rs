@@ -47,7 +47,25 @@ fn the_documented_messages_are_what_the_codec_writes() {
     );
     let names =
         [Symbol::Define(0, "wolf"), Symbol::Known(0)].map(|name| Name::new(EntityId(129), name));
+    let (balances, items) = ([Balance::new("gold", 130)], [Item::new(5, "gem", 1, &[9])]);
+    let holdings = Holdings::new(
+        false,
+        77,
+        "gift",
+        "Ada",
+        balances[..].into(),
+        items[..].into(),
+        List::default(),
+    );
     let vectors = [
+        (
+            "give",
+            hex(|writer| {
+                Give::new(1 << 32, false, Some("Bo"), "gold", 30, [5][..].into()).encode(writer)
+            }),
+        ),
+        ("holdings", hex(|writer| holdings.encode(writer))),
+        ("outcome", hex(|writer| Outcome::new(1 << 32, 77, None).encode(writer))),
         ("inputs", hex(|writer| Inputs::encode_from(ack, 300, inputs.into_iter(), writer))),
         ("snapshot", hex(snapshot)),
         ("welcome", hex(|writer| welcome.encode(writer))),

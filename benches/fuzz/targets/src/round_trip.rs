@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use throng_codec::messages::{
-    FieldName, Name, NameRequest, Ping, Pong, Queued, TerrainChunk, TerrainRequest, Welcome,
+    Character, FieldName, Give, Holdings, Name, NameRequest, Outcome, Ping, Pong, Queued,
+    TerrainChunk, TerrainRequest, Welcome,
 };
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Envelope, Envelopes, Inputs, Message};
@@ -22,6 +23,7 @@ pub fn check(bytes: &[u8]) -> bool {
         }
         any_of!(Inputs, Snapshot, Welcome, FieldName, TerrainRequest, TerrainChunk)
             || any_of!(Ping, Pong, NameRequest, Name, Queued)
+            || any_of!(Character, Holdings, Give, Outcome)
     };
     Envelopes::new(bytes).filter(|envelope| !envelope.is_ok_and(readable)).count() == 0
 }

@@ -57,6 +57,7 @@ impl Setup {
         (settings.max_players, settings.max_queued) = (config.max_players, config.max_queued);
         (settings.max_instances, settings.instance_idle_s) =
             (config.max_instances, config.instance_idle_s);
+        settings.resume_s = config.resume_s;
         let default_hz = (1..=DEFAULT_SNAPSHOT_HZ).rfind(|&hz| config.tick_hz.is_multiple_of(hz));
         settings.snapshot_hz = config.snapshot_hz.or(default_hz).unwrap_or(1);
         (settings.view_m, settings.view_entities) = (config.view_m, config.view_entities);

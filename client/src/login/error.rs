@@ -22,7 +22,7 @@ pub enum Error {
         retry_after_s: Option<u64>,
     },
     /// No answer came. The request may have been carried out all the same.
-    #[error("cannot reach the login server ({0}); check its address and the network")]
+    #[error("cannot reach the server ({0}); check its address and the network")]
     Unreachable(String),
     /// The server's certificate or its proof of the password's verifier is wrong.
     #[error("the login server did not prove who it is ({0}); check its address and certificate")]
@@ -63,6 +63,12 @@ impl Error {
 
     fn problem(&self) -> Option<&Problem> {
         if let Self::Refused { problem, .. } = self { Some(problem) } else { None }
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unreachable(error.to_string())
     }
 }
 

@@ -26,6 +26,9 @@ const IDLE_CONNECTIONS: usize = 128;
 /// Far more than the longest list of characters. A longer answer is an error.
 const ANSWER_BYTES: u64 = 1 << 20;
 
+/// Names an error whose body is not the server's JSON.
+pub(super) const FOREIGN_ERROR: &str = "http";
+
 #[derive(Clone)]
 pub(super) struct Http {
     base: Arc<str>,
@@ -34,7 +37,11 @@ pub(super) struct Http {
 }
 
 impl Http {
-    pub fn new(url: &str, extra_roots: Vec<Certificate<'static>>) -> Result<Self> {
+    pub fn new(
+        url: &str,
+        extra_roots: Vec<Certificate<'static>>,
+        proxy: Option<ureq::Proxy>,
+    ) -> Result<Self> {
         let uri = url.parse::<Uri>().ok().filter(|uri| {
             matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none()
         });
@@ -54,7 +61,7 @@ impl Http {
         }
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_loopback))
+            .proxy(proxy.filter(|_| !is_loopback))
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_PATIENCE))
@@ -102,7 +109,7 @@ impl Http {
         }
         let problem = serde_json::from_slice(&answer).unwrap_or_else(|_| {
             let message = format!("the login address answered {status}; check it, or try later");
-            Problem::new("http".into(), message, None)
+            Problem::new(FOREIGN_ERROR.into(), message, None)
         });
         let retry_after = response.headers().get("retry-after");
         let retry_after_s = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());

@@ -16,11 +16,13 @@ mod account;
 mod error;
 mod http;
 mod portal;
+mod resume;
 mod secret;
 
 pub use account::Account;
 pub use error::{Error, Result};
 pub use portal::Portal;
+pub(crate) use resume::Resumer;
 pub use secret::Secret;
 pub use throng_codec::Refusal;
 pub use throng_codec::login::{Ban, Character, Problem, Realm};

@@ -9,6 +9,7 @@ use throng_codec::login::{
     Challenge, Grant, Guest, Named, Realm, Realms, Registration, Reset, SIGNATURE_HEADER,
     TIMESTAMP_HEADER, Ticket, TicketRequest, signed_bytes,
 };
+use ureq::Proxy;
 use ureq::http::Method;
 use ureq::tls::{PemItem, parse_pem};
 
@@ -25,10 +26,15 @@ impl Portal {
     /// Takes a URL such as `https://play.example.com`, and connects at the first call. The proxy
     /// that the environment names is used, except for a loopback address.
     pub fn new(url: &str) -> Result<Self> {
-        Http::new(url, Vec::new()).map(Self)
+        Http::new(url, Vec::new(), Proxy::try_from_env()).map(Self)
     }
 
-    /// The same, and trusts the certificates in `pem` besides the public roots.
+    /// The same without any proxy.
+    pub fn direct(url: &str) -> Result<Self> {
+        Http::new(url, Vec::new(), None).map(Self)
+    }
+
+    /// Like [`new`](Self::new), and trusts the certificates in `pem` besides the public roots.
     pub fn with_roots(url: &str, pem: &str) -> Result<Self> {
         let roots = parse_pem(pem.as_bytes()).filter_map(|item| match item {
             Ok(PemItem::Certificate(root)) => Some(root),
@@ -38,7 +44,7 @@ impl Portal {
         if roots.is_empty() {
             return Err(Error::Local("the roots hold no certificate; give them as PEM".into()));
         }
-        Http::new(url, roots).map(Self)
+        Http::new(url, roots, Proxy::try_from_env()).map(Self)
     }
 
     /// The same portal for requests on behalf of the player at `source`, in `X-Forwarded-For`. The

@@ -121,3 +121,57 @@ impl fmt::Debug for Secret {
         formatter.debug_struct("Secret").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use srp::groups::G2048;
+    use srp::{Group, ServerG2048};
+
+    use super::*;
+
+    fn counting<const N: usize>(from: u8) -> [u8; N] {
+        std::array::from_fn(|index| from + index as u8)
+    }
+
+    #[test]
+    fn the_documented_login_is_what_the_client_computes() {
+        let (salt, a, b) = (counting(0), counting(0x20), counting::<32>(0x40));
+        let secret = Secret::stretch("cafe\u{301} horse", salt).unwrap();
+        let (server, v) = (ServerG2048::<Sha256>::new(), secret.credential().verifier);
+        let challenge = Challenge::new([0; 32], 1, salt, server.compute_public_ephemeral(&b, &v));
+        let (proof, check) = secret.prove(&challenge, a).unwrap();
+        let verifier = server.process_reply(b"", &salt, &b, &v, &proof.client_public).unwrap();
+        assert!(check.verify(verifier.proof()).is_ok());
+        assert!(check.verify(&proof.client_proof).is_err() && check.verify(&[]).is_err());
+
+        let vectors: [(&str, &[u8]); 8] = [
+            ("N", &G2048::generator().params().modulus().to_be_bytes()),
+            ("P", &secret.stretched),
+            ("v", &v),
+            ("A", &proof.client_public),
+            ("B", &challenge.server_public),
+            ("K", verifier.verify_client(&proof.client_proof).unwrap()),
+            ("M1", &proof.client_proof),
+            ("M2", verifier.proof()),
+        ];
+        let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/login.md");
+        let document: String =
+            std::fs::read_to_string(document).unwrap().split_whitespace().collect();
+        for (name, bytes) in vectors {
+            let vector = format!("{name}={};", hex::encode(bytes));
+            assert!(document.contains(&vector), "the document lacks {vector}");
+        }
+    }
+
+    #[test]
+    fn a_challenge_out_of_range_or_of_another_scheme_is_refused() {
+        let secret = Secret { salt: [1; 16], stretched: [2; 32] };
+        let modulus = G2048::generator().params().modulus().to_be_bytes().to_vec();
+        let padded = [&[0; 9][..], &modulus].concat();
+        for public in [vec![], vec![0], vec![0; 300], modulus, padded, vec![1; 257]] {
+            let proved = secret.prove(&Challenge::new([0; 32], 1, [1; 16], public), [3; 32]);
+            assert!(matches!(proved, Err(Error::Untrusted(_))));
+        }
+        assert!(Secret::for_challenge("x", &Challenge::new([0; 32], 2, [1; 16], vec![5])).is_err());
+    }
+}

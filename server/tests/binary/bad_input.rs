@@ -29,6 +29,7 @@ fn a_bad_config_names_its_file_and_line() {
         ("public_addr = 3565", "text, or a list of texts"),
         ("registration = \"ajar\"", "`open` or `closed`"),
         ("realm_name = \"\"", "use 1 to 64"),
+        ("resume_s = 3601", "use 0 to 3600"),
         ("session_s = 0", "use 1 to"),
         ("logins_per_source_min = 0", "use 1 to 1000000"),
         ("trusted_proxies = [\"10.0.0.0/33\"]", "no address or range"),

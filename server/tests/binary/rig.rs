@@ -128,8 +128,17 @@ impl<'a> Server<'a> {
 
     /// The same for JSON that is posted with the admin token.
     pub fn post(&self, route: &str, json: &str) -> (u16, String) {
-        let request = agent().post(self.url(route)).content_type("application/json");
-        answer(request.header("authorization", format!("Bearer {}", self.admin_token())).send(json))
+        self.send("POST", route, json)
+    }
+
+    /// The same with any method.
+    pub fn send(&self, method: &str, route: &str, json: &str) -> (u16, String) {
+        let request = ureq::http::Request::builder()
+            .method(method)
+            .uri(self.url(route))
+            .header("content-type", "application/json")
+            .header("authorization", format!("Bearer {}", self.admin_token()));
+        answer(agent().run(request.body(json).unwrap()))
     }
 
     fn url(&self, route: &str) -> String {
@@ -156,8 +165,13 @@ impl<'a> Server<'a> {
         std::fs::read_to_string(self.folder.join("log")).unwrap()
     }
 
-    pub fn signal(mut self, signal: Signal) -> ExitStatus {
+    /// Sends a signal that the server outlives.
+    pub fn nudge(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn signal(mut self, signal: Signal) -> ExitStatus {
+        self.nudge(signal);
         self.wait()
     }
 
@@ -173,7 +187,7 @@ impl Drop for Server<'_> {
     }
 }
 
-fn agent() -> ureq::Agent {
+pub fn agent() -> ureq::Agent {
     ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into()
 }
 

@@ -55,7 +55,8 @@ mod tests {
             ("10.0.0.1", &["\u{e9}, 192.0.2.9"], "192.0.2.9"),
         ];
         for (peer, lines, client) in cases {
-            let lines = lines.iter().map(|line| (proxies.header.clone(), line.parse().unwrap()));
+            let values = lines.iter().map(|line| line.as_bytes().try_into().unwrap());
+            let lines = values.map(|value| (proxies.header.clone(), value));
             assert_eq!(proxies.client(peer.parse().unwrap(), &lines.collect()).to_string(), client);
         }
     }

@@ -19,6 +19,14 @@ macro_rules! on_both_engines {
     )*};
 }
 
+mod backups;
+mod contract;
+mod driving;
+mod lost_replies;
+mod migrations;
+mod outages;
 pub mod postgres;
+mod routes;
 mod serving;
 mod site;
+mod verifying;

@@ -1,11 +1,14 @@
 //! A private PostgreSQL cluster, in a temporary folder and on a free loopback port.
 
-use std::fs::{self, File};
+use std::fs::{self, DirBuilder, File};
 use std::io::Write;
 use std::net::TcpListener;
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use tempfile::TempDir;
@@ -36,16 +39,9 @@ impl Postgres {
             return None;
         };
         let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("password"), PASSWORD).unwrap();
-        if geteuid().is_root() {
-            for path in [folder.path(), &folder.path().join("password")] {
-                std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-            }
-        }
+        hand_over(folder.path());
         let mut cluster = Self { programs, folder, port: free_port(), postmaster: None };
-        let arguments = "-D data -U throng -A password --pwfile password -E UTF8 --locale C -N";
-        let made = cluster.command("initdb").args(arguments.split(' ')).output().unwrap();
-        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        cluster.initialise();
         cluster.start();
         Some(cluster)
     }
@@ -94,6 +90,33 @@ impl Postgres {
         self.signal(Signal::CONT);
     }
 
+    /// `initdb` takes a second or two, so it runs once and later clusters get copies of its files.
+    fn initialise(&self) {
+        static FILES: OnceLock<Vec<(PathBuf, Option<Vec<u8>>)>> = OnceLock::new();
+        let root = self.folder.path();
+        let files = FILES.get_or_init(|| {
+            fs::write(root.join("password"), PASSWORD).unwrap();
+            hand_over(&root.join("password"));
+            let arguments = "-D data -U throng -A password --pwfile password -E UTF8 --locale C -N";
+            let made = self.command("initdb").args(arguments.split(' ')).output().unwrap();
+            assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+            let (mut files, mut pending) = (Vec::new(), vec![PathBuf::from("data")]);
+            while let Some(path) = pending.pop() {
+                let entries = fs::read_dir(root.join(&path)).into_iter().flatten();
+                pending.extend(entries.map(|entry| path.join(entry.unwrap().file_name())));
+                files.push((path.clone(), fs::read(root.join(path)).ok()));
+            }
+            files
+        });
+        for (path, bytes) in files.iter().map(|(path, bytes)| (root.join(path), bytes)) {
+            match bytes {
+                Some(bytes) => fs::write(&path, bytes).unwrap(),
+                None => DirBuilder::new().recursive(true).mode(0o700).create(&path).unwrap(),
+            }
+            hand_over(&path);
+        }
+    }
+
     fn signal(&self, signal: Signal) {
         let postmaster = Pid::from_child(self.postmaster.as_ref().expect("it is running"));
         let children = fs::read_dir("/proc")
@@ -139,6 +162,13 @@ impl Drop for Postgres {
     }
 }
 
+/// Gives a file to the user who runs PostgreSQL.
+pub fn hand_over(path: &Path) {
+    if geteuid().is_root() {
+        std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+}
+
 /// Says what the current test leaves out, past the harness, which would hide it.
 pub fn skip(reason: &str) {
     let line = format!("skipped {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
@@ -156,7 +186,6 @@ fn programs() -> Option<PathBuf> {
 
 /// One below those that the kernel hands out, so that no socket takes it while the cluster is down.
 fn free_port() -> u16 {
-    use std::sync::atomic::{AtomicU32, Ordering};
     static TRIED: AtomicU32 = AtomicU32::new(0);
     let next =
         || 10_000 + (std::process::id() * 101 + TRIED.fetch_add(1, Ordering::Relaxed)) % 20_000;

@@ -1,10 +1,13 @@
 //! A folder and a database for one test, and the calls that many tests make.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustix::process::{Pid, Signal};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use throng_realm::store::sql::{Access, Connection, Database};
+use throng_realm::store::{TABLES, Table};
 
 use super::postgres::Postgres;
 use crate::rig::{self, Server};
@@ -20,7 +23,7 @@ pub struct Site {
 impl Site {
     pub fn sqlite() -> Self {
         let site = Self { folder: tempfile::tempdir().unwrap(), postgres: None };
-        std::fs::create_dir(site.data()).unwrap();
+        fs::create_dir(site.data()).unwrap();
         site
     }
 
@@ -48,9 +51,41 @@ impl Site {
         Server::start(self.path(), SMALL, &["--database", &self.url()])
     }
 
+    /// Leaves a stopped realm with so many grants, whose ids count from zero.
+    pub fn fill(&self, grants: u64) {
+        let server = self.serve();
+        (0..grants).for_each(|id| assert_eq!(grant(&server, &id.to_string()).0, 200));
+        assert!(server.signal(Signal::TERM).success());
+    }
+
+    pub fn choose<T>(&self, sqlite: T, postgres: T) -> T {
+        if self.postgres.is_some() { postgres } else { sqlite }
+    }
+
+    /// The report of a `throng db` command.
+    pub fn db(&self, command: &str) -> Value {
+        rig::report(self.path(), &Vec::from_iter(["db"].into_iter().chain(command.split(' '))))
+    }
+
+    pub fn db_error(&self, command: &str) -> String {
+        rig::error(self.path(), &Vec::from_iter(["db"].into_iter().chain(command.split(' '))))
+    }
+
+    pub async fn connect(&self) -> Connection {
+        Connection::open(&self.database(), Access::Write).await.unwrap()
+    }
+
+    /// Ends the sessions of this site's own PostgreSQL.
+    pub fn cut_sessions(&self) {
+        self.sql(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+             WHERE application_name = 'throng' AND pid <> pg_backend_pid()",
+        );
+    }
+
     /// The line with which a server refuses to start.
     pub fn refusal(&self, flags: &[&str]) -> String {
-        std::fs::write(self.path().join("refused.toml"), SMALL).unwrap();
+        fs::write(self.path().join("refused.toml"), SMALL).unwrap();
         let serve = "serve --config refused.toml --listen 127.0.0.1:0 --admin 127.0.0.1:0";
         let mut arguments: Vec<_> = serve.split(' ').chain(flags.iter().copied()).collect();
         // Not every build has an address for players' HTTP.
@@ -116,4 +151,21 @@ pub fn granted(server: &Server) -> u64 {
     let gold = bank["balances"]["gold"].as_u64().unwrap_or(0);
     assert_eq!((status, bank["items"].as_array().map(Vec::len)), (200, Some(gold as usize)));
     gold
+}
+
+pub fn realm_stats(server: &Server) -> Value {
+    let (_, text) = server.get("/api/v1/stats", &server.admin_token());
+    serde_json::from_str::<Value>(&text).unwrap()["realm"].take()
+}
+
+pub fn table(name: &str) -> &'static Table {
+    TABLES.iter().find(|table| table.name == name).unwrap()
+}
+
+/// The one process that works in that folder.
+pub fn process_in(folder: &Path) -> Pid {
+    let (folder, mut entries) = (folder.canonicalize().unwrap(), fs::read_dir("/proc").unwrap());
+    let is_there = |path: PathBuf| fs::read_link(path.join("cwd")).is_ok_and(|it| it == folder);
+    let entry = entries.find_map(|entry| entry.ok().filter(|it| is_there(it.path()))).unwrap();
+    Pid::from_raw(entry.file_name().to_str().unwrap().parse().unwrap()).unwrap()
 }

@@ -94,9 +94,12 @@ impl Client {
     /// Selects a character, which blocks, and starts connecting.
     ///
     /// After an [`Event::Interrupted`] it selects the character again in the background and
-    /// resumes, for up to [`Options::resume_s`], which is zero unless you set it.
+    /// resumes, for up to [`Options::resume_s`], or for a minute if that is zero.
     #[cfg(feature = "login")]
-    pub fn play(account: &Account, character: u64, options: Options) -> login::Result<Self> {
+    pub fn play(account: &Account, character: u64, mut options: Options) -> login::Result<Self> {
+        if options.resume_s == 0 {
+            options.resume_s = 60;
+        }
         let mut client = Self::connect(account.select(character)?, options)?;
         client.resumer = Some(Resumer::new(account.clone(), character));
         Ok(client)

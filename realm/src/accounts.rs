@@ -240,7 +240,7 @@ fn identified(desk: &mut Desk, identity: String, may_be_new: bool) -> Decided<ro
 fn new_account(desk: &mut Desk) -> rows::Account {
     desk.head.last_account += 1;
     let (id, role) = (desk.head.last_account, Role::default().to_string());
-    rows::Account { id, role, created_at: desk.now_s, ..Default::default() }
+    rows::Account { id, role, logins: desk.run, created_at: desk.now_s, ..Default::default() }
 }
 
 fn give_name(desk: &mut Desk, account: &mut rows::Account, name: &str) -> Decided<()> {
@@ -265,7 +265,9 @@ fn check_ban(account: &rows::Account, desk: &Desk) -> Decided<()> {
 /// The answer has the session that follows.
 fn end_session(desk: &mut Desk, mut account: rows::Account, cause: Dismissal) -> Decided<Account> {
     characters::dismiss_played(desk, &account, cause)?;
-    account.logins += 1;
+    // A database that has been restored gives ids out again. The run keeps the lost accounts'
+    // sessions from fitting the new ones.
+    account.logins = account.logins.wrapping_add(desk.run | 1);
     Ok(store(desk, account))
 }
 

@@ -44,6 +44,7 @@ pub(crate) struct Mark {
 
 pub(crate) struct Desk {
     pub rules: Rules,
+    pub run: u64,
     pub now_s: u64,
     pub head: Head,
     pub orders: Vec<Order>,
@@ -57,10 +58,10 @@ pub(crate) struct Desk {
 }
 
 impl Desk {
-    pub fn new(rules: Rules, now_s: u64) -> Self {
+    pub fn new(rules: Rules, run: u64, now_s: u64) -> Self {
         let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
         let (head, orders, asked, known, reads, edits) = Default::default();
-        Self { rules, now_s, head, orders, sheets, asked, known, reads, edits }
+        Self { rules, run, now_s, head, orders, sheets, asked, known, reads, edits }
     }
 
     /// The row with that primary key.

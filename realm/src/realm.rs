@@ -64,7 +64,7 @@ pub struct Realm {
 }
 
 impl Realm {
-    /// `run` must differ from that of every other server that has used the database.
+    /// `run` must be random, and new at each start.
     pub fn new(rules: Rules, run: u64) -> Self {
         let (backlog, round, suspects, desk, commit, confirmed, released) = Default::default();
         let (has_job_out, pause_us, resume_us, saves_due_us, chores_due_us) = Default::default();
@@ -190,7 +190,7 @@ impl Realm {
 
     /// Decides the round with the rows that are there. It is done if none is missing.
     fn work(&mut self, unix_s: u64) -> Result<Job, Halt> {
-        let mut desk = self.desk.take().unwrap_or_else(|| Desk::new(self.rules, unix_s));
+        let mut desk = self.desk.take().unwrap_or_else(|| Desk::new(self.rules, self.run, unix_s));
         let head = desk.get::<Head>(0u64).ok().map(Option::unwrap_or_default);
         if let Some(head) = head {
             self.check(&head)?;

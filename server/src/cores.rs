@@ -15,3 +15,10 @@ pub(crate) fn confine_to(cores: &[usize]) -> io::Result<()> {
     cores.iter().for_each(|&core| set.set(core));
     Ok(sched_setaffinity(None, &set)?)
 }
+
+/// Keeps the calling thread, and those that it starts afterwards, off `taken` if any core is left.
+/// They can still pin themselves anywhere.
+pub(crate) fn keep_off(taken: &[usize]) -> io::Result<()> {
+    let spare: Vec<_> = available()?.into_iter().filter(|core| !taken.contains(core)).collect();
+    if spare.is_empty() { Ok(()) } else { confine_to(&spare) }
+}

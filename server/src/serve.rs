@@ -16,6 +16,7 @@ use tracing::{info, warn};
 
 use crate::admin::Admin;
 use crate::config::Config;
+use crate::cores::keep_off;
 use crate::cpu::SIMD_LEVEL;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::journal::Journal;
@@ -73,6 +74,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
     })?;
+    keep_off(&cores[..cores.len().min(settings.shards)])?;
     let realm = RealmService::start(config, rules, &shards.0)?;
     let running =
         throng_shards::start(shards, sockets, &cores, config.io).map_err(|error| match error {

@@ -91,7 +91,7 @@ tables! {
         role: String,
         banned_until: u64,
         ban_reason: String,
-        /// Grows whenever its session ends. A session holds while it has this value.
+        /// Changes whenever its session ends. A session holds while it has this value.
         logins: u64,
         /// The character that it selected last.
         playing: Option<u64>,

@@ -1,6 +1,6 @@
 //! Sessions and what ends them.
 
-use throng_realm::{Account, Ban, Proof, Refusal, Request, Who};
+use throng_realm::{Account, Ban, Proof, Realm, Refusal, Request, Rules, Who};
 
 use crate::rig::Rig;
 
@@ -40,4 +40,14 @@ fn a_proof_of_a_password_that_has_changed_since_is_worth_nothing() {
         Request::LogIn(Proof::Password { account: account.login.account, credential: vec![1] }),
     ]);
     assert_eq!(answers[1], Err(Refusal::REPLACED));
+}
+
+#[test]
+fn after_a_restore_the_session_of_a_lost_account_does_not_open_the_next_one_with_its_id() {
+    let mut rig = Rig::new(|_| {});
+    let backup = rig.store.clone();
+    let lost = rig.log_in("ada");
+    (rig.store, rig.realm) = (backup, Realm::new(Rules::default(), 0x5eed));
+    assert_eq!(rig.log_in("bo").account, lost.account);
+    assert_eq!(rig.create(lost, "Ada"), Err(Refusal::REPLACED));
 }

@@ -5,6 +5,7 @@
 pub(crate) mod characters;
 mod expiring;
 pub(crate) mod failure;
+mod familiar;
 mod guests;
 pub(crate) mod keys;
 mod limiter;

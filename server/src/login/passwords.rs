@@ -19,6 +19,7 @@ use tokio::sync::Semaphore;
 
 use super::expiring::Expiring;
 use super::failure::{Failure, Reply};
+use super::familiar::Familiar;
 use super::limits::{ARITHMETIC_THREADS, CHALLENGE_LIFETIME, CHALLENGES};
 use super::passes::Purpose;
 use super::request::{Body, Source, lock};
@@ -31,6 +32,8 @@ use crate::realm::Unanswered;
 
 pub(super) struct Passwords {
     challenges: Mutex<Expiring<Attempt>>,
+    /// The names, by their decoy salts, with the sources that have known their passwords.
+    familiar: Familiar,
     decoy_salts: hmac::Key,
     /// Random, so that nobody knows a password for it. `B` does not show which verifier it is of.
     decoy_verifier: [u8; 255],
@@ -58,6 +61,7 @@ impl Passwords {
     pub fn new(salt_key: Secret) -> std::io::Result<Self> {
         Ok(Self {
             challenges: Mutex::new(Expiring::new(CHALLENGE_LIFETIME, CHALLENGES)),
+            familiar: Familiar::new(),
             decoy_salts: hmac::Key::new(hmac::HMAC_SHA256, &salt_key.bytes()),
             decoy_verifier: entropy()?,
             threads: Arc::new(Semaphore::new(ARITHMETIC_THREADS)),
@@ -128,9 +132,10 @@ pub(super) async fn challenge(
 
 pub(super) async fn log_in(
     State(portal): State<Arc<Portal>>,
+    Extension(source): Extension<Source>,
     Body(proof): Body<Proof>,
 ) -> Reply<Grant> {
-    let Proven { account, credential, server_proof } = check(&portal, proof).await?;
+    let Proven { account, credential, server_proof } = check(&portal, source, proof).await?;
     let proof = throng_realm::Proof::Password { account, credential };
     let begun = portal.begin(Request::LogIn(proof)).await;
     let mut grant =
@@ -141,11 +146,12 @@ pub(super) async fn log_in(
 
 pub(super) async fn change(
     State(portal): State<Arc<Portal>>,
+    Extension(source): Extension<Source>,
     Session(login): Session,
     Body(change): Body<PasswordChange>,
 ) -> Reply<Grant> {
     let credential = srp::encode(&change.credential)?;
-    let proven = check(&portal, change.proof).await?;
+    let proven = check(&portal, source, change.proof).await?;
     // The challenge may be for another account, or from before the last change.
     let account: Account = portal.realm.ask(Request::Me(login)).await?;
     if proven.account != login.account || account.credential != Some(proven.credential) {
@@ -185,18 +191,22 @@ fn admit_registration(
     portal.registrations_by_source.take(source).map(|()| stored)
 }
 
-async fn check(portal: &Portal, proof: Proof) -> Result<Proven, Failure> {
+async fn check(portal: &Portal, source: Source, proof: Proof) -> Result<Proven, Failure> {
     let attempt = lock(&portal.passwords.challenges).take(Instant::now(), &proof.challenge);
     let Attempt { decoy_salt, account, exchange } = attempt.ok_or_else(|| {
         Failure::unauthorized("bad_challenge", "the challenge is used or expired; log in again")
     })?;
+    // Strangers who guess must not lock a player out at home.
+    let guesser =
+        (decoy_salt, portal.passwords.familiar.contains((decoy_salt, source)).then_some(source));
     // Counted as a failure beforehand, or guesses that are sent together would all be checked.
-    portal.failures_by_name.take(decoy_salt)?;
+    portal.failures_by_name.take(guesser)?;
     let verify = move || exchange.verify(&proof.client_public, &proof.client_proof);
     let server_proof = portal.passwords.compute(verify).await?;
     let (server_proof, (account, credential)) =
         server_proof.zip(account).ok_or_else(wrong_password)?;
-    portal.failures_by_name.give_back(decoy_salt);
+    portal.failures_by_name.give_back(guesser);
+    portal.passwords.familiar.insert((decoy_salt, source));
     Ok(Proven { account, credential, server_proof })
 }
 

@@ -75,6 +75,29 @@ fn a_benchmark_reports_every_key_and_its_witnesses_agree_with_the_server() {
 }
 
 #[test]
+fn the_benchmarks_with_accounts_report_what_they_did() {
+    let bench = |scenario| {
+        let arguments = ["bench", scenario, "--players", "18", "--seconds", "1", "--json"];
+        // The ledger's is refused in memory, where the system's temporary folder may be.
+        let mut command = command(env!("CARGO_TARGET_TMPDIR").as_ref(), &arguments);
+        let output = command.env("TMPDIR", env!("CARGO_TARGET_TMPDIR")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
+    };
+    let [ledger, saves, logins] = std::thread::scope(|scope| {
+        ["ledger", "saves", "logins"]
+            .map(|it| scope.spawn(move || bench(it)))
+            .map(|it| it.join().unwrap())
+    });
+    assert!(
+        ledger["sqlite"]["transactions_verified"].as_u64() > Some(2 * 18)
+            && ledger["disk"]["sync_p50_ms"].is_number()
+    );
+    assert!(saves["characters"] == 120 && saves["saves_per_s"].as_f64() > Some(0.0), "{saves}");
+    assert!(logins["logins"] == 9 && logins["logins_s"].as_f64() > Some(0.0), "{logins}");
+}
+
+#[test]
 fn map_info_reports_a_map() {
     let folder = tempdir().unwrap();
     std::fs::write(

@@ -70,3 +70,16 @@ fn behind_a_trusted_proxy_each_forwarded_source_has_its_own_limit() {
     assert_eq!(sources.map(|hop| status(&server, "x-real-ip", hop)), [200, 200]);
     assert_eq!(sources.map(|hop| status(&server, "x-forwarded-for", hop)), [200, 429]);
 }
+
+#[test]
+fn strangers_who_guess_do_not_lock_a_player_out_at_home() {
+    let folder = tempdir().unwrap();
+    let server = start(&folder, "failures_per_name_h = 1\ntrusted_proxies = [\"127.0.0.1\"]");
+    register(&server, "ada", b"right");
+    let from = |source, stretched: &[u8]| {
+        let body = proof(&challenge(&server, "ada"), stretched).to_string();
+        send(&server, "POST", "/sessions/password", &[("x-forwarded-for", source)], &body).status
+    };
+    assert_eq!([from("192.0.2.1", b"right"), from("192.0.2.2", b"wrong")], [200, 401]);
+    assert_eq!([from("192.0.2.3", b"right"), from("192.0.2.1", b"right")], [429, 200]);
+}

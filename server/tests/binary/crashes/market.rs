@@ -55,7 +55,7 @@ impl Market {
             let mut options = Options::default();
             (options.timeout_us, options.resume_s) = (700_000, 600);
             Trader {
-                client: Client::connect(account.select(character).unwrap(), options).unwrap(),
+                client: Client::play(&account, character, options).unwrap(),
                 character,
                 first_items: serde_json::from_value(receipt["items"].clone()).unwrap(),
                 open: BTreeMap::new(),

@@ -80,13 +80,12 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
     assert_eq!(books["transactions"], market.opening_transactions() + confirmed);
     assert!(left_open > 0 && confirmed > kills);
     let engine = if postgres.is_some() { "PostgreSQL" } else { "SQLite" };
-    // The test harness would swallow `eprintln!`.
-    writeln!(
-        std::io::stderr(),
+    let summary = format!(
         "{engine}: {kills} kills under trade, {kills_at_start} at start and {database_kills} of the database; \
-         {left_open} requests were open at a kill; {confirmed} transfers confirmed, each there once"
-    )
-    .unwrap();
+         {left_open} requests were open at a kill; {confirmed} transfers confirmed, each there once\n"
+    );
+    // The test harness would swallow `eprintln!`.
+    std::io::stderr().write_all(summary.as_bytes()).unwrap();
 }
 
 /// While it opens the database, and recovers it.

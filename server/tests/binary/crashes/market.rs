@@ -70,8 +70,8 @@ impl Market {
         2 * self.traders.len() as u64
     }
 
-    pub fn open_requests(&self) -> usize {
-        self.traders.iter().map(|trader| trader.open.len()).sum()
+    pub fn confirmed(&self) -> u64 {
+        self.confirmed.len() as u64
     }
 
     pub fn trade_for(&mut self, duration: Duration) {
@@ -92,11 +92,10 @@ impl Market {
     }
 
     /// Waits for every outcome, and holds the server and each client to the confirmed transfers.
-    /// Returns their number.
-    pub fn close(&mut self, server: &Server<'_>) -> u64 {
+    pub fn close(&mut self, server: &Server<'_>) {
         eventually(|| {
             self.frame(false);
-            self.open_requests() == 0
+            self.traders.iter().all(|trader| trader.open.is_empty())
         });
         let mut due: Vec<_> =
             self.traders.iter().map(|trader| (GOLD, trader.first_items.clone())).collect();
@@ -124,7 +123,6 @@ impl Market {
                 shown.balance("gold") == gold.unsigned_abs() && shown.items.keys().eq(items)
             })
         });
-        self.confirmed.len() as u64
     }
 
     fn frame(&mut self, is_trading: bool) {

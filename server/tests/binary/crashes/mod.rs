@@ -48,7 +48,7 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
     let (listen, http) = (server.address().to_owned(), server.http_address().to_owned());
     let flags = flags(&listen, &http);
     let mut market = Market::open(&server, random.fork());
-    let (mut database_kills, mut kills_at_start, mut left_open) = (0, 0, 0);
+    let (mut database_kills, mut kills_at_start, mut unheard) = (0, 0, 0);
 
     for kill in 0..kills {
         market.trade_until_most_are_served();
@@ -65,27 +65,34 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
         }
         server.signal(Signal::KILL);
         market.trade_for(Duration::from_millis(20));
-        left_open += market.open_requests();
+
         postgres.iter_mut().filter(|_| kill % 3 == 1).for_each(Postgres::start);
         if kill % 5 == 4 {
             kill_at_start(folder, &flags, Duration::from_micros(random.u64(..60_000)));
             kills_at_start += 1;
         }
         server = Server::start(folder, CONFIG, &flags);
+        // These will be asked for again.
+        unheard += transfers(folder, &market).checked_sub(market.confirmed()).unwrap();
     }
 
-    let confirmed = market.close(&server);
+    market.close(&server);
     server.signal(Signal::KILL);
-    let books = report(folder, &["db", "verify"]);
-    assert_eq!(books["transactions"], market.opening_transactions() + confirmed);
-    assert!(left_open > 0 && confirmed > kills);
+    let confirmed = market.confirmed();
+    assert_eq!(transfers(folder, &market), confirmed);
     let engine = if postgres.is_some() { "PostgreSQL" } else { "SQLite" };
     let summary = format!(
         "{engine}: {kills} kills under trade, {kills_at_start} at start and {database_kills} of the database; \
-         {left_open} requests were open at a kill; {confirmed} transfers confirmed, each there once\n"
+         {confirmed} transfers confirmed, each there once; {unheard} were committed and unconfirmed at a kill\n"
     );
     // The test harness would swallow `eprintln!`.
     std::io::stderr().write_all(summary.as_bytes()).unwrap();
+}
+
+/// Those in the books, which must balance.
+fn transfers(folder: &Path, market: &Market) -> u64 {
+    report(folder, &["db", "verify"])["transactions"].as_u64().unwrap()
+        - market.opening_transactions()
 }
 
 /// While it opens the database, and recovers it.

@@ -98,8 +98,10 @@ impl Driver {
 
         self.link.send(self.realm.take_orders());
         for (ticket, answer) in self.realm.take_answers() {
-            // Whoever asked may have given up.
-            let _ = self.replies.remove(&ticket).map(|reply| reply.send(answer));
+            if let Some(reply) = self.replies.remove(&ticket) {
+                // Whoever asked may have given up.
+                let _ = reply.send(answer);
+            }
         }
         self.report();
     }

@@ -86,8 +86,8 @@ impl Connection {
     /// Runs statements that have nothing from outside in them.
     pub async fn run(&mut self, sql: &str) -> Result<(), Problem> {
         match &mut self.0 {
-            Link::Sqlite(link) => drop(link.execute(AssertSqlSafe(sql)).await?),
-            Link::Postgres(link) => drop(link.execute(AssertSqlSafe(sql)).await?),
+            Link::Sqlite(link) => _ = link.execute(AssertSqlSafe(sql)).await?,
+            Link::Postgres(link) => _ = link.execute(AssertSqlSafe(sql)).await?,
         }
         Ok(())
     }

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, prlimit};
 use serde_json::{Value, json};
 
 use super::postgres::{PASSWORD, hand_over, skip};
-use super::site::{SMALL, Site, get, grant, post, process_in, realm_stats, runtime};
+use super::site::{SMALL, Site, get, grant, granted, post, process_in, realm_stats, runtime};
 use crate::rig::{Server, eventually};
 
 on_both_engines!(while_it_is_locked, while_its_disk_is_full);
@@ -91,6 +91,16 @@ fn while_its_file_is_gone() {
         assert!(!here.exists());
         fs::rename(&there, &here).unwrap();
     });
+}
+
+#[test]
+fn nothing_is_confirmed_into_a_log_that_has_been_deleted() {
+    let site = Site::sqlite();
+    let server = started(site.path(), "sqlite");
+    fs::remove_file(site.data().join("realm.db-wal")).unwrap();
+    assert_eq!(grant(&server, "after").0, 200);
+    server.signal(Signal::KILL);
+    assert_eq!(granted(&site.serve()), 2);
 }
 
 #[test]

@@ -86,12 +86,11 @@ impl Site {
     /// The line with which a server refuses to start.
     pub fn refusal(&self, flags: &[&str]) -> String {
         fs::write(self.path().join("refused.toml"), SMALL).unwrap();
-        let serve = "serve --config refused.toml --listen 127.0.0.1:0 --admin 127.0.0.1:0";
-        let mut arguments: Vec<_> = serve.split(' ').chain(flags.iter().copied()).collect();
-        // Not every build has an address for players' HTTP.
-        if String::from_utf8_lossy(&rig::run(self.path(), &["--help"]).stdout).contains("--http ") {
-            arguments.extend(["--http", "127.0.0.1:0"]);
+        let mut arguments = vec!["serve", "--config", "refused.toml"];
+        for address in ["--listen", "--http", "--admin"] {
+            arguments.extend([address, "127.0.0.1:0"]);
         }
+        arguments.extend(flags);
         rig::error(self.path(), &arguments)
     }
 

@@ -53,6 +53,8 @@ pub struct Realm {
     suspects: VecDeque<Task>,
     desk: Option<Desk>,
     commit: Option<Commit>,
+    /// That commit has failed in a way that does not say whether it took place.
+    is_in_doubt: bool,
     has_job_out: bool,
     /// The commits that are known to be there, once this run has made one.
     confirmed: Option<u64>,
@@ -76,6 +78,7 @@ impl Realm {
             suspects,
             desk,
             commit,
+            is_in_doubt: false,
             has_job_out,
             confirmed,
             released,
@@ -129,11 +132,10 @@ impl Realm {
                 self.desk = Some(desk);
             }
             (Ok(_), None) => self.release(),
-            (Err(StoreError::Rejected(_)), desk) if desk.is_none() || self.commit.is_none() => {
-                self.isolate()
-            }
+            (Err(StoreError::Rejected(_)), _) if !self.is_in_doubt => self.isolate(),
             // The round starts again. If that was its commit, it first looks that up.
             (Err(_), _) => {
+                self.is_in_doubt = self.commit.is_some();
                 self.released.stats.failures += 1;
                 self.pause_us = (2 * self.pause_us).clamp(*RETRY_US.start(), *RETRY_US.end());
                 self.resume_us = now_us + self.pause_us;
@@ -195,12 +197,14 @@ impl Realm {
         if let Some(head) = head {
             self.check(&head)?;
             // The reply to this round's commit was lost, and here is the answer.
-            let is_there =
-                |commit: &Commit| head.run == self.run && commit.serial == Some(head.commits);
-            self.commit.take_if(|commit| !is_there(commit));
-            if self.commit.is_some() {
-                self.released.stats.found_committed += 1;
-                return Ok(Job::Commit(Vec::new()));
+            let is_there = |serial| head.run == self.run && serial <= head.commits;
+            self.commit.take_if(|commit| !commit.serial.is_some_and(is_there));
+            self.is_in_doubt = self.commit.is_some();
+            if let Some(commit) = &mut self.commit {
+                // What can be read need not be durable yet. It is once a later commit is.
+                commit.results.stats.found_committed = 1;
+                desk.put(Head { commits: head.commits + 1, ..head });
+                return Ok(Job::Commit(desk.take_writes()));
             }
             desk.head = head;
         }
@@ -238,6 +242,7 @@ impl Realm {
     fn release(&mut self) {
         let Commit { serial, mut results } = self.commit.take().expect("the job was a commit");
         (self.confirmed, self.pause_us) = (serial.or(self.confirmed), 0);
+        self.is_in_doubt = false;
         self.round.clear();
         self.released.answers.append(&mut results.answers);
         self.released.orders.append(&mut results.orders);

@@ -24,7 +24,7 @@ pub(crate) struct Flags {
     /// The folder for keys and state [default: throng-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// A postgres:// URL [default: SQLite in the data folder]
+    /// A postgres:// URL, sqlite:FILE, or sqlite [default: the one that the data folder remembers, or sqlite]
     #[arg(long, value_name = "URL")]
     database: Option<String>,
     /// A Moving AI or Tiled map. Repeat it for more; players start on the first [default: a generated one]
@@ -50,8 +50,19 @@ pub(crate) struct Flags {
     admin: Option<SocketAddr>,
 }
 
+impl Flags {
+    /// Only those that say where the realm is.
+    pub fn of_realm(
+        config: Option<PathBuf>,
+        data: Option<PathBuf>,
+        database: Option<String>,
+    ) -> Self {
+        Self { config, data, database, ..Self::default() }
+    }
+}
+
 /// `docs/configuration.md` describes each key.
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub data: PathBuf,
@@ -222,8 +233,9 @@ impl Config {
         let place = |offset: usize| format!("{name}:{}", 1 + line_at(offset));
         let explain = |error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start);
-            let line: String =
-                text.lines().nth(line_at(offset)).unwrap_or("").chars().take(60).collect();
+            // What follows the scheme of a URL may be a password.
+            let line = text.lines().nth(line_at(offset)).and_then(|line| line.split("://").next());
+            let line: String = line.unwrap_or("").chars().take(60).collect();
             let cure = match error.message().rsplit_once("expected ") {
                 Some((_, "a sequence")) => "write a list in square brackets",
                 Some((_, "a boolean")) => "write true or false, without quotes",
@@ -254,6 +266,9 @@ impl Config {
         let files = [&mut config.map, &mut config.tls_certificate, &mut config.tls_key];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));
+        if let Some(file) = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:")) {
+            config.database = Some(format!("sqlite:{}", folder.join(file).display()));
+        }
         if config.origins.contains_key("data") {
             config.data = folder.join(config.data);
         }

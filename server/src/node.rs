@@ -31,7 +31,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub const FORMAT: u32 = 2;
+    pub const FORMAT: u32 = 1;
 }
 
 #[derive(Clone)]

@@ -103,7 +103,7 @@ impl Audit {
         let kept = self.findings.journalled;
         demand!(
             self,
-            pruned + kept == last,
+            pruned.checked_add(kept) == Some(last),
             "the journal has {kept} of the transactions after {pruned} up to {last}"
         );
         demand!(
@@ -169,7 +169,7 @@ impl Audit {
         if number <= self.head.pruned {
             return;
         }
-        let next = self.replayed + 1;
+        let next = self.replayed.saturating_add(1);
         demand!(self, number <= next, "transaction {next} has no moves");
         self.replayed = number;
         for (holder, before) in [(&giver, entry.giver_before), (&taker, entry.taker_before)] {

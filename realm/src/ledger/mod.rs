@@ -15,7 +15,7 @@ pub use self::holder::Holder;
 pub(crate) use self::letters::opening_letter;
 pub(crate) use self::posting::post;
 pub(crate) use self::pruning::prune;
-use crate::desk::{Decided, Desk, require};
+use crate::desk::{Decided, Desk, gather, require};
 use crate::names::check_text;
 use crate::rows;
 
@@ -112,8 +112,9 @@ pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> D
     let id = format!("operator/{}", transaction.id);
     if let Some(done) = desk.find::<rows::Transaction>(rows::Transaction::ID, id.clone())? {
         let moves: Vec<rows::Move> = desk.all(0, done.number)?;
-        let is_same = moves.len() == transaction.moves.len()
-            && moves.iter().zip(&transaction.moves).all(|(done, asked)| is_same(done, asked));
+        let pairs = moves.iter().zip(&transaction.moves);
+        let alike = gather(pairs.map(|(done, asked)| is_same(desk, done, asked)))?;
+        let is_same = moves.len() == transaction.moves.len() && !alike.contains(&false);
         require(is_same && done.reason == transaction.reason, Refusal::ID_REUSED)?;
         let items = moves.iter().filter_map(|done| done.item).collect();
         return Ok(Receipt { number: done.number, items, is_repeat: true });
@@ -124,13 +125,17 @@ pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> D
     Ok(receipt)
 }
 
-fn is_same(done: &rows::Move, asked: &Move) -> bool {
+fn is_same(desk: &mut Desk, done: &rows::Move, asked: &Move) -> Decided<bool> {
     let same_goods = match &asked.goods {
         Goods::Currency { currency, amount } => {
             done.currency.as_ref() == Some(currency) && done.amount.cast_unsigned() == *amount
         }
         Goods::Item(id) => done.item == Some(*id),
-        Goods::NewItem { .. } => done.item.is_some() && done.item_before == 0,
+        // An item's data may have changed since, and one that went into a sink may be forgotten.
+        Goods::NewItem { template, .. } => match done.item.filter(|_| done.item_before == 0) {
+            Some(id) => desk.get::<rows::Item>(id)?.is_none_or(|item| item.template == *template),
+            None => false,
+        },
     };
-    same_goods && done.giver == asked.giver.to_string() && done.taker == asked.taker.to_string()
+    Ok(same_goods && done.giver == asked.giver.to_string() && done.taker == asked.taker.to_string())
 }

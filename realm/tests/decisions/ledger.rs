@@ -125,9 +125,14 @@ fn an_operators_id_counts_once_for_ever_and_only_for_the_same_transaction() {
     let again: Receipt = rig.ask(order.clone()).unwrap();
     assert_eq!((again.number, again.items, again.is_repeat), (first.number, first.items, true));
 
-    let Request::Post(mut other) = order else { unreachable!() };
-    other.moves[0] = pay("source:shop", "escrow:a", 8);
-    assert_eq!(rig.ask::<Receipt>(Request::Post(other)), Err(Refusal::ID_REUSED));
+    let shield = Goods::NewItem { template: "shield".into(), version: 1, data: vec![1] };
+    for (position, goods) in
+        [pay("source:shop", "escrow:a", 8).goods, shield].into_iter().enumerate()
+    {
+        let Request::Post(mut other) = order.clone() else { unreachable!() };
+        other.moves[position].goods = goods;
+        assert_eq!(rig.ask::<Receipt>(Request::Post(other)), Err(Refusal::ID_REUSED));
+    }
     assert_eq!((rig.gold("escrow:a"), rig.holdings("escrow:a").items.len()), (7, 1));
 }
 

@@ -4,11 +4,10 @@ mod history;
 mod transfer;
 mod verify;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Parser;
+
 use serde_json::json;
 use throng_realm::store::sql::{self, MIGRATIONS, Schema};
 
@@ -49,7 +48,9 @@ enum Command {
 }
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
-    let config = flags.config()?;
+    let Flags { config, data, database, .. } = flags;
+    let config =
+        Config::load(config::Flags::of_realm(config.clone(), data.clone(), database.clone()))?;
     let whereabouts = Whereabouts::find(&config)?;
     runtime()?.block_on(async {
         match &flags.command {
@@ -61,26 +62,6 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
             Command::History(flags) => history::run(&whereabouts, flags).await,
         }
     })
-}
-
-impl Flags {
-    /// The settings that a server would have with these flags.
-    fn config(&self) -> Result<Config> {
-        #[derive(Parser)]
-        struct Serve {
-            #[command(flatten)]
-            flags: config::Flags,
-        }
-        let given = [
-            ("--config=", self.config.clone().map(OsString::from)),
-            ("--data=", self.data.clone().map(OsString::from)),
-            ("--database=", self.database.clone().map(OsString::from)),
-        ];
-        let arguments = given
-            .into_iter()
-            .filter_map(|(flag, value)| Some(OsString::from_iter([flag.into(), value?])));
-        Config::load(Serve::try_parse_from(["throng".into()].into_iter().chain(arguments))?.flags)
-    }
 }
 
 async fn migrate(whereabouts: &Whereabouts, format: Format) -> Result<()> {

@@ -4,18 +4,16 @@ use std::collections::VecDeque;
 use std::f32::consts::TAU;
 
 use throng_codec::messages::Welcome;
-use throng_codec::quantise::{UNITS_PER_METRE, metres};
+use throng_codec::quantise::metres;
 use throng_codec::snapshot::{Fields, Snapshot};
 use throng_codec::{DecodeError, EntityId, Input, Physics, SnapshotAck};
+use throng_movement::limits::NEEDED_TERRAIN_UNITS;
 
 use crate::clock::Clock;
 use crate::entity::{FieldValues, Timing};
 use crate::prediction::Prediction;
 use crate::view::View;
 use crate::{Event, Map, Pose, Stats};
-
-/// The player stands still until the terrain this near has arrived.
-const NEEDED_TERRAIN_UNITS: i32 = 2 * UNITS_PER_METRE;
 
 /// What exists once the first snapshot has arrived.
 pub(crate) struct Live {

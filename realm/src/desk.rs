@@ -4,13 +4,11 @@
 //! not been loaded, it stops with [`Stop::Unread`]. The realm then has all that the round asked
 //! for read at once, and decides again from the start.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 use throng_codec::Refusal;
 use throng_core::realm::{Order, OrderKind};
 
-use crate::rows::{Cell, Cells, Head, Key, Row, Sheet, TABLES, Value};
+use crate::rows::{Cell, Cells, Head, Row, Sheet, Slot, TABLES, Value};
 use crate::store::{Filter, Found, Read, Write};
 use crate::{Refused, Rules};
 
@@ -54,7 +52,7 @@ pub(crate) struct Desk {
     known: FxHashSet<(usize, usize, Value)>,
     reads: Vec<Read>,
     /// Each change, with its table and the row that was there.
-    edits: Vec<(usize, Key, Option<Cells>)>,
+    edits: Vec<(usize, Slot, Option<Cells>)>,
 }
 
 impl Desk {
@@ -80,6 +78,7 @@ impl Desk {
         if self.known.contains(&lookup) {
             return Ok(self.sheets[table]
                 .equal(column, &lookup.2)
+                .into_iter()
                 .map(|it| R::from_cells(it))
                 .collect());
         }
@@ -102,7 +101,7 @@ impl Desk {
     pub fn due<R: Row>(&mut self, column: usize, limit: usize) -> Decided<Vec<R>> {
         let (lookup, value) = ((R::TABLE.number, column, Value::Null), self.now_s.cast_signed());
         if self.known.contains(&lookup) {
-            let rows = self.sheets[R::TABLE.number].up_to(column, value).take(limit);
+            let rows = self.sheets[R::TABLE.number].up_to(column, value, limit).into_iter();
             return Ok(rows.map(|cells| R::from_cells(cells)).collect());
         }
         if self.asked.insert(lookup) {
@@ -114,11 +113,13 @@ impl Desk {
     /// Writes a row that has been looked up, or whose key is new.
     pub fn put<R: Row>(&mut self, row: R) {
         let cells = row.into_cells();
-        self.edit(R::TABLE.number, R::TABLE.key(&cells), Some(cells));
+        let slot = self.sheets[R::TABLE.number].slot(&cells);
+        self.edit(R::TABLE.number, slot, Some(cells));
     }
 
     pub fn remove<R: Row>(&mut self, row: R) {
-        self.edit(R::TABLE.number, R::TABLE.key(&row.into_cells()), None);
+        let slot = self.sheets[R::TABLE.number].slot(&row.into_cells());
+        self.edit(R::TABLE.number, slot, None);
     }
 
     /// The order leaves after the commit.
@@ -131,8 +132,8 @@ impl Desk {
     }
 
     pub fn undo_to(&mut self, mark: Mark) {
-        for (table, key, old) in self.edits.drain(mark.edits..).rev() {
-            self.sheets[table].set(key, old);
+        for (table, slot, old) in self.edits.drain(mark.edits..).rev() {
+            self.sheets[table].set(slot, old);
         }
         self.head = mark.head;
         self.orders.truncate(mark.orders);
@@ -148,7 +149,12 @@ impl Desk {
         assert!(self.edits.is_empty());
         self.known.extend(self.asked.drain());
         for (table, cells) in found {
-            self.sheets[table.number].set(table.key(&cells), Some(cells));
+            // A row that was found by an index need not be read by its key.
+            if table.key_columns == 1 && !table.indexes.is_empty() {
+                self.known.insert((table.number, 0, cells[0].clone()));
+            }
+            let slot = self.sheets[table.number].slot(&cells);
+            self.sheets[table.number].set(slot, Some(cells));
         }
     }
 
@@ -157,35 +163,35 @@ impl Desk {
     }
 
     /// The net effect of all changes, in the order of the keys.
-    pub fn take_writes(&mut self) -> Vec<Write> {
-        let mut before = BTreeMap::new();
-        for (table, key, old) in self.edits.drain(..) {
-            before.entry((table, key)).or_insert(old);
-        }
-        let mut writes: Vec<Write> = Vec::new();
-        for ((table, key), old) in before {
-            if writes.last().is_none_or(|write| write.table.number != table) {
-                let (deletes, updates, inserts) = Default::default();
-                writes.push(Write { table: TABLES[table], deletes, updates, inserts });
+    pub fn into_writes(mut self) -> Vec<Write> {
+        // Each row's first edit has what the database holds.
+        self.edits.sort_by_key(|&(table, slot, _)| (table, slot));
+        self.edits.dedup_by_key(|&mut (table, slot, _)| (table, slot));
+        let write = |edits: &[(usize, Slot, Option<Cells>)]| {
+            let (table, sheet) = (TABLES[edits[0].0], &mut self.sheets[edits[0].0]);
+            let (mut deletes, mut updates, mut inserts) = (Vec::new(), Vec::new(), Vec::new());
+            for (_, slot, old) in edits {
+                match (old, sheet.take(*slot)) {
+                    (old, new) if *old == new => {}
+                    (None, new) => inserts.extend(new),
+                    (Some(old), None) => deletes.push(table.key(old)),
+                    (Some(_), Some(new)) => updates.push(new),
+                }
             }
-            let write = writes.last_mut().expect("there is one for this table");
-            match (old, self.sheets[table].get(&key)) {
-                (old, new) if old.as_ref() == new => {}
-                (_, None) => write.deletes.push(key),
-                (None, Some(new)) => write.inserts.push(new.clone()),
-                (Some(_), Some(new)) => write.updates.push(new.clone()),
-            }
-        }
-        writes
+            updates.sort();
+            inserts.sort();
+            Write { table, deletes, updates, inserts }
+        };
+        self.edits.chunk_by(|one, other| one.0 == other.0).map(write).collect()
     }
 
     fn ask<R: Row>(&mut self, column: usize, filter: Filter) {
         self.reads.push(Read { table: R::TABLE, column, filter });
     }
 
-    fn edit(&mut self, table: usize, key: Key, cells: Option<Cells>) {
-        let old = self.sheets[table].set(key.clone(), cells);
-        self.edits.push((table, key, old));
+    fn edit(&mut self, table: usize, slot: Slot, cells: Option<Cells>) {
+        let old = self.sheets[table].set(slot, cells);
+        self.edits.push((table, slot, old));
     }
 }
 

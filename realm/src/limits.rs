@@ -8,8 +8,11 @@ use throng_codec::limits::MAX_MESSAGE_BYTES;
 /// the world always wait: there is at most one of each for a connection.
 pub const WAITING_REQUESTS: usize = 1 << 14;
 
-/// What one commit takes. The rest waits for the next.
-pub(crate) const TASKS_PER_ROUND: usize = 1024;
+/// What one commit takes, in saves or plain gifts. The rest waits for the next.
+pub(crate) const ROUND_WEIGHT: usize = 4096;
+
+/// A task that may touch all of a holder's items, or make the most moves, counts as this many.
+pub(crate) const HEAVY_TASK: usize = 16;
 
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
@@ -24,7 +27,7 @@ pub(crate) const CHORES_US: u64 = 5_000_000;
 pub(crate) const ERASURES_PER_ROUND: usize = 8;
 
 /// The transactions that leave the journal in one commit.
-pub(crate) const PRUNINGS_PER_ROUND: u64 = TASKS_PER_ROUND as u64;
+pub(crate) const PRUNINGS_PER_ROUND: u64 = ROUND_WEIGHT as u64;
 
 /// The letters of a character's name.
 pub const CHARACTER_NAME: RangeInclusive<usize> = 2..=24;

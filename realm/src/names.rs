@@ -57,6 +57,9 @@ fn is_letter(letter: char) -> bool {
 /// What two texts share if they are the same name: Unicode's compatibility caseless form. Control
 /// characters, which no name has and not every database takes, become U+FFFD.
 pub fn name_key(typed: &str) -> String {
+    if typed.len() <= TYPED_BYTES && typed.bytes().all(|it| (b' '..=b'~').contains(&it)) {
+        return typed.to_ascii_lowercase();
+    }
     let printable = |it: char| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it };
     let letters = typed.chars().take(TYPED_BYTES).map(printable);
     letters.nfd().default_case_fold().nfkd().default_case_fold().nfkc().collect()

@@ -11,7 +11,7 @@ use throng_core::realm::{Ask, Enter, Order, Save};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
-use crate::limits::{CHORES_US, RETRY_US, SAVE_DELAY_US, TASKS_PER_ROUND};
+use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT, SAVE_DELAY_US};
 use crate::rows::Head;
 use crate::store::{Found, Job, StoreError};
 use crate::task::{Results, Task};
@@ -185,7 +185,13 @@ impl Realm {
             self.round.extend([Task::Erase, Task::Prune]);
         }
         if self.backlog.is_urgent() || now_us >= self.saves_due_us {
-            self.round.extend(std::iter::from_fn(|| self.backlog.pop()).take(TASKS_PER_ROUND));
+            let mut weight = 0;
+            while weight < ROUND_WEIGHT
+                && let Some(task) = self.backlog.pop()
+            {
+                weight += task.weight();
+                self.round.push(task);
+            }
             self.saves_due_us = now_us + if self.backlog.len() == 0 { SAVE_DELAY_US } else { 0 };
         }
     }
@@ -204,7 +210,7 @@ impl Realm {
                 // What can be read need not be durable yet. It is once a later commit is.
                 commit.results.stats.found_committed = 1;
                 desk.put(Head { commits: head.commits + 1, ..head });
-                return Ok(Job::Commit(desk.take_writes()));
+                return Ok(Job::Commit(desk.into_writes()));
             }
             desk.head = head;
         }
@@ -228,7 +234,7 @@ impl Realm {
         }
         results.orders = std::mem::take(&mut desk.orders);
         self.commit = Some(Commit { serial, results });
-        Ok(Job::Commit(desk.take_writes()))
+        Ok(Job::Commit(desk.into_writes()))
     }
 
     fn check(&self, head: &Head) -> Result<(), Halt> {

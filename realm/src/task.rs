@@ -5,7 +5,7 @@ use throng_codec::{Envelope, Message, Reader, Refusal, Wire};
 use throng_core::realm::{Dismissal, Enter, Order, OrderKind, Save};
 
 use crate::desk::{Decided, Desk, Stop, gather};
-use crate::limits::ERASURES_PER_ROUND;
+use crate::limits::{ERASURES_PER_ROUND, HEAVY_TASK};
 use crate::{Answer, Refused, Request, Stats, characters, gifts, ledger, rows, stays};
 
 pub(crate) enum Task {
@@ -72,6 +72,17 @@ impl Task {
     /// Whether it is one of those that are refused when too many wait.
     pub fn is_limited(&self) -> bool {
         matches!(self, Self::Request(..) | Self::Give { .. })
+    }
+
+    /// Its share of a round, which must not take so long that the store gives up on it.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Enter(_) | Self::Request(_, Request::Post(_) | Request::Holdings(_)) => {
+                HEAVY_TASK
+            }
+            Self::Give { body, .. } => 1 + body.len() / 64,
+            _ => 1,
+        }
     }
 
     /// The character whose client has asked for it.

@@ -6,7 +6,7 @@ use super::swarm::Shared;
 use crate::{Character, Gift, RequestId};
 
 /// A bot waits while this many of its gifts have no outcome.
-const MAX_OPEN: usize = 16;
+const MAX_OPEN: usize = 6;
 
 /// One gift in so many has an item too.
 const ITEM_ODDS: u8 = 4;

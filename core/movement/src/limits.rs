@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use throng_codec::quantise::UNITS_PER_METRE;
 
+/// A player stands still, on the server and in its client, until the terrain this near is there.
+pub const NEEDED_TERRAIN_UNITS: i32 = 2 * UNITS_PER_METRE;
+
 /// Half the side of the square that a body occupies: a quarter of a metre.
 pub const RADIUS_UNITS: i32 = UNITS_PER_METRE / 4;
 

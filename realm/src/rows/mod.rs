@@ -7,7 +7,7 @@ pub use self::schema::TABLES;
 pub(crate) use self::schema::{
     Account, Balance, Character, Head, Holder, Item, Move, Save, Transaction,
 };
-pub(crate) use self::sheet::Sheet;
+pub(crate) use self::sheet::{Sheet, Slot};
 
 /// One cell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

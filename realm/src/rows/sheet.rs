@@ -1,67 +1,89 @@
 //! Rows of one table in memory, with its indexes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Cells, Key, Table, Value};
+use super::{Cells, Table, Value};
+
+/// The place of a primary key in a [`Sheet`], whether or not it has a row.
+pub(crate) type Slot = usize;
+
+/// It is only looked up.
+type Index = FxHashMap<Value, SmallVec<[Slot; 2]>>;
 
 #[derive(Clone)]
 pub(crate) struct Sheet {
     table: &'static Table,
-    rows: BTreeMap<Key, Cells>,
-    /// The column, its value and the row. Nulls are left out.
-    index: BTreeSet<(usize, Value, Key)>,
+    /// Each slot's second key column, and its row.
+    slots: Vec<(Value, Option<Cells>)>,
+    /// By column. The first has every slot, and the others leave out nulls.
+    indexes: Vec<Index>,
 }
-
-const LEAST_KEY: Key = [Value::Null, Value::Null];
 
 impl Sheet {
     pub fn new(table: &'static Table) -> Self {
-        Self { table, rows: BTreeMap::new(), index: BTreeSet::new() }
+        Self { table, slots: Vec::new(), indexes: vec![Index::default(); table.columns.len()] }
     }
 
-    pub fn get(&self, key: &Key) -> Option<&Cells> {
-        self.rows.get(key)
+    /// The slot for a primary key, or for a row that begins with one.
+    pub fn slot(&mut self, key: &[Value]) -> Slot {
+        let second = if self.table.key_columns == 2 { &key[1] } else { &Value::Null };
+        let known = self.indexes[0].get(&key[0]).into_iter().flatten();
+        known.copied().find(|&slot| self.slots[slot].0 == *second).unwrap_or_else(|| {
+            self.indexes[0].entry(key[0].clone()).or_default().push(self.slots.len());
+            self.slots.push((second.clone(), None));
+            self.slots.len() - 1
+        })
     }
 
-    /// In the order of their keys.
-    pub fn rows(&self) -> impl Iterator<Item = &Cells> {
-        self.rows.values()
-    }
-
-    /// The rows with `value` in the first column or in an indexed one.
-    pub fn equal<'s>(&'s self, column: usize, value: &'s Value) -> impl Iterator<Item = &'s Cells> {
-        let by_key = (column == 0).then(|| self.rows.range([value.clone(), Value::Null]..));
-        let by_index = (column != 0).then(|| self.indexed_from(column, value.clone()));
-        let rows = by_key.into_iter().flatten().map(|(_, cells)| cells);
-        rows.chain(by_index.into_iter().flatten()).take_while(move |cells| cells[column] == *value)
-    }
-
-    /// The rows with at most `value` in an indexed column, least first.
-    pub fn up_to(&self, column: usize, value: i64) -> impl Iterator<Item = &Cells> {
-        let rows = self.indexed_from(column, Value::Null);
-        rows.take_while(move |cells| cells[column] <= Value::Integer(value))
+    pub fn get(&self, slot: Slot) -> Option<&Cells> {
+        self.slots[slot].1.as_ref()
     }
 
     /// Puts a row in or takes it out, and returns what was there.
-    pub fn set(&mut self, key: Key, cells: Option<Cells>) -> Option<Cells> {
-        let old = self.rows.get(&key);
+    pub fn set(&mut self, slot: Slot, cells: Option<Cells>) -> Option<Cells> {
         for &(column, _) in self.table.indexes {
-            let [old, new] = [old, cells.as_ref()]
-                .map(|cells| cells.map(|cells| &cells[column]).filter(|it| **it != Value::Null));
+            let [old, new] = [&self.slots[slot].1, &cells].map(|cells| {
+                cells.as_ref().map(|cells| &cells[column]).filter(|it| **it != Value::Null)
+            });
             if old != new {
-                let entry = |value: &Value| (column, value.clone(), key.clone());
-                old.map(|value| self.index.remove(&entry(value)));
-                self.index.extend(new.map(entry));
+                let index = &mut self.indexes[column];
+                if let Some(slots) = old.and_then(|value| index.get_mut(value)) {
+                    slots.retain(|other| *other != slot);
+                }
+                new.into_iter()
+                    .for_each(|value| index.entry(value.clone()).or_default().push(slot));
             }
         }
-        match cells {
-            Some(cells) => self.rows.insert(key, cells),
-            None => self.rows.remove(&key),
-        }
+        std::mem::replace(&mut self.slots[slot].1, cells)
     }
 
-    fn indexed_from(&self, column: usize, value: Value) -> impl Iterator<Item = &Cells> {
-        let entries = self.index.range((column, value, LEAST_KEY)..);
-        entries.take_while(move |entry| entry.0 == column).map(|(.., key)| &self.rows[key])
+    /// Takes a row out of a sheet that will not be looked at again.
+    pub fn take(&mut self, slot: Slot) -> Option<Cells> {
+        self.slots[slot].1.take()
+    }
+
+    /// In the order of their keys.
+    pub fn rows(&self) -> Vec<&Cells> {
+        let mut rows: Vec<_> = self.slots.iter().filter_map(|(_, cells)| cells.as_ref()).collect();
+        rows.sort();
+        rows
+    }
+
+    /// The rows with `value` in the first column or in an indexed one, in the order of their keys.
+    pub fn equal(&self, column: usize, value: &Value) -> SmallVec<[&Cells; 2]> {
+        let slots = self.indexes[column].get(value).into_iter().flatten();
+        let mut rows: SmallVec<_> = slots.filter_map(|&slot| self.get(slot)).collect();
+        rows.sort_unstable();
+        rows
+    }
+
+    /// The rows with the least numbers in a column, up to `value`.
+    pub fn up_to(&self, column: usize, value: i64, limit: usize) -> Vec<&Cells> {
+        let mut rows = self.rows();
+        rows.retain(|cells| matches!(cells[column], Value::Integer(number) if number <= value));
+        rows.sort_by_key(|cells| &cells[column]);
+        rows.truncate(limit);
+        rows
     }
 }

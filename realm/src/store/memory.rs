@@ -1,6 +1,6 @@
 //! A store in memory, for simulations.
 
-use super::{Cells, Filter, Found, Job, Read, StoreError, TABLES, Table, Value, Write};
+use super::{Cells, Filter, Found, Job, Read, StoreError, TABLES, Table, Write};
 use crate::rows::{Head, Row, Sheet};
 
 /// Holds a realm's rows, and enforces the constraints that a database does.
@@ -12,8 +12,9 @@ pub struct MemoryStore {
 impl Default for MemoryStore {
     fn default() -> Self {
         let mut sheets: Vec<_> = TABLES.iter().map(|table| Sheet::new(table)).collect();
-        let head = Head::default().into_cells();
-        sheets[Head::TABLE.number].set(Head::TABLE.key(&head), Some(head));
+        let (head, sheet) = (Head::default().into_cells(), &mut sheets[Head::TABLE.number]);
+        let slot = sheet.slot(&head);
+        sheet.set(slot, Some(head));
         Self { sheets }
     }
 }
@@ -29,7 +30,7 @@ impl MemoryStore {
 
     /// A table's rows, in the order of their keys.
     pub fn rows(&self, table: &Table) -> impl Iterator<Item = &Cells> {
-        self.sheets[table.number].rows()
+        self.sheets[table.number].rows().into_iter()
     }
 
     fn read(&self, &Read { table, column, ref filter }: &Read) -> Found {
@@ -39,7 +40,7 @@ impl MemoryStore {
                 values.iter().flat_map(|value| sheet.equal(column, value)).map(found).collect()
             }
             Filter::UpTo { value, limit } => {
-                sheet.up_to(column, *value).take(*limit).map(found).collect()
+                sheet.up_to(column, *value, *limit).into_iter().map(found).collect()
             }
         }
     }
@@ -48,24 +49,26 @@ impl MemoryStore {
         let (mut undo, mut broken) = (Vec::new(), None);
         for Write { table, deletes, updates, inserts } in writes {
             let sheet = &mut self.sheets[table.number];
-            undo.extend(deletes.into_iter().map(|key| (table, key.clone(), sheet.set(key, None))));
+            for key in deletes {
+                let slot = sheet.slot(&key);
+                undo.push((table, slot, sheet.set(slot, None)));
+            }
             let rows = updates.into_iter().map(|cells| (cells, true));
             for (cells, must_exist) in rows.chain(inserts.into_iter().map(|cells| (cells, false))) {
-                let key = table.key(&cells);
-                let old = sheet.set(key.clone(), Some(cells.clone()));
+                let slot = sheet.slot(&cells);
+                let old = sheet.set(slot, Some(cells.clone()));
                 let is_repeated = |&(column, is_unique): &(usize, bool)| {
-                    let value = &cells[column];
-                    is_unique && *value != Value::Null && sheet.equal(column, value).count() > 1
+                    is_unique && sheet.equal(column, &cells[column]).len() > 1
                 };
                 if old.is_some() != must_exist || table.indexes.iter().any(is_repeated) {
-                    broken = Some(format!("{key:?} breaks a constraint of {}", table.name));
+                    broken = Some(format!("{cells:?} breaks a constraint of {}", table.name));
                 }
-                undo.push((table, key, old));
+                undo.push((table, slot, old));
             }
         }
         let Some(problem) = broken else { return Ok(()) };
-        for (table, key, old) in undo.into_iter().rev() {
-            self.sheets[table.number].set(key, old);
+        for (table, slot, old) in undo.into_iter().rev() {
+            self.sheets[table.number].set(slot, old);
         }
         Err(StoreError::Rejected(problem))
     }

@@ -158,16 +158,16 @@ fn old_transactions_leave_the_journal_and_the_books_still_balance() {
         }
     };
     rig.post(&[forge("sink:void"), forge("escrow:a")]).unwrap();
-    give(&mut rig, 0..2501);
+    give(&mut rig, 0..5001);
     rig.wait(DAY_S);
-    give(&mut rig, 2500..2504);
-    assert_eq!(Audit::of(&rig.store).journalled, 2506);
+    give(&mut rig, 5000..5004);
+    assert_eq!(Audit::of(&rig.store).journalled, 5006);
 
     rig.wait(10);
     let (found, rows) = (Audit::of(&rig.store), |name| {
         rig.store.rows(TABLES.iter().find(|table| table.name == name).unwrap()).count()
     });
-    assert_eq!((found.transactions, found.journalled, found.items), (2506, 3, 1));
+    assert_eq!((found.transactions, found.journalled, found.items), (5006, 3, 1));
     assert_eq!(["transactions", "moves", "items"].map(rows), [4, 5, 1]);
     assert_eq!(rig.gold("character:1"), 100);
 }

@@ -96,7 +96,7 @@ pub(crate) fn in_parallel<T: Sync, R: Send>(
     let next = AtomicUsize::new(0);
     let caller = || {
         // Players have machines of their own, so bots that play must not wait for those that log in.
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 10);
+        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19);
         let items = std::iter::from_fn(|| items.get(next.fetch_add(1, Relaxed)));
         items
             .map(&work)

@@ -1,16 +1,13 @@
 //! Gives each player's body its input for the tick.
 
-use throng_codec::quantise::UNITS_PER_METRE;
 use throng_core::World;
+use throng_movement::limits::NEEDED_TERRAIN_UNITS;
 
 use super::Shard;
 use crate::Counter;
 use crate::players::max_credit;
 use crate::prefetch::prefetch;
 use crate::zone::Zone;
-
-/// A player waits, like its client, until the terrain this near has been loaded.
-const NEEDED_TERRAIN_UNITS: i32 = 2 * UNITS_PER_METRE;
 
 impl Shard {
     pub(super) fn apply_inputs(&mut self, earned_ticks: u64) {

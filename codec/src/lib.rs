@@ -2,18 +2,23 @@
 //!
 //! Nothing here knows of sockets, keys or game rules. `docs/protocol.md` describes every format.
 
+#[macro_use]
+mod code;
+
 mod body;
 mod buffer;
 mod compress;
 mod header;
 mod holdings;
 mod input;
+mod key;
 pub mod limits;
 mod list;
 #[cfg(feature = "login")]
 pub mod login;
 mod message;
 pub mod messages;
+pub mod play;
 pub mod quantise;
 mod refusal;
 pub mod snapshot;
@@ -25,6 +30,7 @@ pub use buffer::{DecodeError, Overflow, Reader, Writer, unzigzag, varint_len, zi
 pub use compress::{Compressor, decompress};
 pub use header::{Channel, ConnectionId, Flags, Header};
 pub use input::{Input, Inputs, SnapshotAck};
+pub use key::Key;
 pub use list::List;
 pub use message::{Envelope, Envelopes, Message};
 pub use refusal::Refusal;

@@ -1,84 +1,33 @@
 //! Why the realm did not do what it was asked.
 
-use std::fmt;
-
-use crate::{DecodeError, Reader, Wire, Writer};
-
-/// Why a request changed nothing. Later versions may add reasons.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Refusal(pub u8);
-
-macro_rules! refusals {
-    ($($code:literal $constant:ident $name:literal $text:literal,)*) => {
-        impl Refusal {
-            $(#[doc = concat!("Reads \"", $text, "\".")] pub const $constant: Self = Self($code);)*
-
-            /// What it is called in JSON.
-            pub const fn name(self) -> &'static str {
-                match self.0 {
-                    $($code => $name,)*
-                    _ => "unknown",
-                }
-            }
-
-            /// The refusal of that [name](Self::name).
-            pub fn named(name: &str) -> Option<Self> {
-                [$(Self($code)),*].into_iter().find(|refusal| refusal.name() == name)
-            }
-        }
-
-        impl fmt::Display for Refusal {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                match self.0 {
-                    $($code => formatter.write_str($text),)*
-                    code => write!(formatter, "reason {code}"),
-                }
-            }
-        }
-    };
-}
-
-refusals! {
-    1 BUSY "busy" "too many requests wait for the database; try again",
-    2 NOT_STORED "not_stored" "the database would not store it; the server's log says why",
-    3 REPLACED "replaced" "the account has logged in again, or its password or standing has changed; log in",
-    4 BANNED "banned" "the account is banned",
-    5 NO_SUCH_ACCOUNT "no_such_account" "there is no such account",
-    6 NO_SUCH_CHARACTER "no_such_character" "there is no such character",
-    7 NAME_TAKEN "name_taken" "that name is taken; choose another",
-    8 NAME_LENGTH "name_length" "a character's name has 2 to 24 letters, and an account's 3 to 64",
-    9 NAME_SYMBOLS "name_symbols" "a name has letters and digits, with single spaces, hyphens or apostrophes between them; an account's may have _ . @ + too",
-    10 NAME_SCRIPTS "name_scripts" "a name cannot mix alphabets",
-    11 TOO_MANY_CHARACTERS "too_many_characters" "the account has all the characters that it may have; deleted ones count until they are erased",
-    12 DELETED "deleted" "the character is deleted; restore it first",
-    13 NOT_ENOUGH "not_enough" "the giver does not have that much",
-    14 NOT_HELD "not_held" "the giver does not hold that item",
-    15 OVER_CAP "over_cap" "a balance would pass its cap",
-    16 NO_ROOM "no_room" "the receiver holds all the items, or all the kinds of currency, that it may",
-    17 NOTHING_MOVES "nothing_moves" "it moves nothing: name an amount or an item, and a receiver other than the giver",
-    18 TOO_LARGE "too_large" "a transaction has at most 256 moves, and an item 256 bytes of data",
-    19 BAD_LABEL "bad_label" "a currency, template, reason, escrow, source or sink is named by 1 to 64 of a-z 0-9 _ . - /",
-    20 BAD_TEXT "bad_text" "an id or a note has 1 to 200 bytes, and no control character",
-    21 WRONG_WAY "wrong_way" "nothing leaves a sink or enters a source, and only a source makes items",
-    22 ID_REUSED "id_reused" "another transaction has that id; choose a new one",
-    23 HAS_NAME "has_name" "the account has a name already",
-    24 NO_NAME "no_name" "the account has no name and no password",
-}
-
-impl fmt::Debug for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Refusal({} {})", self.0, self.name())
+codes! {
+    /// Why a request changed nothing. Later versions may add reasons.
+    Refusal {
+        1 BUSY "busy" "too many requests wait for the database; try again",
+        2 NOT_STORED "not_stored" "the database would not store it; the server's log says why",
+        3 REPLACED "replaced" "the account has logged in again, or its password or standing has changed; log in",
+        4 BANNED "banned" "the account is banned",
+        5 NO_SUCH_ACCOUNT "no_such_account" "there is no such account",
+        6 NO_SUCH_CHARACTER "no_such_character" "there is no such character",
+        7 NAME_TAKEN "name_taken" "that name is taken; choose another",
+        8 NAME_LENGTH "name_length" "a character's name has 2 to 24 letters, and an account's 3 to 64",
+        9 NAME_SYMBOLS "name_symbols" "a name has letters and digits, with single spaces, hyphens or apostrophes between them; an account's may have _ . @ + too",
+        10 NAME_SCRIPTS "name_scripts" "a name cannot mix alphabets",
+        11 TOO_MANY_CHARACTERS "too_many_characters" "the account has all the characters that it may have; deleted ones count until they are erased",
+        12 DELETED "deleted" "the character is deleted; restore it first",
+        13 NOT_ENOUGH "not_enough" "the giver does not have that much",
+        14 NOT_HELD "not_held" "the giver does not hold that item",
+        15 OVER_CAP "over_cap" "a balance would pass its cap",
+        16 NO_ROOM "no_room" "the receiver holds all the items, or all the kinds of currency, that it may",
+        17 NOTHING_MOVES "nothing_moves" "it moves nothing: name an amount or an item, and a receiver other than the giver",
+        18 TOO_LARGE "too_large" "a transaction has at most 256 moves, and an item 256 bytes of data",
+        19 BAD_LABEL "bad_label" "a currency, template, reason, escrow, source or sink is named by 1 to 64 of a-z 0-9 _ . - /",
+        20 BAD_TEXT "bad_text" "an id or a note has 1 to 200 bytes, and no control character",
+        21 WRONG_WAY "wrong_way" "nothing leaves a sink or enters a source, and only a source makes items",
+        22 ID_REUSED "id_reused" "another transaction has that id; choose a new one",
+        23 HAS_NAME "has_name" "the account has a name already",
+        24 NO_NAME "no_name" "the account has no name and no password",
     }
 }
 
 impl std::error::Error for Refusal {}
-
-impl Wire<'_> for Refusal {
-    fn write(&self, writer: &mut Writer<'_>) {
-        writer.u8(self.0);
-    }
-
-    fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
-        reader.u8().map(Self)
-    }
-}

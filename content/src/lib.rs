@@ -19,7 +19,9 @@ mod size;
 mod terrain;
 mod text_file;
 mod tiled;
+mod world;
 
 pub use error::MapError;
 pub use map::Map;
 pub use marker::{Area, Spawn, Warp};
+pub use world::{Content, Entry, Ref, Table, key_of, schema};

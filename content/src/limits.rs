@@ -56,3 +56,30 @@ pub const MAX_NAME_BYTES: usize = 256;
 const _: () = assert!(4 * MAX_CELLS <= u32::MAX as u64);
 // The largest map fits a file at one character a cell, with a header and CRLF line ends.
 const _: () = assert!(MAX_CELLS + 3 * MAX_SIDE_CELLS as u64 <= MAX_FILE_BYTES);
+
+/// A world's attributes.
+pub const MAX_ATTRIBUTES: usize = 12;
+
+/// Its kinds of damage.
+pub const MAX_DAMAGE_KINDS: usize = 16;
+
+/// Its skills.
+pub const MAX_SKILLS: usize = 64;
+
+/// The spells that one class and one race can learn together.
+pub const MAX_KNOWN_SPELLS: usize = 128;
+
+/// The features of a character's appearance.
+pub const APPEARANCE_SLOTS: usize = 8;
+
+/// A spell's `effects`, and as many `caster_effects`.
+pub const MAX_EFFECTS: usize = 8;
+
+/// The most that one area spell works on.
+pub const MAX_TARGETS: usize = 64;
+
+/// The players of one team in a battleground.
+pub const MAX_TEAM_SIZE: usize = 40;
+
+/// A spell's range and radius together, and any other distance within which one entity notices another.
+pub const MAX_REACH_M: f32 = 100.0;

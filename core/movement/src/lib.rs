@@ -3,11 +3,13 @@
 //! [`step`] uses integers and exactly rounded `f32` operations only, so it gives the same bits on
 //! every CPU, and in JavaScript with `Math.fround`. The server runs a SIMD form of it.
 
+mod barrier;
 mod floors;
 pub mod limits;
 mod step;
 mod terrain;
 
+pub use barrier::Barrier;
 pub use floors::{Floors, PLANE_BYTES};
 pub use step::{physics, step};
 pub use terrain::{Gap, Terrain};

@@ -13,6 +13,9 @@ pub const RADIUS_UNITS: i32 = UNITS_PER_METRE / 4;
 /// A body's height: 1.75 m.
 pub const HEIGHT_UNITS: i32 = 7 * UNITS_PER_METRE / 4;
 
+/// A barrier's height: 3 m.
+pub const BARRIER_UNITS: i32 = 3 * UNITS_PER_METRE;
+
 /// Floors and ceilings are stored in 1/32 m.
 pub const UNITS_PER_FLOOR_STEP: i32 = UNITS_PER_METRE / 32;
 

@@ -9,7 +9,7 @@ use crate::limits::{
     CELL_SHIFTS, HEIGHT_UNITS, MAX_PLANES, MAX_SIDE_CELLS, RADIUS_UNITS, SECTOR_CELLS,
     UNITS_PER_FLOOR_STEP,
 };
-use crate::{Floors, PLANE_BYTES};
+use crate::{Barrier, Floors, PLANE_BYTES};
 
 /// The heights at which a body's feet can be in one place, in units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub struct Terrain {
     sector_counts: [u32; 2],
     /// Row by row.
     sectors: Vec<Option<Arc<Floors>>>,
+    barriers: Vec<Barrier>,
 }
 
 impl Terrain {
@@ -48,6 +49,7 @@ impl Terrain {
             cell_shift,
             sector_counts,
             sectors: vec![None; (sector_counts[0] * sector_counts[1]) as usize],
+            barriers: Vec::new(),
         })
     }
 
@@ -107,6 +109,17 @@ impl Terrain {
             [pair[0][index], pair.get(1).map_or(Self::BLOCKED, |ceilings| ceilings[index])]
         };
         planes.chunks(2).map(pair).take_while(|&[floor, _]| floor != Self::BLOCKED)
+    }
+
+    /// What blocks for a while, besides the walls.
+    pub fn barriers(&self) -> &[Barrier] {
+        &self.barriers
+    }
+
+    /// Replaces the barriers.
+    pub fn set_barriers(&mut self, barriers: impl Iterator<Item = Barrier>) {
+        self.barriers.clear();
+        self.barriers.extend(barriers);
     }
 
     /// The room for a body at `x` and `y`. In each cell under it, the floor that counts is the

@@ -1,0 +1,80 @@
+//! Monsters, townsfolk and pets, and who fights whom.
+
+use std::collections::BTreeMap;
+
+use super::{Card, DamageKind, Ref, Spell, Stat};
+
+choices! {
+    /// How dangerous a creature is for its level.
+    Rank {
+        /// Ordinary.
+        Normal,
+        /// Stronger.
+        Elite,
+        /// Killing it in a dungeon locks its killers to that copy.
+        Boss,
+    }
+}
+
+records! {
+    /// A side. Two are hostile if either names the other an enemy, and else friendly if they are the same
+    /// or either names the other a friend. Otherwise they are neutral: they fight only when attacked.
+    Faction {
+        #[serde(flatten)]
+        /// How it is shown.
+        card: Card,
+        /// Those that it attacks.
+        enemies: Vec<Ref<Faction>>,
+        /// Those that it cannot attack, and helps.
+        friends: Vec<Ref<Faction>>,
+    }
+
+    /// A monster, one of the townsfolk or a pet.
+    Creature {
+        #[serde(flatten)]
+        /// How it is shown.
+        card: Card,
+        /// Its level.
+        level: u8 = 1,
+        /// Its rank.
+        rank: Rank,
+        /// Its side. Without one it is neutral to all.
+        faction: Option<Ref<Faction>>,
+        /// Its stats. The others are as without a formula.
+        stats: BTreeMap<Stat, f32>,
+        /// Its resistances. A negative one amplifies.
+        resistances: BTreeMap<Ref<DamageKind>, f32>,
+        /// What it is worth, before its rank and the killer's level count.
+        experience: Option<u32>,
+        /// The spell of its auto-attack. Without one it runs from a fight.
+        attack: Option<Ref<Spell>>,
+        /// In a fight it casts the first of these that it can.
+        casts: Vec<Tactic>,
+        /// It walks about its spawn's area.
+        wanders: bool = true,
+        /// Multiplies its speed while it wanders or patrols.
+        stroll: f32 = 0.4,
+        /// It attacks the hostile that it sees within this distance.
+        aggro_m: f32 = 10.0,
+        /// When a fight starts, creatures of its faction within this distance join in.
+        help_m: f32,
+        /// Once in each fight, it runs when it is below this share of its health.
+        flee_below: f32,
+        /// For how long.
+        flee_s: f32 = 4.0,
+        /// Led further than this from where the fight began, it evades, returns and resets.
+        leash_m: f32 = 40.0,
+        /// How long its corpse lies.
+        corpse_s: f32 = 10.0,
+        /// It is a trainer of these spells.
+        teaches: Vec<Ref<Spell>>,
+    }
+
+    /// When a creature casts a spell.
+    Tactic {
+        /// Required. The spell. One that affects friends is cast on the creature itself.
+        spell: Ref<Spell>,
+        /// Only while it has at most this share of its health.
+        below: f32 = 1.0,
+    }
+}

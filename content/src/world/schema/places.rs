@@ -1,0 +1,98 @@
+//! Maps, and what lies where on them. Positions are in cells, from the north-west corner.
+
+use super::{Card, Creature, Dungeon, Object, Ref};
+
+choices! {
+    /// Who may fight in a zone.
+    Pvp {
+        /// Players fight creatures, and each other in duels.
+        Duels,
+        /// Nobody fights at all.
+        Safe,
+        /// Players of hostile factions fight each other too.
+        Factions,
+        /// All players fight each other.
+        All,
+    }
+}
+
+records! {
+    /// A map. Warps name it by its id.
+    MapSettings {
+        #[serde(flatten)]
+        /// How it is shown.
+        card: Card,
+        /// A Moving AI or Tiled file in the world's folder.
+        file: Option<String>,
+        /// In place of a file, a generated map with a side of this many cells.
+        generate: Option<u32>,
+        /// The seed of that.
+        seed: u64 = 1,
+        /// All that lies below this height is under water.
+        water_m: Option<f32>,
+        /// Who may fight outside its zones.
+        pvp: Pvp,
+        /// Where those respawn who die outside its zones. Without one that is where they started.
+        graveyard: Option<Ref<Place>>,
+        /// It is a dungeon: those who enter get a copy of their own.
+        dungeon: Option<Dungeon>,
+    }
+
+    /// A named point.
+    Place {
+        #[serde(flatten)]
+        /// How it is shown.
+        card: Card,
+        /// Required. Its map.
+        map: Ref<MapSettings>,
+        /// Required. Its column and row.
+        at: [u32; 2],
+        /// It is on the highest floor up to this height, or else on the lowest.
+        height_m: Option<f32>,
+    }
+
+    /// A named area. Where several overlap, the smallest counts.
+    Zone {
+        #[serde(flatten)]
+        /// How it is shown.
+        card: Card,
+        /// Required. Its map.
+        map: Ref<MapSettings>,
+        /// Required. The column and row of its north-west cell.
+        at: [u32; 2],
+        /// Required. Its width and height.
+        size: [u32; 2] = [1; 2],
+        /// Who may fight in it. Without this, the map says.
+        pvp: Option<Pvp>,
+        /// Where those respawn who die in it. Without one, the map says.
+        graveyard: Option<Ref<Place>>,
+    }
+
+    /// Puts creatures or objects into an area. Name exactly one of the two.
+    Spawn {
+        /// Required. Its map.
+        map: Ref<MapSettings>,
+        /// The creature.
+        creature: Option<Ref<Creature>>,
+        /// The object. One door, trigger or portal fills the whole area.
+        object: Option<Ref<Object>>,
+        /// Required. The column and row of its north-west cell.
+        at: [u32; 2],
+        /// Its width and height.
+        size: [u32; 2] = [1; 2],
+        /// They are on the highest floor up to this height, or else on the lowest.
+        height_m: Option<f32>,
+        /// How many there are.
+        count: u32 = 1,
+        /// The way that they face, in degrees from east towards south.
+        facing: f32,
+        /// A creature is back this long after its death, and not before its corpse has gone.
+        respawn_s: f32 = 30.0,
+        /// It never comes back. In a dungeon, that is until the copy is reset.
+        once: bool,
+        /// The cells that a creature walks to in turn, over and over.
+        patrol: Vec<[u32; 2]>,
+        /// Who is dead, and what is open or spent, outlasts a restart and the closing of an instance.
+        persistent: bool,
+    }
+}

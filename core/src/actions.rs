@@ -32,7 +32,8 @@ impl Action {
         self.target
     }
 
-    pub(crate) fn envelope(&self) -> Option<Envelope<'_>> {
+    /// The message.
+    pub fn envelope(&self) -> Option<Envelope<'_>> {
         Envelopes::new(&self.bytes).next()?.ok()
     }
 }
@@ -47,7 +48,7 @@ wire_structs! {
         to: Destination,
     }
 
-    /// Replaces its target's [`Vitals`](crate::Vitals).
+    /// Replaces its target's health, mana and stamina, as far as it can have them. At no health it dies.
     pub struct SetVitals = 3 {
         /// The new health.
         health: u32,

@@ -1,24 +1,25 @@
 //! What every shard of a game shares: the maps, the constants, the components and the systems.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::limits::FIRST_GAME_TAG;
 use throng_codec::quantise::{metres, units};
-use throng_codec::{Envelope, Message, Physics};
-use throng_content::Map;
+use throng_codec::{Envelope, Key, Message};
+use throng_content::{Content, Map};
 use throng_movement::limits::MAX_SPEED_UNITS;
 
-use crate::actions::{self, Despawn, SetVitals, Teleport};
+use crate::actions::{self, Despawn, Teleport};
 use crate::keeping::Keeper;
 use crate::limits::{
-    MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_KINDS, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ,
+    MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ,
 };
+use crate::rules::{self, Parts};
 use crate::systems::System;
 use crate::travel::Trail;
-use crate::wander::Wander;
 use crate::{
-    Audience, Component, Components, Handle, Instance, Level, MapId, Vitals, World, vitals,
+    Audience, Component, Components, Handle, Instance, Level, MapId, Rulebook, World,
 };
 
 /// Why a game cannot be set up.
@@ -43,11 +44,6 @@ pub enum GameError {
     /// Nobody could stand anywhere on the map of that name.
     #[error("the map {0:?} has no walkable cell; leave at least one free of collision")]
     NothingWalkable(String),
-    /// The maps name too many kinds of creature.
-    #[error(
-        "the maps have more than {MAX_KINDS} kinds of creature; give spawns of one kind one name"
-    )]
-    TooManyKinds,
     /// A message tag is Throng's, or has a handler already.
     #[error("the message tag {0} is taken; choose a free one from {FIRST_GAME_TAG} up")]
     TagTaken(u32),
@@ -75,44 +71,33 @@ pub struct Tuning {
     pub creatures: Option<u32>,
     /// Decides where creatures start and how they wander.
     pub seed: u64,
+    /// The wall clock at tick zero, in seconds since 1970. Cooldowns, lockouts and the like run by it.
+    pub epoch_s: u64,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { tick_hz: 60, cell_m: 1.0, speed_m_per_s: 5.0, creatures: None, seed: 1 }
+        Self { tick_hz: 60, cell_m: 1.0, speed_m_per_s: 5.0, creatures: None, seed: 1, epoch_s: 1_800_000_000 }
     }
 }
 
-/// What an entity is: a player, or one of the maps' creatures. Clients get it as the field
-/// `kind`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+impl Tuning {
+    /// The time of a tick, in milliseconds since 1970.
+    #[inline]
+    pub fn time_ms(&self, tick: u64) -> u64 {
+        self.epoch_s * 1000 + tick * 1000 / u64::from(self.tick_hz)
+    }
+}
+
+/// What an entity is: a player, or else the [key](Key) of a creature or an object. Clients get it
+/// as the field `kind`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Kind(pub u16);
+pub struct Kind(pub u32);
 
 impl Kind {
     /// A player.
     pub const PLAYER: Self = Self(0);
-}
-
-/// The names of the kinds.
-pub(crate) struct Kinds {
-    names: Vec<String>,
-    numbers: BTreeMap<String, Kind>,
-}
-
-impl Kinds {
-    pub fn number(&mut self, creature: &str) -> Result<Kind, GameError> {
-        if !self.numbers.contains_key(creature) {
-            let number = self.names.len().try_into().or(Err(GameError::TooManyKinds))?;
-            self.numbers.insert(creature.into(), Kind(number));
-            self.names.push(creature.into());
-        }
-        Ok(self.numbers[creature])
-    }
-
-    pub fn creatures(&self) -> u16 {
-        self.numbers.len() as u16
-    }
 }
 
 type Handler = Box<dyn Fn(&mut World, Handle, Envelope<'_>) + Send + Sync>;
@@ -122,20 +107,16 @@ type Handler = Box<dyn Fn(&mut World, Handle, Envelope<'_>) + Send + Sync>;
 pub struct Game {
     /// The registered components.
     pub components: Components,
-    /// The constants of the movement step.
-    pub physics: Physics,
     /// The component that says what each entity is.
     pub kind: Component<Kind>,
     /// The component that holds the id in a player's token, which outlasts any one entity.
     pub player: Component<u64>,
-    /// The component that holds health, mana and stamina.
-    pub vitals: Component<Vitals>,
     tuning: Tuning,
     levels: Vec<Level>,
     map_ids: BTreeMap<String, MapId>,
-    kinds: Kinds,
+    rulebook: Arc<Rulebook>,
     pub(crate) speed_units: i32,
-    pub(crate) wander: Component<Wander>,
+    pub(crate) parts: Parts,
     pub(crate) trail: Component<Trail>,
     pub(crate) keepers: Vec<Keeper>,
     pub(crate) systems: Vec<System>,
@@ -144,8 +125,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// Sets up a game on `maps`. Players start on the first.
+    /// Sets up a game on bare `maps`. Players start on the first.
     pub fn new(maps: &[Map], tuning: Tuning) -> Result<Self, GameError> {
+        Self::with_content(Content::bare(maps.into()), tuning)
+    }
+
+    /// Sets up a game in a world.
+    pub fn with_content(content: Content, tuning: Tuning) -> Result<Self, GameError> {
         if !TICK_HZ.contains(&tuning.tick_hz) {
             return Err(GameError::TickRate(tuning.tick_hz));
         }
@@ -153,20 +139,20 @@ impl Game {
         if !(0.0..=fastest).contains(&tuning.speed_m_per_s) {
             return Err(GameError::Speed(tuning.speed_m_per_s, fastest));
         }
-        let map_ids = number_maps(maps)?;
-        let mut kinds = Kinds { names: vec!["player".into()], numbers: BTreeMap::new() };
-        let levels = maps.iter().map(|map| Level::new(map, (maps, &map_ids), &mut kinds, &tuning));
+        let (maps, map_ids) = (&content.maps[..], number_maps(&content.maps)?);
+        let levels = maps.iter().map(|map| {
+            let water_m = content.rules.maps.get(Key::of(map.name())).and_then(|it| it.water_m);
+            Level::new(map, (maps, &map_ids), water_m, &tuning)
+        });
         let mut components = Components::default();
         let mut game = Self {
             levels: levels.collect::<Result<_, _>>()?,
             map_ids,
-            kinds,
-            physics: throng_movement::physics(tuning.tick_hz),
+            rulebook: Rulebook::new(content, &tuning).into(),
             kind: components.register("kind", Audience::Public)?,
-            wander: components.register("wander", Audience::Server)?,
+            parts: Parts::register(&mut components)?,
             player: components.register("player", Audience::Server)?,
             trail: components.register("trail", Audience::Server)?,
-            vitals: components.register("vitals", Audience::Owner)?,
             components,
             tuning,
             speed_units: units(tuning.speed_m_per_s / f32::from(tuning.tick_hz)),
@@ -176,10 +162,9 @@ impl Game {
             action_handlers: BTreeMap::from([
                 (Despawn::TAG, Box::new(actions::despawn) as Handler),
                 (Teleport::TAG, Box::new(actions::teleport)),
-                (SetVitals::TAG, Box::new(vitals::set)),
             ]),
         };
-        game.keep(game.vitals, Vitals::VERSION, |_| Vitals::NEW);
+        rules::keep(&mut game);
         Ok(game)
     }
 
@@ -214,13 +199,14 @@ impl Game {
             && (instance.map == MapId::START || metres(width.max(height)) > SEAMLESS_ABOVE_M)
     }
 
-    /// What entities of `kind` are called.
-    pub fn name_of(&self, kind: Kind) -> &str {
-        self.kinds.names.get(usize::from(kind.0)).map_or("", String::as_str)
+    /// The rules that it starts with. A reload replaces them in the shards alone.
+    pub fn rulebook(&self) -> &Arc<Rulebook> {
+        &self.rulebook
     }
 
     /// Adds a rule that runs in every world in every tick, after movement. An instance that is not
-    /// seamless sleeps while it has no player.
+    /// seamless sleeps while it has no player, and so do creatures far from any; see
+    /// [`Entities::awake`](crate::Entities::awake).
     pub fn add_system(&mut self, system: impl Fn(&mut World) + Send + Sync + 'static) {
         self.systems.push(System { run: Box::new(system), optional: false });
     }
@@ -252,7 +238,7 @@ impl Game {
         tag: u32,
         handler: impl Fn(&mut World, Handle, Envelope<'_>) + Send + Sync + 'static,
     ) -> Result<(), GameError> {
-        if self.action_handlers.contains_key(&tag) {
+        if self.action_handlers.contains_key(&tag) || rules::ACTION_TAGS.contains(&tag) {
             return Err(GameError::TagTaken(tag));
         }
         self.action_handlers.insert(tag, Box::new(handler));
@@ -261,7 +247,7 @@ impl Game {
 
     /// Whether players' messages with `tag` have a handler.
     pub fn handles(&self, tag: u32) -> bool {
-        self.message_handlers.contains_key(&tag)
+        rules::COMMAND_TAGS.contains(&tag) || self.message_handlers.contains_key(&tag)
     }
 }
 

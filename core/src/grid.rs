@@ -127,6 +127,11 @@ impl Grid {
         Ok(found)
     }
 
+    /// The keys of the points in a square around that circle, and a few more.
+    pub fn around(&self, centre: [f32; 2], radius: f32) -> impl Iterator<Item = u32> {
+        self.runs(centre, radius).flat_map(|run| self.keys[run].iter().copied())
+    }
+
     /// The same query one point at a time, as a reference for tests and benchmarks.
     #[doc(hidden)]
     pub fn query_scalar(

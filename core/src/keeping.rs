@@ -28,15 +28,28 @@ impl Game {
         version: u16,
         make: impl Fn(Option<Kept<'_>>) -> T + Send + Sync + 'static,
     ) {
+        let field = self.components.field(component).clone();
+        let is_sparse = field.is_sparse;
         let restore = move |world: &mut World, row, kept: Option<Kept<'_>>| {
             let current = kept.filter(|kept| kept.version == version);
-            let value = current.and_then(|kept| bytemuck::try_pod_read_unaligned(kept.bytes).ok());
+            let value = current.and_then(|kept| read(kept.bytes, is_sparse));
             world.entities.set(row, component, value.unwrap_or_else(|| make(kept)));
         };
-        let field = self.components.field(component).clone();
         self.keepers.retain(|keeper| keeper.field.number != field.number);
         self.keepers.push(Keeper { field, version, restore: Box::new(restore) });
     }
+}
+
+/// A sparse value is saved without the zeros at its end, so its arrays can grow in the same version.
+pub(crate) fn trimmed(bytes: &[u8]) -> &[u8] {
+    let zeros = 8 * bytes.rchunks_exact(8).take_while(|word| **word == [0; 8]).count();
+    &bytes[..bytes.len() - zeros]
+}
+
+pub(crate) fn read<T: Pod>(bytes: &[u8], is_sparse: bool) -> Option<T> {
+    let mut value = T::zeroed();
+    bytemuck::bytes_of_mut(&mut value).get_mut(..bytes.len())?.copy_from_slice(bytes);
+    (is_sparse || bytes.len() == size_of::<T>()).then_some(value)
 }
 
 impl World {
@@ -44,7 +57,8 @@ impl World {
     /// that is in any other is saved at its [haven](Self::haven).
     pub fn with_state<T>(&self, row: usize, save: impl FnOnce(State<'_>) -> T) -> T {
         let kept = self.game.keepers.iter().map(|Keeper { field, version, .. }| {
-            Kept::new(&field.name, *version, self.entities.field(row, field))
+            let bytes = self.entities.field(row, field);
+            Kept::new(&field.name, *version, if field.is_sparse { trimmed(bytes) } else { bytes })
         });
         let kept: ArrayVec<_, MAX_COMPONENTS> = kept.collect();
         let (map, position) = if self.instance.copy == 0 {
@@ -57,7 +71,7 @@ impl World {
     }
 
     /// Gives a row the components of a saved state, and says whether the game's code could. `game`
-    /// is as for [`step`](Self::step).
+    /// is this world's own.
     #[must_use]
     pub fn restore(&mut self, game: &Game, row: usize, state: &State<'_>) -> bool {
         game.keepers.iter().all(|Keeper { field, version, restore }| {

@@ -1,9 +1,10 @@
-//! Throng's game state: SoA storage, SIMD systems and the spatial grid.
+//! Throng's game: SoA storage, SIMD systems, the spatial grid and the rules.
 //!
 //! A [`Game`] is what all shards share and never change. A [`World`] is one shard's part of one
 //! running [`Instance`] of a map. Nothing here knows of sockets, threads or clocks.
 
 pub mod actions;
+mod context;
 mod entities;
 mod fault;
 mod game;
@@ -15,13 +16,14 @@ pub mod limits;
 mod mail;
 mod motion;
 pub mod realm;
+mod rulebook;
+mod rules;
 mod systems;
 mod travel;
-mod vitals;
-mod wander;
 mod world;
 
 pub use actions::Action;
+pub use context::{Context, Navigator, Presence, Surroundings};
 pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sight, Traveller};
 pub use fault::Fault;
 pub use game::{Game, GameError, Kind, Tuning};
@@ -30,6 +32,7 @@ pub use land::Land;
 pub use level::{Level, Placement, Sector};
 pub use mail::Mail;
 pub use motion::Motion;
+pub use rulebook::{ChoiceError, Choices, Rulebook};
+pub use rules::{Happening, Marshal};
 pub use travel::{Destination, Instance, MapId};
-pub use vitals::Vitals;
 pub use world::{Changes, Ids, World};

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 /// Ticks a second.
 pub const TICK_HZ: RangeInclusive<u16> = 20..=120;
 
-/// The components that a game can register.
-pub const MAX_COMPONENTS: usize = 64;
+/// A game's components. About a quarter are Throng's own.
+pub const MAX_COMPONENTS: usize = 96;
 
 /// The size of all replicated components together, with two bytes for each. One entity's update
-/// then fits the smallest snapshot.
-pub const MAX_FIELD_BYTES: usize = 120;
+/// then fits the smallest snapshot. About half is Throng's own.
+pub const MAX_FIELD_BYTES: usize = 240;
 
 /// The maps of one game.
 pub const MAX_MAPS: usize = 4096;
@@ -18,9 +18,6 @@ pub const MAX_MAPS: usize = 4096;
 /// A map that is longer than this is *seamless*: its shared instance is cut into regions, one for
 /// each shard. So is the first map, whatever its size.
 pub const SEAMLESS_ABOVE_M: f32 = 512.0;
-
-/// The kinds of creature on all maps.
-pub const MAX_KINDS: usize = u16::MAX as usize;
 
 /// The entities of one [`World`](crate::World). Spawning one more is a [`Fault`](crate::Fault).
 pub const MAX_ENTITIES: usize = 1 << 22;
@@ -47,3 +44,30 @@ pub(crate) const RESERVED_ROWS: usize = 4096;
 
 /// A character's name.
 pub const MAX_NAME_BYTES: usize = 96;
+
+/// An aimed attack is judged as its caster saw the world, up to this long ago.
+pub const MAX_REWIND_MS: u32 = 200;
+
+/// The conditions of one entity. A further one pushes out the one that would end first.
+pub const MAX_CONDITIONS: usize = 32;
+
+/// The spells that one entity has cooling down. A further one cannot be cast.
+pub const MAX_COOLDOWNS: usize = 48;
+
+/// The entries of a threat table. A further one pushes out the lowest.
+pub const MAX_THREATS: usize = 64;
+
+/// The creatures that one entity knows to be engaged with it. Further ones get no threat for its healing.
+pub const MAX_FOES: usize = 32;
+
+/// The creatures that answer one call for help.
+pub const MAX_HELPERS: usize = 8;
+
+/// The dungeons that a character is bound to. It cannot enter a further one.
+pub const MAX_BINDINGS: usize = 16;
+
+/// The projectiles in one world. A further one is refused as busy.
+pub const MAX_MISSILES: usize = 4096;
+
+/// The waypoints that a creature remembers. It plans again after the last.
+pub(crate) const MAX_WAYPOINTS: usize = 16;

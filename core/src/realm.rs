@@ -59,6 +59,39 @@ wire_structs! {
         /// Its fields.
         body: &'a [u8],
     }
+
+    /// From a keeper: a mark that is to outlast the run.
+    pub struct Remember<'a> = 4 {
+        /// The name of a map.
+        map: &'a str,
+        /// Which copy of it.
+        copy: u64,
+        /// The mark. It replaces any other of that placement.
+        mark: Mark,
+    }
+
+    /// From a shard that has opened its part of an instance: asks for the [marks](OrderKind::Marks).
+    pub struct Recall<'a> = 5 {
+        /// The shard. The answer goes to the home of the character of that number, which it is.
+        shard: u8,
+        /// The name of a map.
+        map: &'a str,
+        /// Which copy of it.
+        copy: u64,
+    }
+
+    /// Says that a placement's creature is dead, or that its object is open or spent.
+    pub struct Mark {
+        /// The [key](crate::Placement::key) of the placement.
+        placement: u64,
+        /// Until when, in milliseconds since 1970.
+        until_ms: u64,
+    }
+}
+
+impl Mark {
+    /// The end of one that has none.
+    pub const NEVER: u64 = i64::MAX.cast_unsigned();
 }
 
 /// From the realm, for the home shard of a character.
@@ -98,6 +131,15 @@ pub enum OrderKind {
         lease: u64,
         /// Why.
         cause: Dismissal,
+    },
+    /// Answers a [`Recall`].
+    Marks {
+        /// The name of the map.
+        map: String,
+        /// Which copy of it.
+        copy: u64,
+        /// All that it has.
+        marks: Vec<Mark>,
     },
 }
 

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use throng_codec::{Body, DecodeError, Mode, Reader, Wire, Writer, wire_structs};
 
+use crate::rules::Play;
 use crate::{Handle, Kind, Traveller, World};
 
 /// A map's place among those that the game was set up with.
@@ -104,30 +105,27 @@ impl World {
         }
         trail.cell = [0, 1].map(|axis| position[axis] >> self.land.terrain().cell_shift());
         self.entities.set(row, component, trail);
-        self.entities.set_body(row, &Body::new(position, [0; 3], Mode::GROUNDED, body.speed));
+        let mut standing = Body::new(position, [0; 3], Mode::GROUNDED, body.speed);
+        standing.gait = body.gait;
+        self.entities.set_body(row, &standing);
         self.entities.depart(row, components)
     }
 }
 
-/// Sends off the players who have stepped into a warp.
-pub(crate) fn follow_warps(world: &mut World) {
-    if !world.level().has_warps() {
+/// Shows the rules each player who has stepped into another cell.
+pub(crate) fn follow_steps(play: &mut Play<'_>) {
+    if !play.world.level().has_warps() && !play.sheet().has_areas() {
         return;
     }
-    let (trail, kind, shift) =
-        (world.game.trail, world.game.kind, world.land.terrain().cell_shift());
-    for row in 0..world.entities.len() {
-        let cell = world.entities.motion().positions().map(|column| column[row] >> shift);
-        let from = std::mem::replace(&mut world.entities.column_mut(trail)[row].cell, cell);
-        if from == cell || world.entities.column(kind)[row] != Kind::PLAYER {
-            continue;
-        }
-        let [x, y, z] = world.entities.motion().body(row).position;
-        let mut warps = world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);
-        if let Some(warp) = warps.find(|warp| warp.takes(from, cell, z)) {
-            let to =
-                warp.destination(world.instance, world.entities.column(world.game.player)[row]);
-            world.travel(world.entities.handles()[row], to);
+    let (trail, kind, shift) = (play.game.trail, play.game.kind, play.terrain().cell_shift());
+    for row in play.world.entities.awake() {
+        let entities = &mut play.world.entities;
+        if entities.column(kind)[row] == Kind::PLAYER {
+            let cell = entities.motion().positions().map(|column| column[row] >> shift);
+            let from = std::mem::replace(&mut entities.column_mut(trail)[row].cell, cell);
+            if from != cell {
+                play.visit(row, |actor| actor.step_into(from, cell));
+            }
         }
     }
 }

@@ -10,12 +10,12 @@ use throng_codec::{Body, EntityId, Input, Message, Mode};
 use crate::fault::contain;
 use crate::level::place_near;
 use crate::limits::{MAX_ENTITIES, RESERVED_ROWS};
+use crate::realm::Mark;
+use crate::rules::{Agenda, Play};
 use crate::systems::{Record, run_systems};
-use crate::travel::follow_warps;
-use crate::wander::{Wander, wander};
+use crate::travel::follow_steps;
 use crate::{
-    Action, Destination, Entities, Fault, Game, Handle, Instance, Kind, Land, Level, Mail,
-    Placement,
+    Action, Context, Destination, Entities, Fault, Game, Handle, Happening, Instance, Kind, Land, Level, Mail,
 };
 
 const SHARD_BITS: u32 = 6;
@@ -55,6 +55,10 @@ pub struct Changes {
     pub actions: Vec<Action>,
     /// How many of those the shard has room for.
     pub action_room: usize,
+    /// Marks for the home of each of those entities, and whether they go on to the realm.
+    pub marks: Vec<(EntityId, Mark, bool)>,
+    /// What the rules have done since the tick began.
+    pub happenings: Vec<Happening>,
     /// The first panic.
     pub fault: Option<Fault>,
     /// The players whose messages have made a handler panic.
@@ -88,6 +92,7 @@ pub struct World {
     /// For the shard.
     pub changes: Changes,
     pub(crate) records: Vec<Record>,
+    pub(crate) agenda: Agenda,
     ids: Ids,
 }
 
@@ -117,6 +122,7 @@ impl World {
             outbox: Mail::default(),
             changes: Changes::default(),
             records: vec![Record::default(); game.systems.len()],
+            agenda: Agenda::default(),
             ids,
             game,
         }
@@ -125,6 +131,12 @@ impl World {
     /// The map.
     pub fn level(&self) -> &Level {
         self.game.level(self.instance.map)
+    }
+
+    /// The time of the tick that is running, in milliseconds since 1970.
+    #[inline]
+    pub fn now_ms(&self) -> u64 {
+        self.game.tuning().time_ms(self.tick)
     }
 
     /// Adds an entity on the highest floor up to `wanted`, in units, or on one nearby. Without
@@ -154,14 +166,6 @@ impl World {
         handle
     }
 
-    /// Adds a creature that wanders about its area, and returns its id.
-    pub fn spawn_creature(&mut self, placement: &Placement) -> EntityId {
-        self.spawn(placement.kind, placement.position);
-        let row = self.entities.len() - 1;
-        self.entities.set(row, self.game.wander, Wander::within(placement.area));
-        self.entities.ids()[row]
-    }
-
     /// Removes an entity from the game, if it is still here.
     pub fn despawn(&mut self, handle: Handle) {
         if let Some(row) = self.entities.row(handle) {
@@ -182,32 +186,32 @@ impl World {
         action.map(|action| self.changes.actions.push(action)).is_some()
     }
 
-    /// Passes an action to its handler. `game` is as for [`step`](Self::step).
-    pub fn apply(&mut self, game: &Game, target: Handle, action: &Action) {
-        if let Some(envelope) = action.envelope()
-            && let Some(handler) = game.action_handlers.get(&envelope.tag)
-        {
-            self.contain(|world| handler(world, target, envelope));
+    /// Passes an action to the rules or to its handler. It wakes a target that is asleep.
+    pub fn apply(&mut self, context: &mut Context<'_>, target: Handle, action: &Action) {
+        let Some(envelope) = action.envelope() else { return };
+        self.rouse(target);
+        match context.game.action_handlers.get(&envelope.tag) {
+            Some(handler) => _ = self.contain(|world| handler(world, target, envelope)),
+            None => _ = self.visit(context, target, |actor| actor.take_action(envelope)),
         }
     }
 
     /// Moves one row by one extra tick, for a player whose inputs arrived late.
     pub fn catch_up(&mut self, row: usize, input: &Input) {
         let mut body = self.entities.motion().body(row);
-        throng_movement::step(&mut body, input, self.land.terrain(), &self.game.physics);
+        throng_movement::step(&mut body, input, self.land.terrain(), self.level().physics());
         self.entities.set_body(row, &body);
     }
 
-    /// Runs [`tick`](Self::tick): messages are handled, creatures decide, everything moves, and
-    /// the game's systems run. A panic in the game's code ends up in [`changes`](Self::changes).
-    ///
-    /// `game` is this world's own. The caller lends it, because to clone the `Arc` would have all
-    /// shards write to one cache line.
-    pub fn step(&mut self, game: &Game) {
-        self.read_inbox(game);
-        wander(self);
-        self.entities.motion.step(self.land.terrain(), &game.physics);
-        follow_warps(self);
+    /// Runs [`tick`](Self::tick): messages are handled, whatever is due happens, everything moves,
+    /// and the game's systems run. A panic in any of that ends up in [`changes`](Self::changes).
+    pub fn step(&mut self, context: &mut Context<'_>) {
+        let game = context.game;
+        self.read_inbox(context);
+        self.contain(|world| Play::new(world, context).run_due());
+        let (first_row, physics) = (self.entities.awake().start, game.level(self.instance.map).physics());
+        self.entities.motion.step(first_row, self.land.terrain(), physics);
+        self.contain(|world| follow_steps(&mut Play::new(world, context)));
         run_systems(self, game);
     }
 
@@ -221,16 +225,17 @@ impl World {
         contain(|| work(self)).map_err(|fault| self.changes.fault.get_or_insert(fault)).is_ok()
     }
 
-    fn read_inbox(&mut self, game: &Game) {
+    fn read_inbox(&mut self, context: &mut Context<'_>) {
         let mut inbox = std::mem::take(&mut self.inbox);
         for (player, envelope) in inbox.envelopes() {
-            if let Some(handler) = game.message_handlers.get(&envelope.tag)
-                && self.entities.row(player).is_some()
-                && !self.changes.culprits.contains(&player)
-                && !self.contain(|world| handler(world, player, envelope))
-            {
-                self.changes.culprits.push(player);
+            if self.entities.row(player).is_none() || self.changes.culprits.contains(&player) {
+                continue;
             }
+            let is_sound = match context.game.message_handlers.get(&envelope.tag) {
+                Some(handler) => self.contain(|world| handler(world, player, envelope)),
+                None => self.visit(context, player, |actor| actor.take_command(envelope)),
+            };
+            self.changes.culprits.extend((!is_sound).then_some(player));
         }
         inbox.clear();
         self.inbox = inbox;

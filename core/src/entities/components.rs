@@ -1,4 +1,4 @@
-//! The components that a game registers, and the columns that hold them.
+//! The components that a game registers.
 
 use std::marker::PhantomData;
 
@@ -54,6 +54,9 @@ pub struct Field {
     pub audience: Audience,
     /// The size of one value.
     pub bytes: usize,
+    /// Most entities leave it zero. That takes no room in an entity's first update, or in memory if
+    /// it is the server's alone.
+    pub is_sparse: bool,
 }
 
 /// A game's components.
@@ -70,6 +73,15 @@ impl Components {
         name: &str,
         audience: Audience,
     ) -> Result<Component<T>, GameError> {
+        self.add(name, audience, false)
+    }
+
+    pub(crate) fn add<T: Pod>(
+        &mut self,
+        name: &str,
+        audience: Audience,
+        is_sparse: bool,
+    ) -> Result<Component<T>, GameError> {
         const { assert!(align_of::<T>() <= align_of::<u64>() && size_of::<T>() > 0) };
         let replicated = audience != Audience::Server;
         let field_bytes: usize = self.seen_by(Audience::Owner).map(|field| 2 + field.bytes).sum();
@@ -81,7 +93,7 @@ impl Components {
             return Err(GameError::NoRoomForComponent(name.into()));
         }
         let number = self.fields.len() as u8;
-        self.fields.push(Field { number, name: name.into(), audience, bytes: size_of::<T>() });
+        self.fields.push(Field { number, name: name.into(), audience, bytes: size_of::<T>(), is_sparse });
         Ok(Component { number, replicated, marker: PhantomData })
     }
 
@@ -92,57 +104,5 @@ impl Components {
     /// The components that `audience` is told: the server all, an owner also the public ones.
     pub fn seen_by(&self, audience: Audience) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.audience >= audience)
-    }
-}
-
-/// One component's values, back to back.
-#[derive(Debug)]
-pub(super) struct Column {
-    /// Words, so that any component's type is aligned.
-    words: Vec<u64>,
-    stride: usize,
-}
-
-impl Column {
-    pub fn new(field: &Field) -> Self {
-        Self { words: Vec::new(), stride: field.bytes }
-    }
-
-    pub fn reserve(&mut self, rows: usize) {
-        self.words.reserve(rows * self.stride / size_of::<u64>());
-    }
-
-    /// Makes `row`, which is the next one, exist and be zero.
-    pub fn open(&mut self, row: usize) {
-        let words = ((row + 1) * self.stride).div_ceil(size_of::<u64>());
-        self.words.resize(words.max(self.words.len()), 0);
-        self.row_mut(row).fill(0);
-    }
-
-    pub fn move_row(&mut self, from: usize, to: usize) {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        bytes.copy_within(from * self.stride..(from + 1) * self.stride, to * self.stride);
-    }
-
-    #[inline]
-    pub fn row(&self, row: usize) -> &[u8] {
-        &bytemuck::cast_slice(&self.words)[row * self.stride..][..self.stride]
-    }
-
-    #[inline]
-    pub fn row_mut(&mut self, row: usize) -> &mut [u8] {
-        &mut bytemuck::cast_slice_mut(&mut self.words)[row * self.stride..][..self.stride]
-    }
-
-    #[inline]
-    pub fn rows<T: Pod>(&self, len: usize) -> &[T] {
-        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[..len * self.stride])
-    }
-
-    #[inline]
-    pub fn rows_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
-        bytemuck::cast_slice_mut(
-            &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[..len * self.stride],
-        )
     }
 }

@@ -2,7 +2,7 @@
 
 /// Names an entity in the world that holds it. It stops working when the entity leaves, even if
 /// its place is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle {
     index: u32,
     generation: u32,
@@ -56,6 +56,11 @@ impl Handles {
         let handle = Handle { index, generation: slot.generation };
         self.by_row.push(handle);
         handle
+    }
+
+    pub fn swap(&mut self, rows: [usize; 2]) {
+        self.by_row.swap(rows[0], rows[1]);
+        rows.into_iter().for_each(|row| self.slots[self.by_row[row].index()].row = row as u32);
     }
 
     pub fn swap_remove(&mut self, row: usize) {

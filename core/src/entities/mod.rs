@@ -1,24 +1,32 @@
 //! The entities of one world, as a structure of arrays.
 
+mod column;
 mod components;
 mod handles;
 
 use bytemuck::Pod;
 use throng_codec::{Body, EntityId, Input};
 
-use self::components::Column;
+use self::column::Column;
 pub use self::components::{Audience, Component, Components, Field};
 pub use self::handles::Handle;
 use self::handles::Handles;
 use crate::Motion;
 
-/// Who can see whom. Each bit is a way of hiding that the game defines: stealth, a phase.
+/// Who can see whom. Each bit is a way of hiding. The game defines all but the two named here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sight {
     /// The ways in which the entity hides. An observer must see through all of them.
     pub hidden_by: u32,
     /// The ways of hiding that the entity sees through.
     pub sees_through: u32,
+}
+
+impl Sight {
+    /// Conditions that hide, and that reveal, set this bit.
+    pub const STEALTH: u32 = 1 << 31;
+    /// Triggers hide by this one.
+    pub const SECRET: u32 = 1 << 30;
 }
 
 /// An entity between two shards. Its components travel beside it, as bytes.
@@ -34,9 +42,12 @@ pub struct Traveller {
 
 /// Dense rows of entities. Removing one moves the last into its row, so keep [`Handle`]s, and
 /// rows only within one pass. Methods that take a row panic if there is none.
+///
+/// The rows at the front are asleep: they do not move, and nobody sees them.
 #[derive(Debug)]
 pub struct Entities {
     handles: Handles,
+    asleep: usize,
     ids: Vec<EntityId>,
     pub(crate) motion: Motion,
     inputs: Vec<Input>,
@@ -51,6 +62,7 @@ impl Entities {
         let columns = components.seen_by(Audience::Server).map(Column::new).collect();
         Self {
             handles: Handles::default(),
+            asleep: 0,
             ids: Vec::new(),
             motion: Motion::default(),
             inputs: Vec::new(),
@@ -85,6 +97,12 @@ impl Entities {
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
         self.ids.is_empty()
+    }
+
+    /// The rows that are not asleep.
+    #[inline]
+    pub fn awake(&self) -> std::ops::Range<usize> {
+        self.asleep..self.len()
     }
 
     /// The row of an entity that is still here.
@@ -164,11 +182,28 @@ impl Entities {
         self.columns[usize::from(component.number)].rows_mut(self.ids.len())
     }
 
+    /// One row's value of `component`.
+    #[inline]
+    pub fn get<T: Pod>(&self, row: usize, component: Component<T>) -> &T {
+        assert!(row < self.len());
+        bytemuck::from_bytes(self.columns[usize::from(component.number)].row(row))
+    }
+
     /// Sets one row's value of `component`.
     #[inline]
     pub fn set<T: Pod>(&mut self, row: usize, component: Component<T>, value: T) {
+        *self.edit(row, component) = value;
+    }
+
+    #[inline]
+    pub(crate) fn edit<T: Pod>(&mut self, row: usize, component: Component<T>) -> &mut T {
         self.revisions[row] = self.revisions[row].wrapping_add(component.replicated.into());
-        self.columns[usize::from(component.number)].rows_mut(self.ids.len())[row] = value;
+        bytemuck::from_bytes_mut(self.columns[usize::from(component.number)].row_mut(row))
+    }
+
+    /// Makes one row's value zero, which frees a sparse one.
+    pub(crate) fn clear<T>(&mut self, row: usize, component: Component<T>) {
+        self.columns[usize::from(component.number)].clear(row);
     }
 
     /// The bytes of one row's value of a component.
@@ -192,7 +227,7 @@ impl Entities {
 
     /// Removes a row, and appends its components to `components`.
     pub fn depart(&mut self, row: usize, components: &mut Vec<u8>) -> Traveller {
-        self.columns.iter().for_each(|column| components.extend_from_slice(column.row(row)));
+        self.columns.iter().for_each(|column| column.pack(row, components));
         let (id, body) = (self.ids[row], self.motion.body(row));
         let traveller = Traveller { id, body, input: self.inputs[row], sight: self.sights[row] };
         self.remove(row);
@@ -205,17 +240,41 @@ impl Entities {
         let (row, handle) = (self.len(), self.insert(traveller.id, &traveller.body));
         self.steer(row, Some(traveller.input));
         self.sights[row] = traveller.sight;
-        for value in self.columns.iter_mut().map(|column| column.row_mut(row)) {
-            value.copy_from_slice(
-                components.split_off(..value.len()).expect("the tables are alike"),
-            );
-        }
+        self.columns.iter_mut().for_each(|column| column.unpack(row, components));
         handle
     }
 
+    /// Puts a row to sleep that is awake. It changes places with the first that is.
+    pub(crate) fn sleep(&mut self, row: usize) {
+        self.steer(row, None);
+        self.swap(row, self.asleep);
+        self.asleep += 1;
+    }
+
+    /// Returns the entity's new row. Rows that were awake stay where they are.
+    pub(crate) fn wake(&mut self, row: usize) -> usize {
+        if row >= self.asleep {
+            return row;
+        }
+        self.asleep -= 1;
+        self.swap(row, self.asleep);
+        self.steer(self.asleep, Some(self.inputs[self.asleep]));
+        self.asleep
+    }
+
+    fn swap(&mut self, row: usize, other: usize) {
+        self.columns.iter_mut().for_each(|column| column.swap(row, other));
+        self.motion.swap(row, other);
+        self.inputs.swap(row, other);
+        self.sights.swap(row, other);
+        self.revisions.swap(row, other);
+        self.ids.swap(row, other);
+        self.handles.swap([row, other]);
+    }
+
     pub(crate) fn remove(&mut self, row: usize) {
-        let last = self.len() - 1;
-        self.columns.iter_mut().for_each(|column| column.move_row(last, row));
+        let (row, last) = (self.wake(row), self.len() - 1);
+        self.columns.iter_mut().for_each(|column| column.swap_remove(row, last));
         self.motion.swap_remove(row);
         self.inputs.swap_remove(row);
         self.sights.swap_remove(row);

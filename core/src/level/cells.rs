@@ -18,6 +18,19 @@ impl Cells {
         Self { min: [area.x, area.y].map(u32::cast_signed), max }
     }
 
+    pub fn sized(at: [u32; 2], size: [u32; 2]) -> Self {
+        Self::of(&Area::new(at[0], at[1], size[0], size[1]))
+    }
+
+    /// Whether going `from` one cell `to` another leads into it.
+    pub fn is_entered(&self, from: [i32; 2], to: [i32; 2]) -> bool {
+        self.contains(to) && !self.contains(from)
+    }
+
+    pub fn middle(&self) -> [i32; 2] {
+        [0, 1].map(|axis| self.min[axis].midpoint(self.max[axis] - 1))
+    }
+
     pub fn contains(&self, cell: [i32; 2]) -> bool {
         (0..2).all(|axis| (self.min[axis]..self.max[axis]).contains(&cell[axis]))
     }

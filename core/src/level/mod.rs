@@ -7,17 +7,18 @@ mod warp;
 
 use std::collections::BTreeMap;
 
+use throng_codec::Physics;
 use throng_codec::quantise::units;
 use throng_content::Map;
 use throng_movement::Terrain;
-use throng_movement::limits::{CELL_SHIFTS, MAX_PLANES, SECTOR_CELLS, UNITS_PER_FLOOR_STEP};
+use throng_movement::limits::{CELL_SHIFTS, MAX_PLANES, SECTOR_CELLS};
 
-use self::cells::Cells;
+pub(crate) use self::cells::Cells;
 pub(crate) use self::places::place_near;
 pub use self::sector::{Placement, Sector};
 use self::warp::Warp;
-use crate::game::Kinds;
-use crate::{GameError, Kind, MapId, Tuning};
+pub(crate) use self::warp::is_at_height;
+use crate::{GameError, MapId, Tuning};
 
 const _: () = {
     assert!(Map::BLOCKED == Terrain::BLOCKED);
@@ -25,22 +26,15 @@ const _: () = {
     assert!(2 * throng_content::limits::MAX_FLOORS - 1 == MAX_PLANES);
 };
 
-#[derive(Clone, Copy, Debug)]
-struct Spawn {
-    kind: Kind,
-    cells: Cells,
-    count: u32,
-    height: Option<i32>,
-}
-
 /// A map as the game uses it.
 #[derive(Debug)]
 pub struct Level {
+    id: MapId,
     map: Map,
     outline: Terrain,
     whole: Cells,
     walkable: u64,
-    spawns: Vec<Spawn>,
+    physics: Physics,
     warps: Vec<Warp>,
     dead_ends: Vec<String>,
     misdirected: Vec<[u32; 2]>,
@@ -51,7 +45,7 @@ impl Level {
     pub(crate) fn new(
         map: &Map,
         (maps, ids): (&[Map], &BTreeMap<String, MapId>),
-        kinds: &mut Kinds,
+        water_m: Option<f32>,
         tuning: &Tuning,
     ) -> Result<Self, GameError> {
         let (id, cells) = (ids[map.name()], [map.width(), map.height()]);
@@ -83,18 +77,11 @@ impl Level {
         dead_ends.sort();
         dead_ends.dedup();
 
-        let mut spawns = Vec::new();
-        for spawn in map.spawns() {
-            let height = spawn.height.map(|height| i32::from(height) * UNITS_PER_FLOOR_STEP);
-            let (kind, cells) = (kinds.number(&spawn.creature)?, Cells::of(&spawn.area));
-            spawns.push(Spawn { kind, cells, count: spawn.count, height });
-        }
-        if let Some(total) = tuning.creatures.filter(|_| id == MapId::START) {
-            spawns = scattered(total, whole, kinds)?;
-        }
+        let mut physics = throng_movement::physics(tuning.tick_hz);
+        physics.water = water_m.map_or(physics.water, units);
         let (map, walkable, seed) =
             (map.clone(), walkable as u64, tuning.seed ^ u64::from(id.0) << 16);
-        Ok(Self { map, outline, whole, walkable, spawns, warps, dead_ends, misdirected, seed })
+        Ok(Self { id, map, outline, whole, walkable, physics, warps, dead_ends, misdirected, seed })
     }
 
     /// The map's name.
@@ -106,6 +93,12 @@ impl Level {
     #[inline]
     pub fn outline(&self) -> &Terrain {
         &self.outline
+    }
+
+    /// The constants of the movement step on it.
+    #[inline]
+    pub fn physics(&self) -> &Physics {
+        &self.physics
     }
 
     /// The share of a sector's cells that have a floor.
@@ -135,19 +128,4 @@ fn misses(warp: &throng_content::Warp, to: &Map) -> bool {
         (Some(x), Some(y)) => x >= to.width() || y >= to.height(),
         (x, y) => x.or(y).is_some(),
     }
-}
-
-/// `total` creatures all over the map, of the kinds known so far.
-fn scattered(total: u32, cells: Cells, kinds: &mut Kinds) -> Result<Vec<Spawn>, GameError> {
-    if kinds.creatures() == 0 {
-        kinds.number("creature")?;
-    }
-    let count = u32::from(kinds.creatures());
-    let spawn = |index| Spawn {
-        kind: Kind(index as u16 + 1),
-        cells,
-        count: (total + index) / count,
-        height: None,
-    };
-    Ok((0..count).map(spawn).collect())
 }

@@ -10,6 +10,11 @@ use crate::{Destination, Instance, MapId};
 /// A warp that has a height takes bodies from this far below it to a jump above it.
 const REACH_UNITS: [i32; 2] = [UNITS_PER_METRE, 3 * UNITS_PER_METRE / 2];
 
+pub(crate) fn is_at_height(height: Option<i32>, z: i32) -> bool {
+    let [below, above] = REACH_UNITS;
+    height.is_none_or(|height| (height - below..=height + above).contains(&z))
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Warp {
     pub(super) cells: Cells,
@@ -38,10 +43,7 @@ impl Warp {
 
     /// Whether a body at height `z` steps into it by going `from` one cell `to` another.
     pub fn takes(&self, from: [i32; 2], to: [i32; 2], z: i32) -> bool {
-        let [below, above] = REACH_UNITS;
-        self.cells.contains(to)
-            && !self.cells.contains(from)
-            && self.height.is_none_or(|height| (height - below..=height + above).contains(&z))
+        self.cells.is_entered(from, to) && is_at_height(self.height, z)
     }
 
     /// A warp within one map stays in its instance.

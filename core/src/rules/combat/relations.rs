@@ -1,0 +1,73 @@
+//! Who may attack whom, and who may help whom.
+
+use throng_codec::Key;
+use throng_codec::play::{Denial, Status};
+use throng_content::Ref;
+use throng_content::schema::{Affects, Faction, Pvp};
+
+use crate::rules::{NOBODY, Play, Verdict, require};
+use crate::{Kind, Presence};
+
+impl Play<'_> {
+    /// Whether a spell of `caster` can work on `other`.
+    pub(in crate::rules) fn check_affected(&self, affects: Affects, caster: &Presence, other: &Presence) -> Verdict {
+        let denial = if affects == Affects::Enemies { Denial::NOT_AN_ENEMY } else { Denial::NOT_A_FRIEND };
+        require(other.status.level > 0, denial)?;
+        require(!other.status.is(Status::DEAD), Denial::TARGET_DEAD)?;
+        let [one, other] = [caster, other].map(|it| self.principal(it));
+        let pvp = [one, other].map(|it| self.pvp_at(it.position));
+        if affects == Affects::Enemies {
+            require(!pvp.contains(&Pvp::Safe), Denial::SAFE_ZONE)?;
+            return require(self.are_opposed(&one, &other, pvp), denial);
+        }
+        let factions = [one, other].map(|it| it.status.faction);
+        let is_friend = match [one, other].map(|it| it.kind == Kind::PLAYER) {
+            _ if one.id == other.id => true,
+            [true, true] if one.status.team != 0 => one.status.team == other.status.team,
+            // Nobody meddles in a duel.
+            [true, true] => other.bond == NOBODY && !self.is_hostile(factions[0], factions[1]) && !self.are_opposed(&one, &other, pvp),
+            _ => self.is_friendly(factions[0], factions[1]),
+        };
+        require(is_friend, denial)
+    }
+
+    pub(in crate::rules) fn is_hostile(&self, one: Key, other: Key) -> bool {
+        self.either_names(one, other, |faction| &faction.enemies)
+    }
+
+    pub(in crate::rules) fn pvp_at(&self, position: [i32; 3]) -> Pvp {
+        let zone = self.rules.zones.get(self.sheet().zone_at(self.cell_of(position)));
+        zone.and_then(|zone| zone.pvp).or(self.map_settings().map(|map| map.pvp)).unwrap_or_default()
+    }
+
+    fn are_opposed(&self, one: &Presence, other: &Presence, pvp: [Pvp; 2]) -> bool {
+        let (factions, teams) = ([one, other].map(|it| it.status.faction), [one, other].map(|it| it.status.team));
+        match [one, other].map(|it| it.kind == Kind::PLAYER) {
+            _ if one.id == other.id => false,
+            [true, true] if !teams.contains(&0) => teams[0] != teams[1],
+            [true, true] => {
+                (one.bond, other.bond) == (other.id, one.id)
+                    || pvp.iter().all(|&it| it == Pvp::All || it == Pvp::Factions && self.is_hostile(factions[0], factions[1]))
+            }
+            _ => !self.is_friendly(factions[0], factions[1]),
+        }
+    }
+
+    fn is_friendly(&self, one: Key, other: Key) -> bool {
+        (one == other && one != Key::NONE || self.either_names(one, other, |faction| &faction.friends)) && !self.is_hostile(one, other)
+    }
+
+    fn either_names(&self, one: Key, other: Key, list: impl Fn(&Faction) -> &Vec<Ref<Faction>>) -> bool {
+        let names = |of: Key, named: Key| self.rules.factions.get(of).is_some_and(|it| list(it).iter().any(|it| it.key() == named.0));
+        names(one, other) || names(other, one)
+    }
+
+    /// A pet counts as its master, where it stands itself.
+    fn principal(&self, presence: &Presence) -> Presence {
+        if !presence.status.is(Status::PET) {
+            return *presence;
+        }
+        let absent = Presence { id: presence.bond, kind: Kind::PLAYER, bond: NOBODY, ..*presence };
+        Presence { position: presence.position, ..self.scene.find(presence.bond).unwrap_or(absent) }
+    }
+}

@@ -1,0 +1,117 @@
+//! A creature's threat table: whom it attacks, and who has earned its worth.
+
+use bytemuck::{Pod, Zeroable};
+use throng_codec::play::Status;
+use throng_codec::{EntityId, Key};
+use throng_content::schema::Affects;
+
+use super::ENGAGEMENT_MS;
+use crate::Presence;
+use crate::rules::errands::{Engaged, Provoke, Slain, Source};
+use crate::rules::geometry::distance_m;
+use crate::rules::{Actor, Happening, NOBODY, ms};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Threat {
+    pub(in crate::rules) id: EntityId,
+    pub(in crate::rules) threat: f64,
+    /// The health that it and its pet have taken.
+    damage: u64,
+}
+
+impl Actor<'_, '_> {
+    pub(in crate::rules) fn take_provocation(&mut self, Provoke { enemy, threat }: Provoke) {
+        self.add_threat(enemy, threat as f64 / 100.0, 0);
+    }
+
+    pub(in crate::rules) fn add_threat(&mut self, enemy: Source, threat: f64, damage: u32) {
+        if self.is_player() || self.status().is(Status::DEAD | Status::EVADING) || self.creature().is_none() {
+            return;
+        }
+        self.entry(enemy.id).threat += threat;
+        // A pet draws its master into the fight, and earns for it.
+        self.entry(if enemy.player == NOBODY { enemy.id } else { enemy.player }).damage += u64::from(damage);
+        self.set_flag(Status::FIGHTING, true);
+    }
+
+    pub(super) fn be_taunted(&mut self, taunter: Source, duration_s: f32) {
+        self.add_threat(taunter, 0.0, 0);
+        if let Some(top) = self.threats().iter().map(|it| it.threat).reduce(f64::max) {
+            self.entry(taunter.id).threat = top;
+            let until_ms = self.now_ms + ms(duration_s);
+            let fight = self.fight_mut();
+            (fight.taunter, fight.taunt_until_ms) = (taunter.id, until_ms);
+            self.aim_attack(taunter.id);
+        }
+    }
+
+    fn entry(&mut self, id: EntityId) -> &mut Threat {
+        let place = self.threats().iter().position(|it| it.id == id).unwrap_or_else(|| {
+            self.play.send(id, &Engaged::new(self.id, true));
+            let threats = self.threats_mut();
+            let lowest = (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
+            lowest.filter(|_| threats.is_full()).map(|lowest| threats.remove(lowest));
+            threats.push(Threat { id, threat: 0.0, damage: 0 });
+            threats.len() - 1
+        });
+        &mut self.threats_mut()[place]
+    }
+
+    /// Forgets those that it can no longer attack, and returns the one that it should.
+    pub(in crate::rules) fn choose_enemy(&mut self) -> Option<Presence> {
+        let (me, combat, fight) = (self.presence(), &self.rules.combat, *self.fight());
+        let is_reminding = self.now_ms >= fight.engage_ms;
+        if is_reminding {
+            self.fight_mut().engage_ms = self.now_ms + ENGAGEMENT_MS;
+        }
+        let held = self.threats().iter().find(|it| it.id == me.target).map_or(0.0, |it| it.threat);
+        let mut best = None::<((u8, f64), Presence)>;
+        for index in (0..self.threats().len()).rev() {
+            let Threat { id, threat, .. } = self.threats()[index];
+            let enemy = self.look_for(id).ok().filter(|it| self.check_affected(Affects::Enemies, &me, it).is_ok());
+            if is_reminding || enemy.is_none() {
+                self.send(id, &Engaged::new(me.id, enemy.is_some()));
+            }
+            let Some(enemy) = enemy else {
+                self.threats_mut().remove(index);
+                continue;
+            };
+            let is_near = distance_m(me.position, enemy.position) <= combat.melee_range_m;
+            let switch = if is_near { combat.melee_switch } else { combat.ranged_switch };
+            let claim = match id {
+                _ if id == fight.taunter && self.now_ms < fight.taunt_until_ms => 3,
+                _ if id == me.target => 1,
+                // In the precision that the content has, so that exactly 110% is not above it.
+                _ if (threat / held) as f32 > switch => 2,
+                _ => 0,
+            };
+            if best.is_none_or(|(rank, _)| (claim, threat) >= rank) {
+                best = Some(((claim, threat), enemy));
+            }
+        }
+        best.map(|(_, enemy)| enemy)
+    }
+
+    /// Each player in range gets the share that it has dealt of all damage.
+    pub(in crate::rules) fn grant_rewards(&mut self) {
+        let (threats, here) = (*self.threats(), self.position());
+        let total = threats.iter().map(|it| it.damage).sum::<u64>().max(self.most().health.into());
+        for &Threat { id, damage, .. } in threats.iter() {
+            let is_near = |it: Presence| it.kind == crate::Kind::PLAYER && distance_m(here, it.position) <= self.rules.levels.reward_range_m;
+            if self.scene.find(id).is_some_and(is_near) {
+                let share = (damage as f64 / total as f64 * 1e6).round() as u32;
+                let slain = Slain::new(self.id, Key(self.kind.0), share, self.sheet().key, self.world.instance.copy);
+                self.play.note(Happening::Granted { creature: self.id, player: id });
+                self.send(id, &slain);
+            }
+        }
+    }
+
+    pub(super) fn drop_threats(&mut self) {
+        for index in 0..self.threats().len() {
+            self.play.send(self.threats()[index].id, &Engaged::new(self.id, false));
+        }
+        self.forget(|parts| parts.threats);
+    }
+}

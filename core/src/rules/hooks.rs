@@ -1,0 +1,68 @@
+//! Where a shard brings entities to the rules.
+
+use throng_codec::EntityId;
+
+use super::{Actor, Play};
+use crate::{Context, Handle, Kind, Placement, World};
+
+impl World {
+    /// Adds a creature or an object. `marked_until_ms` is the end of its placement's mark.
+    pub fn place(&mut self, context: &mut Context<'_>, placement: &Placement, marked_until_ms: u64) -> EntityId {
+        let handle = self.spawn(placement.kind, placement.position);
+        let id = self.entities.ids()[self.entities.len() - 1];
+        self.visit(context, handle, |actor| {
+            actor.take_post(placement);
+            if placement.is_object { actor.become_object(marked_until_ms) } else { actor.become_creature() }
+        });
+        id
+    }
+
+    /// For an entity whose journey has ended here.
+    pub fn land(&mut self, context: &mut Context<'_>, handle: Handle) {
+        self.visit(context, handle, |actor| if actor.is_player() { actor.land() });
+    }
+
+    /// For a player who has a new connection.
+    pub fn greet(&mut self, context: &mut Context<'_>, handle: Handle) {
+        self.visit(context, handle, |actor| actor.greet());
+    }
+
+    /// For a player who is about to leave the game.
+    pub fn see_off(&mut self, context: &mut Context<'_>, handle: Handle) {
+        self.visit(context, handle, |actor| {
+            actor.yield_duel();
+            actor.withdraw();
+        });
+    }
+
+    /// How long a player who logs out now must stay.
+    pub fn exposure_ms(&self, rulebook: &crate::Rulebook, row: usize) -> u64 {
+        let is_fighting = self.entities.get(row, self.game.parts.status).is(throng_codec::play::Status::FIGHTING);
+        if is_fighting { super::ms(rulebook.rules().combat.exposed_s) } else { 0 }
+    }
+
+    /// Puts a row to sleep if it is a map's creature or object with nothing to do, and says whether it
+    /// has. It then changes places with the first row that was awake.
+    pub fn lull(&mut self, row: usize) -> bool {
+        let (entities, parts) = (&self.entities, &self.game.parts);
+        let is_idle = *entities.get(row, self.game.kind) != Kind::PLAYER
+            && entities.get(row, parts.brain).may_sleep()
+            && entities.get(row, parts.auras).is_empty()
+            && entities.motion().body(row).velocity[2] == 0;
+        if is_idle {
+            self.entities.sleep(row);
+        }
+        is_idle
+    }
+
+    /// The threat that `enemy` has with the creature in `row`.
+    pub fn threat(&self, row: usize, enemy: EntityId) -> Option<f64> {
+        self.entities.get(row, self.game.parts.threats).iter().find(|it| it.id == enemy).map(|it| it.threat)
+    }
+
+    /// Says whether `work` ran to its end.
+    pub(crate) fn visit(&mut self, context: &mut Context<'_>, handle: Handle, work: impl FnOnce(&mut Actor<'_, '_>)) -> bool {
+        let Some(row) = self.entities.row(handle) else { return true };
+        self.contain(|world| Play::new(world, context).visit(row, work))
+    }
+}

@@ -1,0 +1,135 @@
+//! A player's side of a battleground's queue and match.
+
+use bytemuck::{Pod, Zeroable};
+use throng_codec::Key;
+use throng_codec::play::{Denial, Ending, MatchNews, MatchPhase};
+use throng_content::Ref;
+use throng_content::schema::Place;
+
+use super::Marshal;
+use super::marshal::HEARTBEAT_MS;
+use crate::rules::errands::{Enlisted, Fallen, Muster, Source, Withdrawn};
+use crate::rules::{Actor, NOBODY, Verdict, require};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::rules) struct Enlistment {
+    /// That of its match, or zero in the queue.
+    copy: u64,
+    heartbeat_ms: u64,
+    ends_ms: u64,
+    scores: [u32; 2],
+    /// None unless it is in a queue or a match.
+    battleground: Key,
+    team: u32,
+}
+
+impl Actor<'_, '_> {
+    pub(in crate::rules) fn enlist(&mut self, battleground: Option<Key>) -> Verdict {
+        let Some(battleground) = battleground else {
+            self.withdraw();
+            return Ok(());
+        };
+        let level = self.rules.battlegrounds.get(battleground).ok_or(Denial::UNKNOWN)?.level;
+        require(self.status().level >= level, Denial::LEVEL_TOO_LOW)?;
+        require(self.enlistment().copy == 0, Denial::OCCUPIED)?;
+        self.standing_mut().enlistment = Enlistment { battleground, ..Enlistment::zeroed() };
+        self.tell_enlistment();
+        Ok(())
+    }
+
+    pub(in crate::rules) fn withdraw(&mut self) {
+        if self.enlistment().battleground != Key::NONE {
+            self.play.send(Marshal::ID, &Withdrawn::new(self.id));
+            self.discharge(None);
+        }
+    }
+
+    /// The marshal forgets one that falls silent, so nothing is left of a player who is suddenly gone.
+    pub(in crate::rules) fn run_enlistment(&mut self) {
+        let Enlistment { battleground, copy, heartbeat_ms, .. } = self.enlistment();
+        if battleground != Key::NONE && self.is_due(heartbeat_ms) {
+            self.standing_mut().enlistment.heartbeat_ms = self.after(HEARTBEAT_MS);
+            self.play.send(Marshal::ID, &Enlisted::new(self.id, battleground, copy));
+        }
+    }
+
+    pub(in crate::rules) fn take_muster(&mut self, Muster { copy, news }: Muster) {
+        let (old, is_over) = (self.enlistment(), news.phase == MatchPhase::OVER);
+        if old.battleground != news.battleground || old.copy != copy && (old.copy != 0 || is_over) {
+            return;
+        }
+        let (ends_ms, team) = (self.now_ms + u64::from(news.remaining_ms), news.team.into());
+        self.standing_mut().enlistment = Enlistment { copy, ends_ms, team, scores: news.scores, ..old };
+        if is_over {
+            return self.discharge(news.ending);
+        }
+        self.tell_enlistment();
+        let start = self.rules.battlegrounds.get(old.battleground).map(|it| it.starts[usize::from(news.team - 1)]);
+        if let Some(mut to) = start.and_then(|place| self.book.destination(place)).filter(|_| old.copy == 0) {
+            to.instance.copy = copy;
+            self.end_duel(Ending::DRAWN);
+            self.standing_mut().is_respawning = 1;
+            self.play.world.travel(self.handle, to);
+        }
+    }
+
+    /// For a player who has landed. One who is not where its match is has deserted.
+    pub(in crate::rules) fn take_side(&mut self) {
+        if ![0, self.world.instance.copy].contains(&self.enlistment().copy) {
+            self.withdraw();
+        }
+        let mut status = self.status();
+        status.team = self.enlistment().team as u8;
+        self.set_status(status);
+        // Its match has ended while it was on its way.
+        if status.team == 0 && self.end_of_copy_ms().is_none() {
+            self.go_home();
+        }
+    }
+
+    pub(in crate::rules) fn count_as_fallen(&mut self, killer: Source) {
+        if self.status().team != 0 && ![NOBODY, self.id].contains(&killer.player) {
+            self.play.send(Marshal::ID, &Fallen::new(self.id));
+        }
+    }
+
+    pub(in crate::rules) fn team_start(&self) -> Option<Ref<Place>> {
+        let starts = self.rules.battlegrounds.get(self.enlistment().battleground)?.starts;
+        Some(starts[usize::from(self.status().team.checked_sub(1)?)])
+    }
+
+    pub(in crate::rules) fn tell_enlistment(&mut self) {
+        let Enlistment { battleground, copy, .. } = self.enlistment();
+        if battleground != Key::NONE {
+            self.tell_match(if copy == 0 { MatchPhase::QUEUED } else { MatchPhase::PLAYING }, None);
+        }
+    }
+
+    fn discharge(&mut self, ending: Option<Ending>) {
+        self.tell_match(MatchPhase::OVER, ending);
+        let Enlistment { battleground, copy, .. } = std::mem::replace(&mut self.standing_mut().enlistment, Enlistment::zeroed());
+        if let Some((template, ending)) = self.rules.battlegrounds.get(battleground).zip(ending) {
+            let experience = if ending == Ending::WON { template.winner_experience } else { template.loser_experience };
+            self.gain_experience(None, battleground, experience.into());
+        }
+        if copy != 0 && copy == self.world.instance.copy {
+            self.go_home();
+        }
+    }
+
+    fn go_home(&mut self) {
+        self.standing_mut().is_respawning = 1;
+        let haven = self.world.haven(self.row);
+        self.play.world.travel(self.handle, haven);
+    }
+
+    fn tell_match(&mut self, phase: MatchPhase, ending: Option<Ending>) {
+        let Enlistment { battleground, team, scores, ends_ms, .. } = self.enlistment();
+        self.tell(&MatchNews::new(battleground, phase, team as u8, scores, self.remaining_ms(ends_ms), ending));
+    }
+
+    fn enlistment(&self) -> Enlistment {
+        self.standing().enlistment
+    }
+}

@@ -1,0 +1,139 @@
+//! A world with what it has been lent, and the alarms that bring its entities to the rules.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use throng_codec::{EntityId, Message};
+use throng_content::schema::{MapSettings, Rules};
+use throng_movement::Terrain;
+
+use super::combat::Missile;
+use super::{Actor, Happening};
+use crate::rulebook::MapSheet;
+use crate::{Action, Context, Game, Handle, Navigator, Rulebook, Surroundings, World};
+
+/// An alarm that has been overtaken by an earlier one stays in the heap until its time. None is set
+/// further ahead than this, so those cannot pile up.
+const HORIZON_MS: u64 = 10_000;
+
+/// What a world has yet to do.
+#[derive(Default)]
+pub(crate) struct Agenda {
+    alarms: BinaryHeap<Reverse<(u64, Handle)>>,
+    pub(super) missiles: Vec<Missile>,
+    /// Actions that the shard had no room for. While there are any, nothing new is cast.
+    overflow: VecDeque<Action>,
+    were_creatures_resting: bool,
+}
+
+pub(crate) struct Play<'a> {
+    pub world: &'a mut World,
+    pub game: &'a Game,
+    pub(super) book: &'a Rulebook,
+    pub(super) rules: &'a Rules,
+    pub(super) scene: &'a dyn Surroundings,
+    pub(super) navigator: &'a mut Navigator,
+    pub(super) now_ms: u64,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(world: &'a mut World, context: &'a mut Context<'_>) -> Self {
+        let Context { game, rulebook: book, surroundings: scene, .. } = *context;
+        let (now_ms, navigator) = (world.now_ms(), &mut *context.navigator);
+        Self { world, game, book, rules: book.rules(), scene, navigator, now_ms }
+    }
+
+    /// Runs `work` for a row that is awake, and then whatever is due for it.
+    pub fn visit(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
+        let entities = &self.world.entities;
+        let (handle, id, kind) = (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));
+        let mut actor = Actor { play: self, row, handle, id, kind, unsent: Default::default(), is_gone: false };
+        actor.follow_content();
+        work(&mut actor);
+        actor.attend();
+        if actor.is_gone {
+            self.world.despawn(handle);
+        }
+    }
+
+    pub fn run_due(&mut self) {
+        let World { agenda, changes, creatures_resting, .. } = &mut *self.world;
+        let room = changes.action_room.saturating_sub(changes.actions.len());
+        changes.actions.extend(agenda.overflow.drain(..room.min(agenda.overflow.len())));
+        if std::mem::replace(&mut agenda.were_creatures_resting, *creatures_resting) != *creatures_resting {
+            self.world.rouse_all(0);
+        }
+
+        while let Some(&Reverse((time_ms, handle))) = self.world.agenda.alarms.peek()
+            && time_ms <= self.now_ms
+        {
+            self.world.agenda.alarms.pop();
+            let (entities, alarm) = (&mut self.world.entities, self.game.parts.alarm);
+            if let Some(row) = entities.row(handle).filter(|&row| *entities.get(row, alarm) == time_ms) {
+                entities.set(row, alarm, 0);
+                if entities.awake().contains(&row) {
+                    self.visit(row, |_| {});
+                }
+            }
+        }
+        self.fly_missiles();
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        self.world.land.terrain()
+    }
+
+    pub fn sheet(&self) -> &'a MapSheet {
+        self.book.sheet(self.world.instance.map)
+    }
+
+    pub(super) fn map_settings(&self) -> Option<&'a MapSettings> {
+        self.rules.maps.get(self.sheet().key)
+    }
+
+    /// Sends an action, which is never lost.
+    pub(super) fn send<'m>(&mut self, target: EntityId, message: &impl Message<'m>) {
+        if !self.world.act(target, message) {
+            self.world.agenda.overflow.push_back(Action::new(target, message).expect("the rules' actions are short"));
+        }
+    }
+
+    pub(super) fn is_congested(&self) -> bool {
+        !self.world.agenda.overflow.is_empty()
+    }
+
+    pub(super) fn note(&mut self, happening: Happening) {
+        self.world.changes.happenings.push(happening);
+    }
+
+    /// True with that chance.
+    pub(super) fn roll(&mut self, chance: f32) -> bool {
+        chance > 0.0 && self.world.random.f32() < chance
+    }
+}
+
+impl World {
+    /// Has the rules look at an entity in this tick or the next, and wakes it if it is asleep. One
+    /// that has been handed over needs this, because alarms do not travel.
+    pub fn rouse(&mut self, handle: Handle) {
+        if let Some(row) = self.entities.row(handle) {
+            let (row, now_ms) = (self.entities.wake(row), self.now_ms());
+            self.entities.set(row, self.game.parts.alarm, 0);
+            self.set_alarm(row, now_ms, now_ms);
+        }
+    }
+
+    /// The same for all who are awake, spread over a time.
+    pub fn rouse_all(&mut self, spread_ms: u64) {
+        let now_ms = self.now_ms();
+        self.entities.awake().for_each(|row| self.set_alarm(row, now_ms + row as u64 % (spread_ms + 1), now_ms));
+    }
+
+    pub(super) fn set_alarm(&mut self, row: usize, time_ms: u64, now_ms: u64) {
+        let (alarm, time_ms) = (self.entities.edit(row, self.game.parts.alarm), time_ms.min(now_ms + HORIZON_MS));
+        if *alarm == 0 || time_ms < *alarm {
+            *alarm = time_ms;
+            self.agenda.alarms.push(Reverse((time_ms, self.entities.handles()[row])));
+        }
+    }
+}

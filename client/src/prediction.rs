@@ -47,7 +47,9 @@ impl Prediction {
     }
 
     pub fn put_at(&mut self, position: [i32; 3]) {
-        self.body = Body::new(position, [0; 3], Mode::GROUNDED, self.body.speed);
+        let Body { speed, gait, .. } = self.body;
+        self.body = Body::new(position, [0; 3], Mode::GROUNDED, speed);
+        self.body.gait = gait;
         (self.previous_position, self.error) = (position, [0.0; 3]);
     }
 

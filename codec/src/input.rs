@@ -13,15 +13,18 @@ pub struct Input {
     pub yaw: u16,
     /// How far up the player looks, as an [angle](quantise::angle).
     pub pitch: u16,
-    /// [`JUMP`](Self::JUMP), and fifteen bits for the game.
+    /// [`JUMP`](Self::JUMP), [`DIVE`](Self::DIVE), and fourteen bits for the game.
     pub buttons: u16,
     /// Bytes for the game.
     pub game: [u8; 4],
 }
 
 impl Input {
-    /// The button that starts a jump.
+    /// The button that starts a jump, and takes a swimmer or a flier up.
     pub const JUMP: u16 = 1;
+
+    /// The button that takes a swimmer or a flier down, unless [`JUMP`](Self::JUMP) is held too.
+    pub const DIVE: u16 = 2;
 
     /// Walks at full speed, facing `heading_radians` from east towards south.
     pub fn walking(heading_radians: f32) -> Self {

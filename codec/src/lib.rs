@@ -25,7 +25,7 @@ pub mod snapshot;
 mod symbols;
 mod wire;
 
-pub use body::{Body, EntityId, Mode, Physics};
+pub use body::{Body, EntityId, Gait, Mode, Physics};
 pub use buffer::{DecodeError, Overflow, Reader, Writer, unzigzag, varint_len, zigzag};
 pub use compress::{Compressor, decompress};
 pub use header::{Channel, ConnectionId, Flags, Header};

@@ -36,7 +36,7 @@ fn the_documented_messages_are_what_the_codec_writes() {
         EntityId(64),
         60,
         3,
-        Physics::new(23, 478, 2048, 2048),
+        Physics::new(23, 478, 2048, 2048, Physics::DRY, 60),
         "field",
         [256, 64],
         12,

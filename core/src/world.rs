@@ -206,7 +206,7 @@ impl World {
     pub fn step(&mut self, game: &Game) {
         self.read_inbox(game);
         wander(self);
-        self.entities.motion.step(self.land.terrain(), &game.physics);
+        self.entities.motion.step(0, self.land.terrain(), &game.physics);
         follow_warps(self);
         run_systems(self, game);
     }

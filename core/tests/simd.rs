@@ -57,7 +57,7 @@ proptest! {
                     step(body, input, &terrain, &physics);
                 }
             }
-            motion.step(&terrain, &physics);
+            motion.step(0, &terrain, &physics);
             for (row, body) in bodies.iter().enumerate() {
                 prop_assert_eq!(&motion.body(row), body, "row {} in tick {}", row, tick);
             }
@@ -104,6 +104,6 @@ fn simd_and_scalar_agree_on_every_direction() {
         step(&mut body, &input, &terrain, &physics(60));
         expected.push(body);
     }
-    motion.step(&terrain, &physics(60));
+    motion.step(0, &terrain, &physics(60));
     assert!(expected.iter().enumerate().all(|(row, body)| motion.body(row) == *body));
 }

@@ -32,7 +32,7 @@ pub fn bench(criterion: &mut Criterion) {
             motion.push(body);
             motion.set_intent(row, Some(input));
         }
-        walk(bencher, &motion, |motion| motion.step(terrain, physics));
+        walk(bencher, &motion, |motion| motion.step(0, terrain, physics));
     });
     group.bench_function("scalar", |bencher| {
         let (terrain, physics) = (loaded.0.terrain(), &game.physics);

@@ -122,14 +122,25 @@ impl Terrain {
         self.barriers.extend(barriers);
     }
 
+    /// Whether a body with its feet at `z` would enter a barrier by moving between two places.
+    /// One that it touches already does not count, so a door that shuts on it does not trap it.
+    #[inline]
+    pub fn is_barred(&self, from: [i32; 2], to: [i32; 2], z: i32) -> bool {
+        let touches = |barrier: &Barrier, at: [i32; 2]| {
+            let [[west, east], [north, south]] = at.map(|at| self.span(at));
+            // Of the body's cells, this one is in the barrier if any is.
+            let nearest =
+                [barrier.min[0].max(west).min(east), barrier.min[1].max(north).min(south)];
+            barrier.blocks(nearest, z)
+        };
+        self.barriers.iter().any(|barrier| touches(barrier, to) && !touches(barrier, from))
+    }
+
     /// The room for a body at `x` and `y`. In each cell under it, the floor that counts is the
     /// highest up to `highest`, or else the lowest.
     #[inline]
     pub fn gap(&self, x: i32, y: i32, highest: i32) -> Gap {
-        let span = |at: i32| {
-            [-RADIUS_UNITS, RADIUS_UNITS - 1].map(|edge| at.wrapping_add(edge) >> self.cell_shift)
-        };
-        let ([west, east], [north, south]) = (span(x), span(y));
+        let ([west, east], [north, south]) = (self.span(x), self.span(y));
         let (mut floor, mut ceiling) = (i16::MIN, Self::BLOCKED);
         for cell in [[west, north], [east, north], [west, south], [east, south]] {
             let [below, above] = self.storey(cell, highest);
@@ -246,6 +257,12 @@ impl Terrain {
         let floors = self.sectors[index].get_or_insert_with(|| Arc::new(Floors::missing()));
         Arc::make_mut(floors).set_chunk(chunk, planes.iter().map(decode).collect());
         true
+    }
+
+    /// The first and the last cell that a body covers along one axis.
+    #[inline]
+    fn span(&self, at: i32) -> [i32; 2] {
+        [-RADIUS_UNITS, RADIUS_UNITS - 1].map(|edge| at.wrapping_add(edge) >> self.cell_shift)
     }
 
     /// The floor of a cell that counts for a body that reaches `highest`, and its ceiling.

@@ -50,7 +50,7 @@ fn welcome(script: &mut Script<'_>) -> Vec<u8> {
         EntityId(entity),
         tick_hz as u16,
         interval as u16,
-        Physics::new(gravity, jump, fall, step),
+        Physics::new(gravity, jump, fall, step, Physics::DRY, 60),
         "field",
         [width as u32, height as u32],
         script.u8(),

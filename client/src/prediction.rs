@@ -115,3 +115,47 @@ impl Prediction {
         std::array::from_fn(|axis| position[axis] + self.error[axis])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use throng_codec::Gait;
+    use throng_movement::physics;
+
+    use super::*;
+
+    fn standing() -> Body {
+        Body::new([2048, 2048, 0], [0; 3], Mode::GROUNDED, 341)
+    }
+
+    #[test]
+    fn a_push_is_corrected_once_however_many_snapshots_are_lost() {
+        const DELAY_TICKS: u16 = 6;
+        let terrain = Terrain::from_planes([20, 20], 12, &[&[0; 400]]).expect("it is a map");
+        let (mut server, physics, input) = (standing(), physics(60), Input::walking(0.0));
+        let (mut prediction, mut corrections) = (Prediction::new(server), 0);
+        for tick in 1..=60u16 {
+            prediction.advance(0, input, &terrain, &physics);
+            let Some(applied @ 1..) = tick.checked_sub(DELAY_TICKS) else { continue };
+            step(&mut server, &input, &terrain, &physics);
+            if applied == 10 {
+                (server.push, server.push_ticks, server.gait) = ([0, 900], 30, Gait::ROOTED);
+            }
+            if applied % 9 == 0 {
+                prediction.confirm(NUMBERS_START.wrapping_add(applied));
+                corrections += u32::from(prediction.reconcile(server, &terrain, &physics));
+            }
+        }
+        assert_eq!((corrections, prediction.body.position), (1, [2048 + 3410, 2048 + 27_000, 0]));
+    }
+
+    #[test]
+    fn a_teleport_ends_the_push_and_keeps_speed_and_gait() {
+        let mut expected = standing();
+        expected.gait = Gait::FLIES;
+        let mut body = expected;
+        (body.position, body.push, body.push_ticks) = ([9; 3], [5, 5], 5);
+        let mut prediction = Prediction::new(body);
+        prediction.put_at(expected.position);
+        assert_eq!(prediction.body, expected);
+    }
+}

@@ -45,6 +45,16 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
+    fn a_body_survives_the_wire_and_pays_for_a_push_only_if_it_has_one(push: [i32; 2], push_ticks: u16, gait: u8) {
+        let mut body = Body::default();
+        prop_assert_eq!(body.to_bytes().len(), 9);
+        for (push, push_ticks) in [(push, push_ticks), ([0; 2], push_ticks), (push, 0), ([0; 2], 0)] {
+            (body.push, body.push_ticks, body.gait) = (push, push_ticks, Gait(gait));
+            prop_assert_eq!(Body::read(&mut Reader::new(&body.to_bytes())), Ok(body));
+        }
+    }
+
+    #[test]
     fn varints_round_trip_at_their_stated_length(bits: u64, shift in 0..64u32) {
         let value = bits >> shift;
         let bytes = written(|writer| writer.varint(value));

@@ -1,35 +1,11 @@
-//! How a body moves.
-#![allow(clippy::unwrap_used)]
+//! Walking, jumping and falling.
 
 use throng_codec::quantise::{metres, units};
 use throng_codec::{Body, Input, Mode};
 use throng_movement::limits::MAX_PLANES;
 use throng_movement::{PLANE_BYTES, Terrain, physics, step};
 
-const WALL: i16 = Terrain::BLOCKED;
-
-/// A map whose 40 rows are all `row`, in 1/32 m.
-fn terrain(row: &[i16]) -> Terrain {
-    storeys(&[row])
-}
-
-/// The same with one row for each plane.
-fn storeys(rows: &[&[i16]]) -> Terrain {
-    let planes: Vec<_> = rows.iter().map(|row| row.repeat(40)).collect();
-    let planes: Vec<_> = planes.iter().map(Vec::as_slice).collect();
-    Terrain::from_planes([rows[0].len() as u32, 40], 12, &planes).unwrap()
-}
-
-fn start(terrain: &Terrain) -> Body {
-    let [x, y] = terrain.centre_of([0, 0]);
-    Body::new([x, y, terrain.gap(x, y, 0).ground], [0; 3], Mode::GROUNDED, units(5.0 / 60.0))
-}
-
-fn input(direction: [i8; 2], buttons: u16) -> Input {
-    let mut input = Input::default();
-    (input.direction, input.buttons) = (direction, buttons);
-    input
-}
+use crate::{WALL, input, start, storeys, terrain};
 
 /// The body after each of `ticks`.
 fn walk(terrain: &Terrain, input: Input, ticks: usize) -> Vec<Body> {
@@ -138,20 +114,4 @@ fn fetched_chunks_equal_the_servers_and_the_rest_is_blocked() {
         [[31, 0], [70, 0], [40, 32], [-1, 0]].iter().all(|&cell| floors(&client, cell).is_empty())
     );
     assert!(!client.insert_chunk([0, 0], &[0; 2 * PLANE_BYTES]));
-}
-
-#[test]
-fn the_documented_walk_is_what_the_step_gives() {
-    let path = walk(&terrain(&[0, 8, 40, WALL]), input([100, 90], Input::JUMP), 100);
-    let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/protocol.md");
-    let document = std::fs::read_to_string(document).unwrap();
-    let rows = [1, 20, 40, 100].map(|ticks| {
-        let Body { position, velocity, mode, .. } = path[ticks - 1];
-        format!("| {ticks} | {position:?} | {velocity:?} | {} |", mode.0)
-    });
-    assert!(
-        rows.iter().all(|row| document.contains(row)),
-        "the document lacks\n{}",
-        rows.join("\n")
-    );
 }

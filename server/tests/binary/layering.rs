@@ -4,12 +4,13 @@ use std::path::Path;
 
 #[test]
 fn each_crate_uses_only_the_crates_below_it() {
-    let allowed: [(&str, &[&str]); 9] = [
+    let allowed: [(&str, &[&str]); 10] = [
         ("codec", &[]),
         ("content", &[]),
         ("netio", &["codec"]),
         ("core/movement", &["codec"]),
-        ("core", &["codec", "content", "movement"]),
+        ("core/navigation", &["codec", "movement"]),
+        ("core", &["codec", "content", "movement", "navigation"]),
         ("realm", &["codec", "core", "netio"]),
         ("client", &["codec", "movement", "netio"]),
         ("shards", &["codec", "core", "movement", "netio"]),

@@ -9,25 +9,29 @@ use std::path::Path;
 /// made in memory, its name stands in for the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MapError {
-    file: String,
-    line: Option<usize>,
-    fault: Fault,
+    pub(crate) file: String,
+    pub(crate) line: Option<usize>,
+    pub(crate) fault: Fault,
 }
 
 impl fmt::Display for MapError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         let Fault { cause, cure } = &self.fault;
-        // Paths and libraries' messages may hold line breaks or terminal escapes too.
-        for character in format!("{}{line}: {cause}; {cure}", self.file).chars() {
-            if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
-                write!(formatter, "{}", character.escape_default())?;
-            } else {
-                formatter.write_char(character)?;
-            }
-        }
-        Ok(())
+        write_escaped(formatter, &format!("{}{line}: {cause}; {cure}", self.file))
     }
+}
+
+/// Paths and libraries' messages may hold line breaks or terminal escapes too.
+pub(crate) fn write_escaped(formatter: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+            write!(formatter, "{}", character.escape_default())?;
+        } else {
+            formatter.write_char(character)?;
+        }
+    }
+    Ok(())
 }
 
 impl std::error::Error for MapError {}
@@ -35,8 +39,8 @@ impl std::error::Error for MapError {}
 /// What is wrong and what to do about it, from code that does not know where it is reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
-    cause: String,
-    cure: String,
+    pub cause: String,
+    pub cure: String,
 }
 
 impl Fault {

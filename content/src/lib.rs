@@ -1,6 +1,9 @@
-//! Throng's world files: map import and the generated map.
+//! Throng's world files: their schema, checks and maps, and the starter world.
 //!
 //! ```
+//! let world = throng_content::Content::starter();
+//! assert_eq!(world.maps[0].name(), "vale");
+//!
 //! let map = throng_content::Map::generate(100, 7)?;
 //! assert_eq!(map.walkable(), 9_000);
 //! # Ok::<(), throng_content::MapError>(())
@@ -12,6 +15,7 @@ pub mod limits;
 mod map;
 mod marker;
 mod moving_ai;
+mod origin;
 mod packed;
 mod planes;
 mod sector;
@@ -24,4 +28,4 @@ mod world;
 pub use error::MapError;
 pub use map::Map;
 pub use marker::{Area, Spawn, Warp};
-pub use world::{Content, Entry, Ref, Table, key_of, schema};
+pub use world::{Content, Entry, Problem, Problems, Ref, Shown, Table, key_of, schema};

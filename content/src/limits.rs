@@ -1,4 +1,4 @@
-//! What a map may ask of the machine. Each limit is checked before the memory is taken.
+//! What a map or a world may ask of the machine. Each limit is checked before the memory is taken.
 
 /// The longest side of a map.
 pub const MAX_SIDE_CELLS: u32 = 16_384;
@@ -83,3 +83,73 @@ pub const MAX_TEAM_SIZE: usize = 40;
 
 /// A spell's range and radius together, and any other distance within which one entity notices another.
 pub const MAX_REACH_M: f32 = 100.0;
+
+/// The newest version of the format of a world's files.
+pub const FORMAT: u32 = 1;
+
+/// The files and folders in a world's folder, with its assets.
+pub const MAX_WORLD_ENTRIES: usize = 500_000;
+
+/// How many folders may lie inside each other there.
+pub const MAX_FOLDER_DEPTH: usize = 16;
+
+/// A world's TOML files.
+pub const MAX_TOML_FILES: usize = 50_000;
+
+/// The bytes in all of them together.
+pub const MAX_TOML_BYTES: u64 = 32 << 20;
+
+/// The bytes of a glTF file whose clips are looked up.
+pub const MAX_GLTF_BYTES: u64 = 256 << 20;
+
+/// The problems that are listed. One more says that the list was cut short.
+pub const MAX_PROBLEMS: usize = 1_000;
+
+/// The entries of a table that has no lower limit.
+pub const MAX_ENTRIES: usize = 100_000;
+
+/// The items of a list that has no lower limit.
+pub const MAX_ITEMS: usize = 64;
+
+/// A world's maps.
+pub const MAX_MAPS: usize = 4_096;
+
+/// The zones of one map.
+pub const MAX_ZONES: usize = 1_024;
+
+/// An id.
+pub const MAX_ID_BYTES: usize = 64;
+
+/// A language's tag, such as `pt-BR`.
+pub const MAX_LANGUAGE_BYTES: usize = 16;
+
+/// A name or a path.
+pub const MAX_LABEL_BYTES: usize = 200;
+
+/// A description or a text.
+pub const MAX_TEXT_BYTES: usize = 4_000;
+
+/// The JSON that tells a client the rest of a template.
+pub const MAX_DETAILS_BYTES: usize = 24_000;
+
+/// Any duration, which is a year.
+pub const MAX_DURATION_S: u32 = 365 * 86_400;
+
+/// The choices of one feature of appearance, which is saved as a byte.
+pub const MAX_OPTIONS: usize = 256;
+
+/// The modifiers of a class, race, skill or condition.
+pub const MAX_MODIFIERS: usize = 32;
+
+/// The spells that a creature chooses from.
+pub const MAX_TACTICS: usize = 8;
+
+/// The points of a patrol.
+pub const MAX_PATROL_POINTS: usize = 64;
+
+/// The most that the stat `speed` of a creature can be.
+pub const MAX_SPEED_FACTOR: f32 = 10.0;
+
+/// The sectors of one map that the checks unpack, at 128 KiB a plane. What lies beyond them is
+/// given the benefit of the doubt.
+pub const MAX_CHECKED_SECTORS: usize = 256;

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use crate::error::{Fault, MapError};
 use crate::limits::{MAX_NAME_BYTES, MAX_OBJECTS, MAX_SPAWN_COUNT};
 use crate::marker::{Area, Spawn, Warp};
+use crate::origin::Origin;
 use crate::size::Size;
 use crate::terrain::Terrain;
 use crate::{generate, moving_ai, planes, tiled};
 
 /// A grid of cells with its warps and spawns. It has at least one cell and is within the
 /// [limits](crate::limits). Clones share their contents.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Map {
     name: Arc<str>,
     size: Size,
@@ -34,11 +35,15 @@ impl Map {
     /// # Errors
     /// The file, or a tileset or template that it names, is unreadable, malformed or past a limit.
     pub fn load(path: &Path) -> Result<Map, MapError> {
+        Self::read(Origin::Anywhere, path)
+    }
+
+    pub(crate) fn read(origin: Origin, path: &Path) -> Result<Map, MapError> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
-            Some("map") => moving_ai::load(&name, path),
-            Some("tmx" | "tmj" | "json") => tiled::load(&name, path),
+            Some("map") => moving_ai::load(&name, origin, path),
+            Some("tmx" | "tmj" | "json") => tiled::load(&name, origin, path),
             _ => {
                 let cure = "use a .map (Moving AI) or a .tmx, .tmj or .json (Tiled) file";
                 Err(Fault::new("the extension names no map format", cure).in_file(path))

@@ -1,7 +1,7 @@
 //! What lies on a map: warps, spawns and their areas.
 
 /// A rectangle of cells, which may be blocked. On a map, it has at least one and lies wholly inside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Area {
     /// The first column.
@@ -23,7 +23,7 @@ impl Area {
 
 /// An area that sends whoever enters it elsewhere. The destination is as the file gives it: the
 /// map may not exist, and the cell may not be on it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Warp {
     /// The object's name, which may be empty.
@@ -61,7 +61,7 @@ impl Warp {
 }
 
 /// An area where creatures of one kind live.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Spawn {
     /// The kind of creature: the object's name, else its `monster_id`, else `creature`.

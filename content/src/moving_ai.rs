@@ -5,15 +5,17 @@ use std::path::Path;
 use crate::error::{Fault, MapError, quoted};
 use crate::limits::{MAX_FILE_BYTES, MAX_SIDE_CELLS, SECTOR_CELLS};
 use crate::map::Map;
+use crate::origin::Origin;
 use crate::size::Size;
 use crate::terrain::Terrain;
 use crate::{planes, text_file};
 
 const HEADER_CURE: &str = "begin with the lines `type octile`, `height N`, `width N` and `map`";
 
-pub(crate) fn load(name: &str, path: &Path) -> Result<Map, MapError> {
-    let text =
-        text_file::read(path, MAX_FILE_BYTES, |error| text_file::unreadable_map(path, &error))?;
+pub(crate) fn load(name: &str, origin: Origin, path: &Path) -> Result<Map, MapError> {
+    let text = text_file::read(origin, path, MAX_FILE_BYTES, |error| {
+        text_file::unreadable_map(path, &error)
+    })?;
     let mut reader = Reader { path, lines: text.trim_end().lines(), line: 0 };
     let size = reader.header()?;
     Ok(Map::new(name, size, reader.grid(size)?))

@@ -10,7 +10,7 @@ use crate::sector::{PLANE_CELLS, Sector};
 
 /// The part of a sector that lies on the map, as LZ4. The bytes never leave the process, so they
 /// are in its own byte order.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct PackedSector {
     bytes: Arc<[u8]>,
     planes: usize,

@@ -5,7 +5,7 @@ use crate::limits::{MAX_SIDE_CELLS, SECTOR_CELLS};
 use crate::marker::Area;
 
 /// A width and height that are within the limits, and therefore safe to allocate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Size {
     width: u32,
     height: u32,

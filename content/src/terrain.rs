@@ -8,7 +8,7 @@ use crate::packed::PackedSector;
 use crate::sector::Sector;
 use crate::size::Size;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Terrain {
     /// In the order of [`Size::sector_areas`].
     Packed(Arc<[PackedSector]>),

@@ -1,22 +1,23 @@
 //! Reads a file of bounded size as text.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use crate::error::{Fault, MapError};
 use crate::limits::MAX_FILE_BYTES;
+use crate::origin::Origin;
 
 /// Reads a UTF-8 file of at most `max_bytes` and drops its byte order mark.
 ///
 /// `unreadable` words a failure to read, because the blame may lie with another file that named
 /// this one.
 pub(crate) fn read(
+    origin: Origin,
     path: &Path,
     max_bytes: u64,
     unreadable: impl FnOnce(io::Error) -> MapError,
 ) -> Result<String, MapError> {
-    let Some(bytes) = read_bytes(path, max_bytes).map_err(unreadable)? else {
+    let Some(bytes) = origin.read(path, max_bytes).map_err(unreadable)? else {
         let cause = format!("the map's files are past the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(Fault::new(cause, "split the map or compress its layers").in_file(path));
     };
@@ -39,19 +40,4 @@ pub(crate) fn unreadable_map(path: &Path, error: &io::Error) -> MapError {
 
 pub(crate) fn line_breaks(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte == b'\n').count()
-}
-
-/// Gives `None` for a file that is too long.
-fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
-    // Asked before opening, because opening a pipe waits for a writer.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    if metadata.len() > max_bytes {
-        return Ok(None);
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(Some(bytes))
 }

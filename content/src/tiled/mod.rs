@@ -16,12 +16,13 @@ use std::path::Path;
 
 use crate::error::{MapError, quoted};
 use crate::map::Map;
+use crate::origin::Origin;
 use document::{Element, Files};
 use layers::Layers;
 use tileset::Tilesets;
 
-pub(crate) fn load(name: &str, path: &Path) -> Result<Map, MapError> {
-    let mut files = Files::new();
+pub(crate) fn load(name: &str, origin: Origin, path: &Path) -> Result<Map, MapError> {
+    let mut files = Files::new(origin);
     let root = files.open_map(path)?;
     require_orthogonal(&root)?;
     let layers = Layers::collect(&root)?;

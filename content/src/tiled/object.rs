@@ -126,14 +126,14 @@ fn polygon_bounds(polygon: &Element) -> Result<Bounds, MapError> {
 }
 
 /// Reads the objects of one map, and each of their templates once.
-pub(super) struct Objects<'a> {
+pub(super) struct Objects<'a, 'origin> {
     tilesets: &'a Tilesets,
-    files: &'a mut Files,
+    files: &'a mut Files<'origin>,
     templates: BTreeMap<Rc<str>, Object>,
 }
 
-impl<'a> Objects<'a> {
-    pub fn new(tilesets: &'a Tilesets, files: &'a mut Files) -> Self {
+impl<'a, 'origin> Objects<'a, 'origin> {
+    pub fn new(tilesets: &'a Tilesets, files: &'a mut Files<'origin>) -> Self {
         Self { tilesets, files, templates: BTreeMap::new() }
     }
 

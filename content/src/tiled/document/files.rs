@@ -7,16 +7,18 @@ use super::source::Source;
 use super::{Element, Value, json, xml};
 use crate::error::{MapError, quoted};
 use crate::limits::{MAX_ELEMENTS, MAX_FILE_BYTES};
+use crate::origin::Origin;
 use crate::text_file;
 
-pub(crate) struct Files {
+pub(crate) struct Files<'a> {
+    origin: Origin<'a>,
     bytes_left: u64,
     elements_left: usize,
 }
 
-impl Files {
-    pub fn new() -> Self {
-        Self { bytes_left: MAX_FILE_BYTES, elements_left: MAX_ELEMENTS }
+impl<'a> Files<'a> {
+    pub fn new(origin: Origin<'a>) -> Self {
+        Self { origin, bytes_left: MAX_FILE_BYTES, elements_left: MAX_ELEMENTS }
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -43,7 +45,7 @@ impl Files {
         kind: &str,
         unreadable: impl FnOnce(io::Error) -> MapError,
     ) -> Result<Element, MapError> {
-        let text = text_file::read(path, self.bytes_left, unreadable)?;
+        let text = text_file::read(self.origin, path, self.bytes_left, unreadable)?;
         self.bytes_left -= text.len() as u64;
 
         let mut source = Source::new(path.into(), text.trim_end(), &mut self.elements_left);

@@ -1,5 +1,6 @@
 //! All that lasts for a while on a character or a creature.
 
+use super::bounds::*;
 use super::{Card, DamageKind, Modifier, Ref};
 
 choices! {
@@ -21,25 +22,25 @@ records! {
         /// How it is shown. A mount's `model` is what is ridden.
         card: Card,
         /// How long it lasts. Without this it lasts until something ends it.
-        duration_s: Option<f32>,
+        duration_s: Option<f32> => LASTING,
         /// Its bearer cannot cancel it.
         harmful: bool,
         /// What happens when it is applied again.
         stacking: Stacking,
         /// The most stacks.
-        max_stacks: u8 = 1,
+        max_stacks: u8 = 1 => between(1.0, 255.0),
         /// Conditions of one group replace each other.
         group: String,
         /// Damage each second, which cannot be evaded or blocked.
-        damage_per_s: f32,
+        damage_per_s: f32 => AMOUNT,
         /// The kind of that damage. Required with it.
         damage_kind: Option<Ref<DamageKind>>,
         /// Healing each second.
-        healing_per_s: f32,
+        healing_per_s: f32 => AMOUNT,
         /// It is a shield that takes this much damage, and then ends.
-        absorbs: f32,
+        absorbs: f32 => AMOUNT,
         /// What it changes.
-        modifiers: Vec<Modifier>,
+        modifiers: Vec<Modifier> => MODIFIERS,
         /// Its bearer cannot walk or jump.
         roots: bool,
         /// Its bearer can do nothing.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::bounds::*;
 use super::{Card, DamageKind, Ref, Spell, Stat};
 
 choices! {
@@ -35,39 +36,39 @@ records! {
         /// How it is shown.
         card: Card,
         /// Its level.
-        level: u8 = 1,
+        level: u8 = 1 => LEVEL,
         /// Its rank.
         rank: Rank,
         /// Its side. Without one it is neutral to all.
         faction: Option<Ref<Faction>>,
         /// Its stats. The others are as without a formula.
-        stats: BTreeMap<Stat, f32>,
+        stats: BTreeMap<Stat, f32> => AMOUNT,
         /// Its resistances. A negative one amplifies.
-        resistances: BTreeMap<Ref<DamageKind>, f32>,
+        resistances: BTreeMap<Ref<DamageKind>, f32> => between(-10.0, 1.0),
         /// What it is worth, before its rank and the killer's level count.
-        experience: Option<u32>,
+        experience: Option<u32> => AMOUNT,
         /// The spell of its auto-attack. Without one it runs from a fight.
         attack: Option<Ref<Spell>>,
         /// In a fight it casts the first of these that it can.
-        casts: Vec<Tactic>,
+        casts: Vec<Tactic> => at_most(MAX_TACTICS),
         /// It walks about its spawn's area.
         wanders: bool = true,
         /// Multiplies its speed while it wanders or patrols.
-        stroll: f32 = 0.4,
+        stroll: f32 = 0.4 => between(0.01, 1.0),
         /// It attacks the hostile that it sees within this distance.
-        aggro_m: f32 = 10.0,
+        aggro_m: f32 = 10.0 => REACH,
         /// When a fight starts, creatures of its faction within this distance join in.
-        help_m: f32,
+        help_m: f32 => REACH,
         /// Once in each fight, it runs when it is below this share of its health.
-        flee_below: f32,
+        flee_below: f32 => SHARE,
         /// For how long.
-        flee_s: f32 = 4.0,
+        flee_s: f32 = 4.0 => SECONDS,
         /// Led further than this from where the fight began, it evades, returns and resets.
-        leash_m: f32 = 40.0,
+        leash_m: f32 = 40.0 => between(1.0, 1_000.0),
         /// How long its corpse lies.
-        corpse_s: f32 = 10.0,
+        corpse_s: f32 = 10.0 => SECONDS,
         /// It is a trainer of these spells.
-        teaches: Vec<Ref<Spell>>,
+        teaches: Vec<Ref<Spell>> => SPELLS,
     }
 
     /// When a creature casts a spell.
@@ -75,6 +76,6 @@ records! {
         /// Required. The spell. One that affects friends is cast on the creature itself.
         spell: Ref<Spell>,
         /// Only while it has at most this share of its health.
-        below: f32 = 1.0,
+        below: f32 = 1.0 => SHARE,
     }
 }

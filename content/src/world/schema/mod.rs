@@ -1,53 +1,10 @@
 //! What a world's files can say. The JSON Schema, the checks of keys, types, ranges and references,
 //! and `docs/content.md` are all made from these types, so their docs are written for a studio.
 
-/// Defines structs whose fields are keys of a file, each with the value that it has when it is left out.
-macro_rules! records {
-    ($(
-        $(#[$meta:meta])*
-        $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty $(= $default:expr)?,)* }
-    )*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Debug, serde::Deserialize)]
-        #[serde(default)]
-        #[non_exhaustive]
-        pub struct $name {
-            $($(#[$field_meta])* pub $field: $type,)*
-        }
+#[macro_use]
+mod macros;
 
-        #[allow(clippy::derivable_impls)]
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($field: records!(@default $($default)?),)* }
-            }
-        }
-    )*};
-    (@default) => { Default::default() };
-    (@default $default:expr) => { $default };
-}
-
-/// Defines enums whose variants are words in a file. The first is the default.
-macro_rules! choices {
-    ($(
-        $(#[$meta:meta])*
-        $name:ident { $(#[$first_meta:meta])* $first:ident, $($(#[$variant_meta:meta])* $variant:ident,)* }
-    )*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
-        pub enum $name {
-            $(#[$first_meta])* #[default] $first,
-            $($(#[$variant_meta])* $variant,)*
-        }
-
-        impl $name {
-            /// Every one, each at its discriminant.
-            pub const ALL: &[Self] = &[Self::$first, $(Self::$variant),*];
-        }
-    )*};
-}
-
+mod bounds;
 mod characters;
 mod conditions;
 mod creatures;
@@ -59,6 +16,7 @@ mod stats;
 
 use std::collections::BTreeMap;
 
+use self::bounds::*;
 pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
@@ -83,17 +41,17 @@ records! {
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula>,
         /// What players spend points on.
-        attributes: Table<Attribute>,
+        attributes: Table<Attribute> => at_most(MAX_ATTRIBUTES),
         /// What rises by use.
-        skills: Table<Skill>,
+        skills: Table<Skill> => at_most(MAX_SKILLS),
         /// The kinds of damage.
-        damage_kinds: Table<DamageKind>,
+        damage_kinds: Table<DamageKind> => at_most(MAX_DAMAGE_KINDS),
         /// The classes to choose from.
         classes: Table<Class>,
         /// The races to choose from.
         races: Table<Race>,
         /// The features of appearance to choose.
-        features: Table<Feature>,
+        features: Table<Feature> => at_most(APPEARANCE_SLOTS),
         /// Who fights whom.
         factions: Table<Faction>,
         /// Attacks, spells and abilities.
@@ -107,7 +65,7 @@ records! {
         /// Doors, chests, gathering nodes, triggers and portals.
         objects: Table<Object>,
         /// The maps.
-        maps: Table<MapSettings>,
+        maps: Table<MapSettings> => at_most(MAX_MAPS),
         /// Named points on the maps.
         places: Table<Place>,
         /// Named areas of the maps.
@@ -120,17 +78,17 @@ records! {
         texts: Table<Text>,
         /// By language, the translations of names, descriptions and texts, each under a path such as
         /// `"spells.fireball.name"`.
-        translations: BTreeMap<String, BTreeMap<String, String>>,
+        translations: BTreeMap<String, BTreeMap<String, String>> => PROSE,
     }
 
     /// The world itself.
     World {
         /// Required. The version of this format, which is 1.
-        format: u32 = 1,
+        format: u32 = 1 => between(1.0, FORMAT as f64),
         /// What it is called.
         name: String,
         /// The language of names, descriptions and texts that are not translations.
-        language: String = "en".into(),
+        language: String = "en".into() => bytes(MAX_LANGUAGE_BYTES),
         /// Required. The main map. It is cut into regions whatever its size, and whoever has nowhere else to go goes there.
         map: Ref<MapSettings>,
     }
@@ -140,18 +98,25 @@ records! {
         /// What it is called. Without one that is its id.
         name: String,
         /// What a tooltip says.
-        description: String,
+        description: String => PROSE,
         /// An image in the folder `assets`.
         icon: String,
         /// A model in the folder `assets`.
         model: String,
-        /// An animation.
+        /// A file in the folder `assets`. After a glTF file, `#` and a name choose one of its clips.
         animation: String,
     }
 
     /// A text of the game's own.
     Text {
         /// Required. In the world's language.
-        text: String,
+        text: String => PROSE,
     }
+}
+
+tables! {
+    Attribute "attributes", Skill "skills", DamageKind "damage_kinds", Class "classes", Race "races",
+    Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
+    Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
+    Spawn "spawns", Battleground "battlegrounds", Text "texts",
 }

@@ -1,5 +1,6 @@
 //! Doors, chests, gathering nodes, triggers and portals.
 
+use super::bounds::*;
 use super::{Card, Place, Ref, Skill, Spell, Text};
 
 choices! {
@@ -27,19 +28,19 @@ records! {
         /// Required. What it is.
         r#type: ObjectType,
         /// From how far it can be used.
-        range_m: f32 = 3.0,
+        range_m: f32 = 3.0 => REACH,
         /// How long using it takes. Moving cancels that.
-        use_s: f32,
+        use_s: f32 => SECONDS,
         /// The level that its user needs.
-        level: u8 = 1,
+        level: u8 = 1 => LEVEL,
         /// The skill that it raises, and that makes using it faster.
         skill: Option<Ref<Skill>>,
         /// The level of that skill that its user needs.
-        skill_level: u8,
+        skill_level: u8 => between(0.0, 255.0),
         /// After this long it is shut or whole again. Without this it stays as it is left.
-        reset_s: Option<f32>,
+        reset_s: Option<f32> => LASTING,
         /// The experience that its user gets.
-        experience: u32,
+        experience: u32 => AMOUNT,
         /// A spell whose `effects` its user gets.
         spell: Option<Ref<Spell>>,
         /// A text that its user is shown.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::bounds::*;
 use super::{Card, Ref};
 
 choices! {
@@ -65,13 +66,13 @@ records! {
     /// multiply by, and at most `max`.
     Formula {
         /// Its value with nothing added.
-        base: f32,
+        base: f32 => SIGNED,
         /// For each level above the first.
-        per_level: f32,
+        per_level: f32 => SIGNED,
         /// For each point of an attribute.
-        per_attribute: BTreeMap<Ref<Attribute>, f32>,
+        per_attribute: BTreeMap<Ref<Attribute>, f32> => SIGNED,
         /// The cap, for creatures too.
-        max: Option<f32>,
+        max: Option<f32> => AMOUNT,
     }
 
     /// Something that players spend points on.
@@ -80,7 +81,7 @@ records! {
         /// How it is shown.
         card: Card,
         /// The most that class, race and points together can make it.
-        max: u16 = 200,
+        max: u16 = 200 => between(1.0, 10_000.0),
     }
 
     /// A kind of damage.
@@ -101,8 +102,8 @@ records! {
         /// The resistance to a kind of damage. A negative one amplifies.
         resistance: Option<Ref<DamageKind>>,
         /// What is added.
-        add: f32,
+        add: f32 => SIGNED,
         /// What the sum is multiplied by.
-        multiply: f32 = 1.0,
+        multiply: f32 = 1.0 => FACTOR,
     }
 }

@@ -1,0 +1,57 @@
+//! From files to a world, step by step.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::conform::conform;
+use super::listing::Listing;
+use super::problem::{Problems, Report};
+use super::schema::Rules;
+use super::{Content, maps, merge};
+use crate::limits::FORMAT;
+use crate::origin::Origin;
+
+impl Content {
+    /// Reads and checks the world in a folder: every `*.toml` that is neither hidden nor in
+    /// `assets/`, and the maps that those name.
+    ///
+    /// # Errors
+    /// Every mistake that was found.
+    pub fn load(folder: &Path) -> Result<Content, Problems> {
+        let mut report = Report::default();
+        let root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let listing = Listing::of_folder(&root, &mut report);
+        load(Origin::Folder(&root), &listing, report)
+    }
+
+    /// As [`Content::load`], from the paths and texts of TOML files, maps and assets.
+    ///
+    /// ```
+    /// let world = "[world]\nformat = 1\nmap = 'field'\n[maps.field]\ngenerate = 64";
+    /// let content = throng_content::Content::from_files(&[("world.toml", world)])?;
+    /// assert_eq!(content.maps[0].name(), "field");
+    /// # Ok::<(), throng_content::Problems>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Every mistake that was found.
+    pub fn from_files(files: &[(&str, &str)]) -> Result<Content, Problems> {
+        load(Origin::Memory(files), &Listing::of_memory(files), Report::default())
+    }
+}
+
+fn load(origin: Origin, listing: &Listing, mut report: Report) -> Result<Content, Problems> {
+    let mut merged = merge::read(origin, listing, &mut report);
+    if !merged.tables.contains_key("world") && merged.broken.is_empty() {
+        let cure = format!(
+            "add [world] with format = {FORMAT} and the id of the main map, or start with `throng init`"
+        );
+        report.in_file(".", "no TOML file has the table [world]", cure);
+    }
+    let document = conform(&mut merged, &mut report);
+    let rules = Rules::deserialize(&document).expect("what conforms to the schema deserializes");
+    let maps = maps::load(origin, listing, &rules, merged.tables.get("maps"), &mut report);
+    report.finish()?;
+    Ok(Content::new(rules, maps, document))
+}

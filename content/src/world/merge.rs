@@ -1,0 +1,107 @@
+//! Reads a world's TOML files into one tree.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::Path;
+
+use super::listing::Listing;
+use super::node::{self, Data, Node};
+use super::problem::{Report, Spot};
+use super::shape::{ROOT, Shape};
+use super::suggest;
+use crate::limits::{MAX_TOML_BYTES, MAX_TOML_FILES};
+use crate::origin::Origin;
+use crate::text_file::line_breaks;
+
+#[derive(Default)]
+pub(super) struct Merged {
+    pub tables: BTreeMap<String, Node>,
+    /// The texts of the files that could not be used, which may define what seems to be missing.
+    pub broken: Vec<String>,
+}
+
+pub(super) fn read(origin: Origin, listing: &Listing, report: &mut Report) -> Merged {
+    let (mut merged, mut bytes_left) = (Merged::default(), MAX_TOML_BYTES);
+    for (count, path) in listing.toml_files().enumerate() {
+        let bytes = match origin.read(Path::new(path), bytes_left) {
+            Ok(Some(bytes)) if count < MAX_TOML_FILES => bytes,
+            Ok(_) => {
+                let cause = format!(
+                    "the TOML files are past the limit of {MAX_TOML_FILES} files or {} MiB",
+                    MAX_TOML_BYTES >> 20
+                );
+                report.in_file(path, cause, "move what is not the world's out of its folder");
+                merged.broken.push(String::new());
+                break;
+            }
+            Err(error) => {
+                report.in_file(path, format!("cannot read it: {error}"), "check its permissions");
+                merged.broken.push(String::new());
+                continue;
+            }
+        };
+        bytes_left -= bytes.len() as u64;
+        merged.add(report.register(path), &bytes, report);
+    }
+    merged
+}
+
+impl Merged {
+    fn add(&mut self, file: u32, bytes: &[u8], report: &mut Report) {
+        let text = match str::from_utf8(bytes) {
+            // Line ends are part of a text that spans lines.
+            Ok(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+            Err(error) => {
+                let line = 1 + line_breaks(&bytes[..error.valid_up_to()]) as u32;
+                report.at(Spot { file, line }, "the text is not UTF-8", "save the file as UTF-8");
+                // Without its zeros, UTF-16 shows its ids.
+                return self.broken.push(String::from_utf8_lossy(bytes).replace('\0', ""));
+            }
+        };
+        let Some(tables) = node::parse(&text, file, report) else {
+            return self.broken.push(text);
+        };
+        for (key, node) in tables {
+            match ROOT.field(&key) {
+                Some(field) => insert(&mut self.tables, "", key, node, &field.shape, report),
+                None => {
+                    let names = ROOT.fields.iter().map(|field| field.name);
+                    let cause = format!("a world has no table {}", suggest::key(&key));
+                    report.at(node.spot, cause, suggest::one_of(&key, names));
+                    let ids: Vec<_> = node.entries().map(|(id, _)| id).collect();
+                    self.broken.push(ids.join(" "));
+                }
+            }
+        }
+    }
+}
+
+/// Tables of things merge; the things themselves do not.
+fn insert(
+    table: &mut BTreeMap<String, Node>,
+    prefix: &str,
+    key: String,
+    node: Node,
+    shape: &Shape,
+    report: &mut Report,
+) {
+    let path = format!("{prefix}{}", suggest::key(&key));
+    let first = match table.entry(key) {
+        Entry::Vacant(place) => {
+            place.insert(node);
+            return;
+        }
+        Entry::Occupied(place) => place.into_mut(),
+    };
+    match (shape, &mut first.data, node.data) {
+        (Shape::Map { value, .. }, Data::Table(first), Data::Table(second)) => {
+            for (key, node) in second {
+                insert(first, &format!("{path}."), key, node, value, report);
+            }
+        }
+        _ => {
+            let cause = format!("{path} is defined here and at {}", report.name(first.spot));
+            report.at(node.spot, cause, "keep it in one place, or rename one of the two");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The hash that names what a world means.
+
+use std::hash::{Hash, Hasher};
+
+use serde_json::Value;
+
+use crate::Map;
+
+/// Never zero, which is the version of a world without rules.
+pub(super) fn of(document: &Value, maps: &[Map]) -> u64 {
+    let mut meaning = document.clone();
+    let settings = meaning.get_mut("maps").and_then(Value::as_object_mut).into_iter().flatten();
+    for settings in settings.filter_map(|(_, settings)| settings.as_object_mut()) {
+        settings.remove("file");
+    }
+    meaning.sort_all_objects();
+    let mut hasher = Fnv(0xcbf2_9ce4_8422_2325);
+    (meaning.to_string(), maps).hash(&mut hasher);
+    hasher.finish().max(1)
+}
+
+/// FNV-1a, because the standard hasher may change with the compiler.
+struct Fnv(u64);
+
+impl Hasher for Fnv {
+    fn write(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,3 @@
+//! Worlds: loading, checking, and the starter world.
+
+mod starter;

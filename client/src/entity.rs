@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
-use throng_codec::EntityId;
+use throng_codec::quantise::{QUANTA_PER_METRE, UNITS_PER_METRE};
 use throng_codec::snapshot::{Fields, State};
+use throng_codec::{EntityId, play};
+use throng_movement::Barrier;
 
 use crate::Pose;
+use crate::game::FieldNumbers;
 
 const SAMPLES: usize = 8;
 
@@ -23,8 +26,14 @@ const DELAY_SLEW: f64 = 0.15;
 pub(crate) struct FieldValues(Vec<Vec<u8>>);
 
 impl FieldValues {
+    pub const NONE: Self = Self(Vec::new());
+
     pub fn get(&self, field: u8) -> Option<&[u8]> {
         self.0.get(usize::from(field)).filter(|value| !value.is_empty()).map(Vec::as_slice)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(Vec::clear);
     }
 
     pub fn apply(&mut self, fields: Fields<'_>) {
@@ -60,6 +69,13 @@ pub(crate) struct Timing {
     pub arriving: f64,
 }
 
+impl Timing {
+    /// The tick at which the entities that are updated most often are drawn.
+    pub fn nearest_drawn_tick(self) -> f64 {
+        self.arriving - (2 * self.interval_ticks) as f64
+    }
+}
+
 /// What the server has said of one entity lately.
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
@@ -68,6 +84,8 @@ pub(crate) struct Track {
     samples: VecDeque<(u64, State)>,
     delay: Delay,
     pub fields: FieldValues,
+    /// What it blocked after its last update.
+    pub barrier: Option<Barrier>,
 }
 
 impl Track {
@@ -75,11 +93,27 @@ impl Track {
         // Most entities enter at the edge of the view.
         let target = (MAX_GAP_SNAPSHOTS + 1) * timing.interval_ticks;
         let delay = Delay { target, start: target as f64, start_time: timing.arriving };
-        Self { id, samples: [(tick, state)].into(), delay, fields: FieldValues::default() }
+        Self {
+            id,
+            samples: [(tick, state)].into(),
+            delay,
+            fields: FieldValues::NONE,
+            barrier: None,
+        }
     }
 
     pub fn latest(&self) -> (u64, State) {
         self.samples[self.samples.len() - 1]
+    }
+
+    /// Says whether its barrier has changed.
+    pub fn update_barrier(&mut self, numbers: &FieldNumbers) -> bool {
+        let field: play::Barrier = self.fields.typed(numbers.barrier);
+        let barrier = (field != play::Barrier::default()).then(|| {
+            let floor = self.latest().1.position[2] * (UNITS_PER_METRE / QUANTA_PER_METRE);
+            Barrier::new(field.at, field.size, floor)
+        });
+        std::mem::replace(&mut self.barrier, barrier) != barrier
     }
 
     pub fn push(
@@ -108,11 +142,12 @@ impl Track {
     }
 }
 
-/// Another player or a creature, in the current frame.
+/// Another player, a creature or an object, in the current frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Entity<'a> {
     pub(crate) track: &'a Track,
     pub(crate) timing: Timing,
+    pub(crate) numbers: &'a FieldNumbers,
 }
 
 impl<'a> Entity<'a> {
@@ -124,9 +159,9 @@ impl<'a> Entity<'a> {
     /// Where to draw it: slightly in the past, between two states that the server sent. Each
     /// entity has its own delay, because distant ones are updated less often than near ones.
     pub fn pose(self) -> Pose {
-        let (Track { samples, delay, .. }, Timing { tick_hz, interval_ticks, arriving }) =
+        let (Track { samples, .. }, Timing { tick_hz, interval_ticks, .. }) =
             (self.track, self.timing);
-        let time = arriving - delay.at(arriving);
+        let time = self.drawn_tick();
         let next = samples.partition_point(|&(tick, _)| tick as f64 <= time);
         let (from_tick, from) = samples[next.saturating_sub(1)];
         let (mut pose, since) = (Pose::of(&from), (time - from_tick as f64).max(0.0));
@@ -139,12 +174,18 @@ impl<'a> Entity<'a> {
         pose
     }
 
+    /// The tick that its [pose](Self::pose) shows, with its fraction.
+    pub fn drawn_tick(self) -> f64 {
+        self.timing.arriving - self.track.delay.at(self.timing.arriving)
+    }
+
     /// The newest state that the server sent, and the tick that it is from.
     pub fn latest(self) -> (u64, State) {
         self.track.latest()
     }
 
     /// The bytes of a game-defined field. See [`field_number`](crate::Session::field_number).
+    /// One that has not been sent is all zero.
     pub fn field(self, number: u8) -> Option<&'a [u8]> {
         self.track.fields.get(number)
     }

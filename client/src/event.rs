@@ -1,6 +1,10 @@
 //! What a session reports.
 
-use throng_codec::{Channel, EntityId, Refusal};
+use throng_codec::play::{
+    CastBegun, CastDone, Challenged, Cue, Denied, Died, DuelNews, EnteredZone, Hit, MatchNews,
+    Respawned, Rewarded, Shelf, ShowText,
+};
+use throng_codec::{Channel, EntityId, Key, Refusal};
 use throng_netio::Close;
 
 use crate::{Change, RequestId};
@@ -31,10 +35,52 @@ pub enum Event {
     Holdings(Box<Change>),
     /// A request has been committed as the transaction of that number, or has changed nothing.
     Outcome(RequestId, Result<u64, Refusal>),
+    /// An entity in view, or the player, has done something that has an animation.
+    Cue(EntityId, Cue),
+    /// A command did nothing, or a cast ended without effect.
+    Denied(Denied),
+    /// The player has begun a cast, or to use an object.
+    CastBegun(CastBegun),
+    /// That has taken effect. For a spell that is cooling down it also comes on joining.
+    CastDone(CastDone),
+    /// The player or its pet has dealt or taken damage or healing.
+    Hit(Hit),
+    /// The player is dead. It also comes on joining.
+    Died(Died),
+    /// The player is alive again.
+    Respawned(Respawned),
+    /// The player has gained experience. [`SheetChanged`](Self::SheetChanged) follows.
+    Rewarded(Rewarded),
+    /// The player is in another zone.
+    EnteredZone(EnteredZone),
+    /// The player is to be shown a text from [`Shelf::TEXTS`].
+    ShowText(ShowText),
+    /// A player challenges this one. To accept, [`duel`](crate::Session::duel) it.
+    Challenged(Challenged),
+    /// A duel has begun or ended.
+    DuelNews(DuelNews),
+    /// The player's place in a battleground's queue or match has changed.
+    MatchNews(MatchNews),
+    /// The [hero](crate::Session::hero) has a new sheet. Like the next five, it also comes on joining.
+    SheetChanged,
+    /// The hero's skills have changed.
+    SkillsChanged,
+    /// The hero's spells have changed.
+    SpellbookChanged,
+    /// The hero's conditions have changed.
+    ConditionsChanged,
+    /// The hero's bindings have changed.
+    BindingsChanged,
+    /// The hero has another pet, or none.
+    PetChanged,
+    /// The server has answered for a [`template`](crate::Session::template).
+    Template(Shelf, Key),
+    /// The server has other content than the cached templates were from, and they have gone.
+    ContentChanged,
     /// A message of a kind that the SDK does not know: its channel, tag and body.
     Message(Channel, u32, Vec<u8>),
     /// The connection has ended, and the session waits to be [resumed](crate::Session::resume).
-    /// All that was in view has left it.
+    /// All that was in view has left it, and the [hero](crate::Session::hero) is empty.
     Interrupted(Close),
     /// The connection ended or was refused. This is the last event.
     Closed(Close),

@@ -8,7 +8,9 @@ use throng_codec::{Channel, DecodeError, Envelope, Message, SymbolReader};
 
 use crate::dealings::Dealings;
 use crate::fetch::Fetcher;
+use crate::game::{FieldNumbers, Hero};
 use crate::play::Play;
+use crate::templates::Templates;
 use crate::{Event, Stats};
 
 /// What the server has said.
@@ -17,8 +19,11 @@ pub(crate) struct Inbox {
     pub play: Option<Play>,
     pub fetcher: Fetcher,
     pub field_names: Vec<(u8, String)>,
+    pub field_numbers: FieldNumbers,
     symbols: SymbolReader,
     pub dealings: Dealings,
+    pub hero: Hero,
+    pub templates: Templates,
     pub events: VecDeque<Event>,
     pub stats: Stats,
 }
@@ -30,7 +35,9 @@ impl Inbox {
             play.view.clear(&mut self.events);
         }
         (self.fetcher, self.field_names, self.symbols) = Default::default();
+        (self.field_numbers, self.hero) = Default::default();
         self.stats.in_view = 0;
+        self.templates.interrupt();
         self.dealings.interrupt();
     }
 
@@ -46,6 +53,7 @@ impl Inbox {
                     now_us,
                     self.stats.rtt_us,
                     &envelope.decode()?,
+                    &self.field_numbers,
                     &mut self.events,
                     &mut self.stats,
                 )?;
@@ -67,6 +75,7 @@ impl Inbox {
                 let FieldName { field, name, .. } = envelope.decode()?;
                 self.field_names.retain(|&(number, _)| number != field);
                 self.field_names.push((field, name.into()));
+                self.field_numbers = FieldNumbers::new(&self.field_names);
             }
             (Name::TAG, _) => {
                 let Name { entity, name, .. } = envelope.decode()?;
@@ -78,7 +87,13 @@ impl Inbox {
             (tag, _) if Dealings::handles(tag) => {
                 self.events.extend(self.dealings.take(now_us, envelope)?)
             }
-            (tag, _) => self.events.push_back(Event::Message(channel, tag, envelope.body.into())),
+            (tag, _) if Templates::handles(tag) => {
+                self.events.extend(self.templates.take(envelope)?)
+            }
+            (tag, _) => {
+                let unknown = || Event::Message(channel, tag, envelope.body.into());
+                self.events.push_back(self.hero.take(now_us, envelope)?.unwrap_or_else(unknown));
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! Call [`Client::update`] once a frame with the player's input, take the [`Event`]s, and draw
 //! [`me`](Session::me) and [`entities`](Session::entities). `examples/walk.rs` is a whole client.
 //! [`Session`] is the same without a socket or a clock, for other transports and for simulation.
+//! [`game`] has what fighting, growing and templates need.
 
 #[cfg(feature = "bots")]
 pub mod bots;
@@ -13,6 +14,7 @@ mod dealings;
 mod entity;
 mod event;
 mod fetch;
+pub mod game;
 mod gift;
 mod inbox;
 #[cfg(feature = "login")]
@@ -22,6 +24,7 @@ mod play;
 mod pose;
 mod prediction;
 mod session;
+mod templates;
 mod view;
 
 pub use character::{Change, Character, Holdings, Item};
@@ -33,5 +36,5 @@ pub use gift::Gift;
 pub use map::Map;
 pub use pose::Pose;
 pub use session::{Options, Session, Stats};
-pub use throng_codec::{Channel, EntityId, Input, Refusal};
+pub use throng_codec::{Channel, EntityId, Input, Key, Refusal};
 pub use throng_netio::{Close, CloseReason, ConnectToken, SendError};

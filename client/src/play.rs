@@ -11,6 +11,7 @@ use throng_movement::limits::NEEDED_TERRAIN_UNITS;
 
 use crate::clock::Clock;
 use crate::entity::{FieldValues, Timing};
+use crate::game::FieldNumbers;
 use crate::prediction::Prediction;
 use crate::view::View;
 use crate::{Event, Map, Pose, Stats};
@@ -72,8 +73,9 @@ impl Play {
         if welcome.map_number != self.map.number {
             self.map = Map::new(welcome)?;
         }
-        (self.map.copy, self.visit) = (welcome.copy, welcome.visit);
+        (self.map.copy, self.visit, self.physics) = (welcome.copy, welcome.visit, welcome.physics);
         self.view.clear(events);
+        self.view.set_barriers(&mut self.map.terrain);
         if let Some(live) = &mut self.live {
             live.prediction.put_at(welcome.position);
             events.push_back(Event::Arrived);
@@ -88,6 +90,7 @@ impl Play {
         now_us: u64,
         rtt_us: u32,
         snapshot: &Snapshot<'_>,
+        numbers: &FieldNumbers,
         events: &mut VecDeque<Event>,
         stats: &mut Stats,
     ) -> Result<(), DecodeError> {
@@ -96,6 +99,7 @@ impl Play {
         if own.visit != self.visit || !self.ack.advance(own.number) {
             return Ok(());
         }
+        let cue = self.live.is_some().then(|| self.own_fields.typed(numbers.cue));
         let live = self.live.get_or_insert_with(|| {
             events.push_back(Event::Joined(self.entity));
             let clock = Clock::new(self.timing.tick_hz, now_us, own.tick, rtt_us);
@@ -108,12 +112,16 @@ impl Play {
                 u64::from(own.input_age_ticks) * 1_000_000 / u64::from(self.timing.tick_hz);
             stats.input_delay_us = now_us.saturating_sub(made_us + waited_us);
         }
+        stats.updates += self.view.apply(snapshot, self.timing, numbers, events);
+        // The pending inputs are repeated with the doors as this snapshot has them.
+        self.view.set_barriers(&mut self.map.terrain);
         stats.corrections +=
             u64::from(live.prediction.reconcile(own.body, &self.map.terrain, &self.physics));
         self.own_fields.apply(Fields::new(own.fields));
+        let cue = cue.and_then(|before| self.own_fields.cue_after(before, numbers));
+        events.extend(cue.map(|cue| Event::Cue(self.entity, cue)));
 
         stats.snapshots += 1;
-        stats.updates += self.view.apply(snapshot, self.timing, events);
         stats.update_bytes += snapshot.update_bytes() as u64;
         stats.in_view = self.view.len();
         Ok(())

@@ -97,7 +97,7 @@ pub struct Session {
     options: Options,
     link: Link,
     host: Host,
-    inbox: Inbox,
+    pub(crate) inbox: Inbox,
     /// The session closes unless a connection has been made by then.
     give_up_us: Option<u64>,
     closed: bool,
@@ -171,6 +171,7 @@ impl Session {
     /// Runs one frame, at any frame rate: applies `input` to each tick since the last frame,
     /// moves every pose on, and adds what must be sent to `out`.
     pub fn update(&mut self, now_us: u64, input: Input, out: &mut SendBatch) {
+        self.inbox.hero.now_us = now_us;
         let ended = match &mut self.link {
             Link::Dialing(dialer) => {
                 dialer.flush(now_us, &self.host, out);
@@ -182,6 +183,9 @@ impl Session {
                 if let Some(play) =
                     self.inbox.play.as_mut().filter(|_| connection.closed().is_none())
                 {
+                    self.inbox.templates.send(now_us, |request| {
+                        connection.sender(&mut self.host).message(Channel::Ordered, request).is_ok()
+                    });
                     self.inbox.stats.inputs += play.advance(now_us, connection.rtt_us(), input);
                     if let Some(live) = &mut play.live {
                         let ([x, y, _], reach) = (
@@ -319,16 +323,16 @@ impl Session {
 
     /// The other entities in view.
     pub fn entities(&self) -> impl Iterator<Item = Entity<'_>> {
-        self.inbox
-            .play
-            .iter()
-            .flat_map(|play| play.view.tracks().map(|track| Entity { track, timing: play.timing }))
+        let numbers = &self.inbox.field_numbers;
+        self.inbox.play.iter().flat_map(move |play| {
+            play.view.tracks().map(move |track| Entity { track, timing: play.timing, numbers })
+        })
     }
 
     /// One entity in view.
     pub fn entity(&self, id: EntityId) -> Option<Entity<'_>> {
-        let play = self.inbox.play.as_ref()?;
-        Some(Entity { track: play.view.get(id)?, timing: play.timing })
+        let (play, numbers) = (self.inbox.play.as_ref()?, &self.inbox.field_numbers);
+        Some(Entity { track: play.view.get(id)?, timing: play.timing, numbers })
     }
 
     /// The map that the player is on.

@@ -5,18 +5,21 @@ use std::collections::{BTreeMap, VecDeque};
 use throng_codec::limits::VIEW_SLOTS;
 use throng_codec::snapshot::{Snapshot, State};
 use throng_codec::{EntityId, quantise};
+use throng_movement::Terrain;
 
 use crate::Event;
 use crate::entity::{Timing, Track};
+use crate::game::FieldNumbers;
 
 pub(crate) struct View {
     slots: Vec<Option<Track>>,
     by_id: BTreeMap<EntityId, usize>,
+    barriers_changed: bool,
 }
 
 impl View {
     pub fn new() -> Self {
-        Self { slots: vec![None; VIEW_SLOTS], by_id: BTreeMap::new() }
+        Self { slots: vec![None; VIEW_SLOTS], by_id: BTreeMap::new(), barriers_changed: false }
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Track> {
@@ -36,6 +39,7 @@ impl View {
         &mut self,
         snapshot: &Snapshot<'_>,
         timing: Timing,
+        numbers: &FieldNumbers,
         events: &mut VecDeque<Event>,
     ) -> u64 {
         let [x, y, _] = snapshot.own.body.position.map(quantise::quanta);
@@ -68,12 +72,30 @@ impl View {
                 if newcomer.is_none() {
                     track.push(tick, state, timing);
                 }
+                let cue = track.fields.typed(numbers.cue);
+                // An entry leaves out the fields that are zero, also when it is repeated.
+                if update.enter.is_some() {
+                    track.fields.clear();
+                }
                 track.fields.apply(update.fields);
+                self.barriers_changed |= track.update_barrier(numbers);
                 events.push_back(newcomer.map_or(Event::Update(track.id), Event::Enter));
+                if let Some(cue) = track.fields.cue_after(cue, numbers)
+                    && newcomer.is_none()
+                {
+                    events.push_back(Event::Cue(track.id, cue));
+                }
                 states += 1;
             }
         }
         states
+    }
+
+    /// Makes the terrain's barriers those that are in view.
+    pub fn set_barriers(&mut self, terrain: &mut Terrain) {
+        if std::mem::take(&mut self.barriers_changed) {
+            terrain.set_barriers(self.tracks().filter_map(|track| track.barrier));
+        }
     }
 
     pub fn clear(&mut self, events: &mut VecDeque<Event>) {
@@ -83,6 +105,7 @@ impl View {
     fn vacate(&mut self, slot: usize, events: &mut VecDeque<Event>) {
         if let Some(track) = self.slots[slot].take() {
             self.by_id.remove(&track.id);
+            self.barriers_changed |= track.barrier.is_some();
             events.push_back(Event::Leave(track.id));
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! A shape that holds a secret has no `Debug`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// Starts the path of every route.
@@ -32,6 +34,7 @@ macro_rules! shapes {
 
         impl $name {
             /// Takes the fields in order.
+            #[allow(clippy::too_many_arguments)]
             pub fn new($($field: $type),*) -> Self {
                 Self { $($field),* }
             }
@@ -219,6 +222,80 @@ shapes! {
         created_s: u64,
         /// It has been deleted, and can be restored until then.
         erase_at_s: Option<u64>,
+        /// The id of its class, if the world has that.
+        class: Option<String>,
+        /// The id of its race, if the world has that.
+        race: Option<String>,
+        /// Its level when it was last saved.
+        level: u8,
+        /// The option of each feature, by the feature's id.
+        appearance: BTreeMap<String, String>,
+    }
+
+    /// Asks for a character. The world chooses what is left out.
+    #[derive(Debug, Default)]
+    NewCharacter {
+        /// As the player typed it.
+        name: String,
+        /// The id of a class.
+        class: Option<String>,
+        /// The id of a race.
+        race: Option<String>,
+        /// The id of one of the race's starts.
+        start: Option<String>,
+        /// The option of each feature, by the feature's id.
+        #[serde(default)]
+        appearance: BTreeMap<String, String>,
+    }
+
+    /// What a [`NewCharacter`] can choose from.
+    #[derive(Debug)]
+    Creation {
+        /// The classes.
+        classes: Vec<Card>,
+        /// The races.
+        races: Vec<Race>,
+        /// The features of appearance.
+        features: Vec<Feature>,
+    }
+
+    /// How a client shows something to choose.
+    #[derive(Debug)]
+    Card {
+        /// What a request calls it.
+        id: String,
+        /// What a player calls it.
+        name: String,
+        /// What a tooltip says.
+        description: String,
+        /// Its icon.
+        icon: String,
+        /// Its model.
+        model: String,
+    }
+
+    /// A people.
+    #[derive(Debug)]
+    Race {
+        /// How it is shown.
+        #[serde(flatten)]
+        card: Card,
+        /// The ids of the classes that it can be.
+        classes: Vec<String>,
+        /// The places that it can start at. The first is the default.
+        starts: Vec<Card>,
+    }
+
+    /// One feature of appearance, such as hair.
+    #[derive(Debug)]
+    Feature {
+        /// How it is shown.
+        #[serde(flatten)]
+        card: Card,
+        /// Which byte of a [`Look`](crate::play::Look)'s appearance has the place of its option.
+        slot: u8,
+        /// The choices.
+        options: Vec<String>,
     }
 
     /// An account's characters.
@@ -233,5 +310,37 @@ shapes! {
         /// A connect token.
         #[serde(with = "hex")]
         token: Vec<u8>,
+    }
+}
+
+impl NewCharacter {
+    /// One that leaves every choice to the world.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Chooses its class.
+    #[must_use]
+    pub fn class(self, id: &str) -> Self {
+        Self { class: Some(id.into()), ..self }
+    }
+
+    /// Chooses its race.
+    #[must_use]
+    pub fn race(self, id: &str) -> Self {
+        Self { race: Some(id.into()), ..self }
+    }
+
+    /// Chooses where it starts.
+    #[must_use]
+    pub fn start(self, id: &str) -> Self {
+        Self { start: Some(id.into()), ..self }
+    }
+
+    /// Chooses one feature of its appearance.
+    #[must_use]
+    pub fn feature(mut self, id: &str, option: &str) -> Self {
+        self.appearance.insert(id.into(), option.into());
+        self
     }
 }

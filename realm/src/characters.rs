@@ -4,11 +4,11 @@ use throng_codec::Refusal;
 use throng_core::realm::{Dismissal, OrderKind};
 
 use crate::accounts::{Login, logged_in};
-use crate::desk::{Decided, Desk, require};
+use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::{self, Goods, Holder, Move, Transaction};
 use crate::limits::MOVES;
 use crate::names::Name;
-use crate::rows;
+use crate::{rows, stays};
 
 /// A character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,25 +24,37 @@ pub struct Character {
     pub created_s: u64,
     /// It has been deleted, and can be restored until then.
     pub erase_at_s: Option<u64>,
+    /// Its encoded [`State`](throng_core::realm::State) as it was last saved. It is empty if there
+    /// is none, and in the answer to a selection.
+    pub state: Vec<u8>,
 }
 
 impl From<rows::Character> for Character {
     fn from(
         rows::Character { id, name, lease, created_at, erase_at, .. }: rows::Character,
     ) -> Self {
-        Self { id, name, lease, created_s: created_at, erase_at_s: erase_at }
+        Self { id, name, lease, created_s: created_at, erase_at_s: erase_at, state: Vec::new() }
     }
 }
 
 /// Oldest first.
 pub(crate) fn list(desk: &mut Desk, account: u64) -> Decided<Vec<Character>> {
     let rows: Vec<rows::Character> = desk.all(rows::Character::ACCOUNT, account)?;
-    Ok(rows.into_iter().map(Character::from).collect())
+    gather(
+        rows.into_iter()
+            .map(|row| Ok(Character { state: stays::saved(desk, row.id)?, ..row.into() })),
+    )
 }
 
-pub(crate) fn create(desk: &mut Desk, login: Login, name: &str) -> Decided<Character> {
+pub(crate) fn create(
+    desk: &mut Desk,
+    login: Login,
+    name: &str,
+    state: &[u8],
+) -> Decided<Character> {
     let Name { text: name, key: name_key } = Name::of_character(name)?;
-    let (account, others) = (logged_in(desk, login), list(desk, login.account));
+    let account = logged_in(desk, login);
+    let others = desk.all::<rows::Character>(rows::Character::ACCOUNT, login.account);
     let namesake = named(desk, &name_key);
     let account = account?.id;
     require(namesake?.is_none(), Refusal::NAME_TAKEN)?;
@@ -52,7 +64,8 @@ pub(crate) fn create(desk: &mut Desk, login: Login, name: &str) -> Decided<Chara
     let (id, created_at) = (desk.head.last_character, desk.now_s);
     let character =
         rows::Character { id, account, name, name_key, lease: 0, created_at, erase_at: None };
-    let character = store(desk, character);
+    let character = Character { state: state.into(), ..store(desk, character) };
+    stays::begin(desk, id, state)?;
     if desk.rules.starting_gold > 0 {
         let goods = Goods::Currency { currency: "gold".into(), amount: desk.rules.starting_gold };
         let gift =
@@ -65,22 +78,23 @@ pub(crate) fn create(desk: &mut Desk, login: Login, name: &str) -> Decided<Chara
 
 pub(crate) fn rename(desk: &mut Desk, login: Login, id: u64, name: &str) -> Decided<Character> {
     let Name { text: name, key: name_key } = Name::of_character(name)?;
-    let (character, namesake) = (owned(desk, login, id), named(desk, &name_key));
-    let (_, character) = character?;
+    let (character, namesake) = (owned_with_state(desk, login, id), named(desk, &name_key));
+    let (character, state) = character?;
     require(character.erase_at.is_none(), Refusal::DELETED)?;
     require(namesake?.is_none_or(|other| other.id == id), Refusal::NAME_TAKEN)?;
-    Ok(dismiss(desk, rows::Character { name, name_key, ..character }, Dismissal::Retired))
+    let character = rows::Character { name, name_key, ..character };
+    Ok(Character { state, ..dismiss(desk, character, Dismissal::Retired) })
 }
 
 pub(crate) fn delete(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
-    let (_, mut character) = owned(desk, login, id)?;
+    let (mut character, state) = owned_with_state(desk, login, id)?;
     character.erase_at.get_or_insert(desk.now_s + desk.rules.deletion_grace_s);
-    Ok(dismiss(desk, character, Dismissal::Retired))
+    Ok(Character { state, ..dismiss(desk, character, Dismissal::Retired) })
 }
 
 pub(crate) fn restore(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
-    let (_, character) = owned(desk, login, id)?;
-    Ok(store(desk, rows::Character { erase_at: None, ..character }))
+    let (character, state) = owned_with_state(desk, login, id)?;
+    Ok(Character { state, ..store(desk, rows::Character { erase_at: None, ..character }) })
 }
 
 pub(crate) fn select(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
@@ -142,6 +156,11 @@ fn owned(desk: &mut Desk, login: Login, id: u64) -> Decided<(rows::Account, rows
     let account = account?;
     let character = character?.filter(|character| character.account == account.id);
     Ok((account, character.ok_or(Refusal::NO_SUCH_CHARACTER)?))
+}
+
+fn owned_with_state(desk: &mut Desk, login: Login, id: u64) -> Decided<(rows::Character, Vec<u8>)> {
+    let (character, state) = (owned(desk, login, id), stays::saved(desk, id));
+    Ok((character?.1, state?))
 }
 
 /// Stores a character under a new lease, which no connection has yet.

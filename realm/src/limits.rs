@@ -11,7 +11,8 @@ pub const WAITING_REQUESTS: usize = 1 << 14;
 /// What one commit takes, in saves or plain gifts. The rest waits for the next.
 pub(crate) const ROUND_WEIGHT: usize = 4096;
 
-/// A task that may touch all of a holder's items, or make the most moves, counts as this many.
+/// A task that may touch all of a holder's items or an account's saves, or make the most moves,
+/// counts as this many.
 pub(crate) const HEAVY_TASK: usize = 16;
 
 /// Saves wait this long for a commit that they can share.

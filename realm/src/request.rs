@@ -38,8 +38,9 @@ pub enum Request {
     ListCharacters(Login),
     /// Any account's `Characters`.
     CharactersOf(Who),
-    /// A `Character`.
-    CreateCharacter { login: Login, name: String },
+    /// A `Character`. `state` is the encoded [`State`](throng_core::realm::State) that it begins
+    /// with, or empty.
+    CreateCharacter { login: Login, name: String, state: Vec<u8> },
     /// A `Character`. It leaves the world if it is in it.
     RenameCharacter { login: Login, character: u64, name: String },
     /// Begins the grace period: a `Character`.
@@ -139,7 +140,9 @@ impl Request {
                 let account = accounts::find(desk, who)?;
                 characters::list(desk, account.id)?.into()
             }
-            Self::CreateCharacter { login, name } => characters::create(desk, *login, name)?.into(),
+            Self::CreateCharacter { login, name, state } => {
+                characters::create(desk, *login, name, state)?.into()
+            }
             Self::RenameCharacter { login, character, name } => {
                 characters::rename(desk, *login, *character, name)?.into()
             }

@@ -23,12 +23,7 @@ pub(crate) fn enter(
     ];
 
     let saved = saved?.unwrap_or_default();
-    let state = (!has_body).then(|| {
-        let coordinate = |cell: Option<i64>| cell?.try_into().ok();
-        let position =
-            (|| Some([coordinate(saved.x)?, coordinate(saved.y)?, coordinate(saved.z)?]))();
-        State::new(&saved.map, position, kept(&saved)).to_bytes()
-    });
+    let state = (!has_body).then(|| state_of(&saved));
     if !has_body {
         desk.put(rows::Save { character: id, stay: lease, number: 0, ..saved });
     }
@@ -48,10 +43,34 @@ pub(crate) fn save(
     };
     let kept: Vec<_> =
         state.kept.iter().chain(kept(&old).iter().filter(|it| !is_replaced(it))).collect();
-    let [x, y, z] = [0, 1, 2].map(|axis| state.position.map(|position| position[axis].into()));
-    let (map, kept) = (state.map.into(), List::from(&kept[..]).to_bytes());
-    desk.put(rows::Save { character, stay, number, map, x, y, z, kept, saved_at: desk.now_s });
+    desk.put(rows::Save { stay, number, ..row(desk, character, &state, kept[..].into()) });
     Ok(())
+}
+
+/// Stores what a new character begins with, as a save from before its first stay.
+pub(crate) fn begin(desk: &mut Desk, character: u64, state: &[u8]) -> Decided<()> {
+    if !state.is_empty() {
+        let state = State::read(&mut Reader::new(state)).or(Err(Refusal::NOT_STORED))?;
+        desk.put(row(desk, character, &state, state.kept));
+    }
+    Ok(())
+}
+
+/// A character's encoded [`State`], or nothing if it has none.
+pub(crate) fn saved(desk: &mut Desk, character: u64) -> Decided<Vec<u8>> {
+    Ok(desk.get(character)?.as_ref().map(state_of).unwrap_or_default())
+}
+
+fn state_of(save: &rows::Save) -> Vec<u8> {
+    let coordinate = |cell: Option<i64>| cell?.try_into().ok();
+    let position = (|| Some([coordinate(save.x)?, coordinate(save.y)?, coordinate(save.z)?]))();
+    State::new(&save.map, position, kept(save)).to_bytes()
+}
+
+fn row<'a>(desk: &Desk, character: u64, state: &State<'_>, kept: List<'a, Kept<'a>>) -> rows::Save {
+    let [x, y, z] = [0, 1, 2].map(|axis| state.position.map(|position| position[axis].into()));
+    let (map, kept) = (state.map.into(), kept.to_bytes());
+    rows::Save { character, stay: 0, number: 0, map, x, y, z, kept, saved_at: desk.now_s }
 }
 
 /// There are none before the first save.

@@ -80,6 +80,10 @@ impl Task {
             Self::Enter(_) | Self::Request(_, Request::Post(_) | Request::Holdings(_)) => {
                 HEAVY_TASK
             }
+            Self::Request(_, Request::ListCharacters(_) | Request::CharactersOf(_)) => HEAVY_TASK,
+            Self::Request(_, Request::CreateCharacter { state, .. }) => {
+                1 + usize::from(!state.is_empty())
+            }
             Self::Give { body, .. } => 1 + body.len() / 64,
             _ => 1,
         }

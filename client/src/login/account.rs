@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::de::IgnoredAny;
 use throng_codec::login::{
-    Character, Characters, Grant, Named, PasswordChange, Profile, Registration, Selection,
+    Character, Characters, Grant, Named, NewCharacter, PasswordChange, Profile, Registration,
+    Selection,
 };
 use throng_netio::ConnectToken;
 use ureq::http::Method;
@@ -79,9 +80,14 @@ impl Account {
         self.http().send(Method::GET, "/characters", &[]).map(|list: Characters| list.characters)
     }
 
-    /// Makes a character.
+    /// Makes a character with the world's defaults.
     pub fn create(&self, name: &str) -> Result<Character> {
-        self.http().post("/characters", &Named::new(name.into()))
+        self.create_with(&NewCharacter::named(name))
+    }
+
+    /// Makes a character with choices from [`Portal::creation`](super::Portal::creation).
+    pub fn create_with(&self, character: &NewCharacter) -> Result<Character> {
+        self.http().post("/characters", character)
     }
 
     /// Renames a character, which leaves the world if it is in it.

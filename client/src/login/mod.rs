@@ -25,7 +25,9 @@ pub use portal::Portal;
 pub(crate) use resume::Resumer;
 pub use secret::Secret;
 pub use throng_codec::Refusal;
-pub use throng_codec::login::{Ban, Character, Problem, Realm};
+pub use throng_codec::login::{
+    Ban, Card, Character, Creation, Feature, NewCharacter, Problem, Race, Realm,
+};
 
 fn entropy<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];

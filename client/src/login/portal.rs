@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use ring::hmac;
 use throng_codec::login::{
-    Challenge, Grant, Guest, Named, Realm, Realms, Registration, Reset, SIGNATURE_HEADER,
+    Challenge, Creation, Grant, Guest, Named, Realm, Realms, Registration, Reset, SIGNATURE_HEADER,
     TIMESTAMP_HEADER, Ticket, TicketRequest, signed_bytes,
 };
 use ureq::Proxy;
@@ -57,6 +57,13 @@ impl Portal {
     /// The realms, and how full each is.
     pub fn realms(&self) -> Result<Vec<Realm>> {
         self.0.send(Method::GET, "/realms", &[]).map(|list: Realms| list.realms)
+    }
+
+    /// What a new character can choose from, in a language such as `de` or `pt-BR`. What has no
+    /// translation, and all for an empty language, comes in the world's own.
+    pub fn creation(&self, language: &str) -> Result<Creation> {
+        let escaped: String = language.bytes().map(|byte| format!("%{byte:02x}")).collect();
+        self.0.send(Method::GET, &format!("/creation?language={escaped}"), &[])
     }
 
     /// Makes an account and logs in. The server cannot judge a password that it never sees, so

@@ -7,8 +7,11 @@ use crate::rig::{DAY_S, Rig, forge};
 #[test]
 fn of_all_who_ask_for_one_name_in_one_round_one_gets_it() {
     let mut rig = Rig::new(|_| {});
-    let requests = ["Zoë", "ZOE\u{308}", "ｚｏë"]
-        .map(|name| Request::CreateCharacter { login: rig.log_in(name), name: name.into() });
+    let requests = ["Zoë", "ZOE\u{308}", "ｚｏë"].map(|name| Request::CreateCharacter {
+        login: rig.log_in(name),
+        name: name.into(),
+        state: vec![],
+    });
     let refusals: Vec<_> = rig.ask_all(requests).into_iter().map(Result::err).collect();
     assert_eq!(refusals, [None, Some(Refusal::NAME_TAKEN), Some(Refusal::NAME_TAKEN)]);
     assert_eq!(rig.gold("source:welcome"), -100);

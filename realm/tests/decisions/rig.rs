@@ -71,7 +71,8 @@ impl Rig {
     }
 
     pub fn create(&mut self, login: Login, name: &str) -> Result<u64, Refusal> {
-        self.ask(Request::CreateCharacter { login, name: name.into() }).map(|it: Character| it.id)
+        self.ask(Request::CreateCharacter { login, name: name.into(), state: vec![] })
+            .map(|it: Character| it.id)
     }
 
     pub fn request(&mut self, moves: &[Move]) -> Request {

@@ -15,8 +15,11 @@ fn a_thousand_new_characters_take_one_commit_and_a_few_reads() {
     let mut rig = Rig::new(|rules| rules.max_characters = 1000);
     let login = rig.log_in("ada");
     let (jobs, commits) = (rig.jobs, rig.realm.stats().commits);
-    let answers =
-        rig.ask_all((0..1000).map(|it| Request::CreateCharacter { login, name: format!("N{it}") }));
+    let answers = rig.ask_all((0..1000).map(|it| Request::CreateCharacter {
+        login,
+        name: format!("N{it}"),
+        state: vec![],
+    }));
     assert!(answers.iter().all(Result::is_ok) && rig.jobs - jobs <= 3);
     assert_eq!(rig.realm.stats().commits, commits + 1);
 }
@@ -29,7 +32,7 @@ fn a_failure_at_each_step_before_or_after_it_takes_effect_gives_one_answer_and_o
             let mut rig = Rig::new(|_| {});
             let login = rig.log_in("ada");
             let grant = rig.request(&[pay("source:a", "character:1", 5), forge("account:1")]);
-            rig.realm.ask(0, Request::CreateCharacter { login, name: "Ada".into() });
+            rig.realm.ask(0, Request::CreateCharacter { login, name: "Ada".into(), state: vec![] });
             rig.realm.ask(1, grant);
             for step in 0.. {
                 let Some(job) =

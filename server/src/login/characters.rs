@@ -25,7 +25,7 @@ pub(super) async fn create(
     Session(login): Session,
     Body(Named { name, .. }): Body<Named>,
 ) -> Reply<Character> {
-    change(&portal, Request::CreateCharacter { login, name }).await
+    change(&portal, Request::CreateCharacter { login, name, state: vec![] }).await
 }
 
 pub(super) async fn rename(
@@ -68,5 +68,6 @@ async fn change(portal: &Portal, request: Request) -> Reply<Character> {
 }
 
 pub(crate) fn show(character: throng_realm::Character) -> Character {
-    Character::new(character.id, character.name, character.created_s, character.erase_at_s)
+    let throng_realm::Character { id, name, created_s, erase_at_s, .. } = character;
+    Character::new(id, name, created_s, erase_at_s, None, None, 1, Default::default())
 }

@@ -169,7 +169,8 @@ fn a_token_of_an_older_lease_gets_nobody_in_and_nobody_out() {
 fn another_character_of_the_account_or_a_ban_takes_a_body_out_at_once() {
     let mut stage = Stage::new(field(), 2);
     let hero @ Hero { login, .. } = stage.enrol("Ada");
-    let Character { id, .. } = stage.ask(Request::CreateCharacter { login, name: "Bo".into() });
+    let Character { id, .. } =
+        stage.ask(Request::CreateCharacter { login, name: "Bo".into(), state: vec![] });
     let (first, _) = wander_off(&mut stage, hero);
     let second = stage.join_as(Hero { login, id }, 130.0);
     assert_eq!(

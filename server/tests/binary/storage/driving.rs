@@ -28,7 +28,7 @@ fn request(rng: &mut Rng, step: u64) -> Request {
         _ => Goods::Currency { currency: "gold".into(), amount: rng.u64(..60) },
     };
     match rng.u8(..20) {
-        0..3 => Request::CreateCharacter { login, name },
+        0..3 => Request::CreateCharacter { login, name, state: vec![] },
         3 => Request::RenameCharacter { login, character, name },
         4 => Request::DeleteCharacter { login, character },
         5 => Request::Holdings(giver),

@@ -50,7 +50,8 @@ impl Stage {
 
     pub fn enrol(&mut self, name: &str) -> Hero {
         let Account { login, .. } = self.ask(Request::LogIn(Proof::External(name.into())));
-        let Character { id, .. } = self.ask(Request::CreateCharacter { login, name: name.into() });
+        let Character { id, .. } =
+            self.ask(Request::CreateCharacter { login, name: name.into(), state: vec![] });
         Hero { login, id }
     }
 

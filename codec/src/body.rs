@@ -3,7 +3,8 @@
 use crate::{DecodeError, Reader, Wire, Writer, wire_structs};
 
 /// Names an entity on every shard and client. It is not reused while the server runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct EntityId(pub u64);
 
 impl Wire<'_> for EntityId {

@@ -65,6 +65,7 @@ pub struct Presence {
     pub bond: EntityId,
     /// What it attacks or casts at.
     pub target: EntityId,
+    pub(crate) discretion: u8,
 }
 
 impl Presence {
@@ -75,7 +76,7 @@ impl Presence {
             bytemuck::pod_read_unaligned(fields.split_off(..size_of::<T>()).expect("every game has these first"))
         }
         let (kind, status, [bond, target]) = (take(&mut fields), take(&mut fields), take(&mut fields));
-        Self { id, position, hidden_by, kind, status, bond, target }
+        Self { id, position, hidden_by, kind, status, bond, target, discretion: take(&mut fields) }
     }
 }
 

@@ -55,6 +55,15 @@ CREATE TABLE saves (
     saved_at BIGINT NOT NULL
 ) WITH (fillfactor = 70);
 
+CREATE TABLE marks (
+    instance TEXT COLLATE "C" NOT NULL,
+    placement BIGINT NOT NULL,
+    until_ms BIGINT NOT NULL,
+    erase_at BIGINT NOT NULL,
+    PRIMARY KEY (instance, placement)
+);
+CREATE INDEX marks_by_erase_at ON marks (erase_at);
+
 CREATE TABLE holders (
     holder TEXT COLLATE "C" PRIMARY KEY,
     items BIGINT NOT NULL,

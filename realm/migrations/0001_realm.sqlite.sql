@@ -54,6 +54,15 @@ CREATE TABLE saves (
     saved_at INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE marks (
+    instance TEXT NOT NULL,
+    placement INTEGER NOT NULL,
+    until_ms INTEGER NOT NULL,
+    erase_at INTEGER NOT NULL,
+    PRIMARY KEY (instance, placement)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX marks_by_erase_at ON marks (erase_at);
+
 CREATE TABLE holders (
     holder TEXT PRIMARY KEY,
     items INTEGER NOT NULL,

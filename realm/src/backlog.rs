@@ -5,9 +5,10 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use throng_codec::limits::MAX_OPEN_REQUESTS;
-use throng_core::realm::Save;
+use throng_core::realm::{Mark, Save};
 
 use crate::limits::WAITING_REQUESTS;
+use crate::marks::Instance;
 use crate::task::Task;
 
 enum Waiting {
@@ -15,13 +16,16 @@ enum Waiting {
     /// The newest save of that character. It keeps the oldest one's place, which is ahead of any
     /// login that must see it.
     Save(u64),
+    /// Likewise the newest mark of that placement.
+    Mark((Instance, u64)),
 }
 
 #[derive(Default)]
 pub(crate) struct Backlog {
     queue: VecDeque<Waiting>,
-    /// Each with its stay and number. Both maps are only looked up.
+    /// Each with its stay and number. These maps are only looked up.
     saves: FxHashMap<u64, ((u64, u64), Vec<u8>)>,
+    marks: FxHashMap<(Instance, u64), Mark>,
     asked: FxHashMap<u64, usize>,
     limited: usize,
 }
@@ -62,10 +66,21 @@ impl Backlog {
         }
     }
 
+    pub fn push_mark(&mut self, instance: Instance, mark: Mark) {
+        let key = (instance, mark.placement);
+        if self.marks.insert(key.clone(), mark).is_none() {
+            self.queue.push_back(Waiting::Mark(key));
+        }
+    }
+
     pub fn pop(&mut self) -> Option<Task> {
         let task = match self.queue.pop_front()? {
             Waiting::Task(task) => task,
             Waiting::Save(character) => Task::Save(self.saves.remove(&character)?.1),
+            Waiting::Mark(key) => {
+                let mark = self.marks.remove(&key)?;
+                Task::Remember(key.0, mark)
+            }
         };
         self.limited -= usize::from(task.is_limited());
         if let Some(Entry::Occupied(mut asked)) = task.asker().map(|it| self.asked.entry(it)) {

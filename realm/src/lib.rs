@@ -10,6 +10,7 @@ mod desk;
 mod gifts;
 pub mod ledger;
 pub mod limits;
+mod marks;
 mod names;
 mod realm;
 mod request;

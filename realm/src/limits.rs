@@ -27,6 +27,9 @@ pub(crate) const CHORES_US: u64 = 5_000_000;
 /// The characters that are erased in one commit.
 pub(crate) const ERASURES_PER_ROUND: usize = 8;
 
+/// The marks that have ended and are removed in one commit.
+pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
+
 /// The transactions that leave the journal in one commit.
 pub(crate) const PRUNINGS_PER_ROUND: u64 = ROUND_WEIGHT as u64;
 

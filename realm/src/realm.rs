@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use throng_codec::messages::Give;
 use throng_codec::{Envelope, Envelopes, Refusal};
-use throng_core::realm::{Ask, Enter, Order, Save};
+use throng_core::realm::{Ask, Enter, Order, Recall, Remember, Save};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
@@ -99,6 +99,10 @@ impl Realm {
         for envelope in Envelopes::new(batch).flatten() {
             if let Ok(save) = envelope.decode::<Save>() {
                 self.backlog.push_save(&save, envelope.body);
+            } else if let Ok(Remember { map, copy, mark, .. }) = envelope.decode() {
+                self.backlog.push_mark((map.into(), copy), mark);
+            } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
+                self.queue(Task::Recall(shard, (map.into(), copy)));
             } else if let Ok(enter) = envelope.decode::<Enter>() {
                 self.queue(Task::Enter(enter));
             } else if let Ok(Ask { character, lease, tag, body, .. }) = envelope.decode()
@@ -182,7 +186,7 @@ impl Realm {
         }
         if now_us >= self.chores_due_us {
             self.chores_due_us = now_us + CHORES_US;
-            self.round.extend([Task::Erase, Task::Prune]);
+            self.round.extend([Task::Erase, Task::Expire, Task::Prune]);
         }
         if self.backlog.is_urgent() || now_us >= self.saves_due_us {
             let mut weight = 0;

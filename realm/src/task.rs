@@ -2,11 +2,11 @@
 
 use throng_codec::messages::{Give, Outcome};
 use throng_codec::{Envelope, Message, Reader, Refusal, Wire};
-use throng_core::realm::{Dismissal, Enter, Order, OrderKind, Save};
+use throng_core::realm::{Dismissal, Enter, Mark, Order, OrderKind, Save};
 
 use crate::desk::{Decided, Desk, Stop, gather};
 use crate::limits::{ERASURES_PER_ROUND, HEAVY_TASK};
-use crate::{Answer, Refused, Request, Stats, characters, gifts, ledger, rows, stays};
+use crate::{Answer, Refused, Request, Stats, characters, gifts, ledger, marks, rows, stays};
 
 pub(crate) enum Task {
     /// With the number under which it is answered.
@@ -21,7 +21,11 @@ pub(crate) enum Task {
         request: u64,
         body: Vec<u8>,
     },
+    Remember(marks::Instance, Mark),
+    /// For that shard.
+    Recall(u8, marks::Instance),
     Erase,
+    Expire,
     Prune,
 }
 
@@ -56,7 +60,7 @@ impl Task {
         match *self {
             Self::Request(ticket, _) => results.answers.push((ticket, Err(refused))),
             Self::Save(_) => results.stats.saves_refused += 1,
-            Self::Erase | Self::Prune => {}
+            Self::Remember(..) | Self::Recall(..) | Self::Erase | Self::Expire | Self::Prune => {}
             Self::Enter(Enter { character, lease, .. }) => {
                 let kind = OrderKind::Dismiss { lease: lease + 1, cause: Dismissal::Replaced };
                 return Some(Order { character, kind });
@@ -113,6 +117,9 @@ impl Task {
                 let transaction = gifts::give(desk, character, lease, &gift)?;
                 desk.order(character, outcome(lease, Outcome::new(request, transaction, None)));
             }
+            Self::Remember(instance, mark) => marks::remember(desk, instance, *mark)?,
+            Self::Recall(shard, instance) => marks::recall(desk, *shard, instance)?,
+            Self::Expire => results.chores_remain |= marks::expire(desk)?,
             Self::Erase => {
                 let due = desk.due(rows::Character::ERASE_AT, ERASURES_PER_ROUND)?;
                 let erased =

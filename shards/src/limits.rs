@@ -109,8 +109,14 @@ pub(crate) const SPAWNS_PER_TICK: usize = 256;
 /// The creatures that it checks for being still there in one tick.
 pub(crate) const MUSTERS_PER_TICK: usize = 16 * SPAWNS_PER_TICK;
 
-/// How often a sector's missing creatures are replaced.
-pub(crate) const RESPAWN_S: u64 = 5;
+/// The time from one look for missing creatures to the next. It is short if one is due back.
+pub(crate) const MUSTER_MS: RangeInclusive<u64> = 500..=5000;
+
+/// Creatures are awake this far beyond a player's view.
+pub(crate) const WAKING_MARGIN_M: f32 = 16.0;
+
+/// After a reload, the rules look at all entities within this time, and at any that acts at once.
+pub(crate) const RELOAD_SPREAD_MS: u64 = 500;
 
 /// How often in one tick forwarded datagrams are posted.
 pub(crate) const FORWARD_POSTS_PER_TICK: u64 = 8;

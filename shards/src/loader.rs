@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crossbeam::queue::ArrayQueue;
 use fastrand::Rng;
-use throng_core::{Destination, Game, Instance, MapId, Sector};
+use throng_core::{Destination, Game, Instance, MapId, Rulebook, Sector};
 
 use crate::lanes::JourneyId;
 use crate::limits::LOADER_ORDERS;
@@ -24,7 +24,7 @@ pub(crate) enum Delivery {
 }
 
 struct Queues {
-    orders: ArrayQueue<Order>,
+    orders: ArrayQueue<(Order, Arc<Rulebook>)>,
     deliveries: ArrayQueue<Delivery>,
 }
 
@@ -38,12 +38,12 @@ pub(crate) struct Supply {
 }
 
 impl Supply {
-    pub fn order_sector(&mut self, instance: Instance, sector: [u16; 2]) -> bool {
-        self.order(Order::Sector(instance, sector))
+    pub fn order_sector(&mut self, instance: Instance, sector: [u16; 2], rulebook: &Arc<Rulebook>) -> bool {
+        self.order(Order::Sector(instance, sector), rulebook)
     }
 
-    pub fn order_place(&mut self, journey: JourneyId, to: Destination) -> bool {
-        self.order(Order::Place(journey, to))
+    pub fn order_place(&mut self, journey: JourneyId, to: Destination, rulebook: &Arc<Rulebook>) -> bool {
+        self.order(Order::Place(journey, to), rulebook)
     }
 
     pub fn take(&mut self) -> Option<Delivery> {
@@ -53,9 +53,9 @@ impl Supply {
         Some(delivery)
     }
 
-    fn order(&mut self, order: Order) -> bool {
+    fn order(&mut self, order: Order, rulebook: &Arc<Rulebook>) -> bool {
         let outstanding = &mut self.outstanding[usize::from(matches!(order, Order::Place(..)))];
-        let taken = *outstanding < LOADER_ORDERS && self.queues.orders.push(order).is_ok();
+        let taken = *outstanding < LOADER_ORDERS && self.queues.orders.push((order, Arc::clone(rulebook))).is_ok();
         *outstanding += usize::from(taken);
         taken
     }
@@ -67,8 +67,8 @@ pub struct Loader {
     game: Arc<Game>,
     shards: Vec<Arc<Queues>>,
     /// Each with whether it has been in use since the last sweep. A sector stays here for longer
-    /// than any shard holds it, so no tick has to free one.
-    sectors: BTreeMap<(MapId, [u16; 2]), (Arc<Sector>, bool)>,
+    /// than any shard holds it, so no tick has to free one. The key ends in the content's version.
+    sectors: BTreeMap<(MapId, [u16; 2], u64), (Arc<Sector>, bool)>,
     sweep_us: u64,
     random: Rng,
 }
@@ -101,8 +101,8 @@ impl Loader {
         }
         let mut worked = false;
         for shard in 0..self.shards.len() {
-            let Some(order) = self.shards[shard].orders.pop() else { continue };
-            let delivery = self.carry_out(order);
+            let Some((order, rulebook)) = self.shards[shard].orders.pop() else { continue };
+            let delivery = self.carry_out(order, &rulebook);
             let delivered = self.shards[shard].deliveries.push(delivery);
             assert!(delivered.is_ok(), "a shard orders no more than it has room for");
             worked = true;
@@ -115,10 +115,10 @@ impl Loader {
         self.sectors.len()
     }
 
-    fn carry_out(&mut self, order: Order) -> Delivery {
+    fn carry_out(&mut self, order: Order, rulebook: &Rulebook) -> Delivery {
         let mut load = |map, at| {
-            let made = || (Arc::new(self.game.level(map).load(at)), true);
-            let (sector, used) = self.sectors.entry((map, at)).or_insert_with(made);
+            let made = || (Arc::new(self.game.level(map).load(at, rulebook)), true);
+            let (sector, used) = self.sectors.entry((map, at, rulebook.version())).or_insert_with(made);
             *used = true;
             Arc::clone(sector)
         };

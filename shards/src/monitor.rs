@@ -1,19 +1,20 @@
 //! How other threads watch and steer a shard without ever making it wait.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Body, EntityId};
-use throng_core::{Action, Fault, Instance, Kind};
+use throng_core::{Action, Fault, Instance, Kind, Rulebook};
 use throng_netio::DropReason;
 
 use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
 
 macro_rules! counters {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// A number that a shard publishes. The first eleven are levels, and the others only grow.
+        /// A number that a shard publishes. The first thirteen are levels, and the others only grow.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Counter {
@@ -47,6 +48,8 @@ counters! {
     Absent "absent",
     /// The entities that it owns.
     Entities "entities",
+    /// Those of them that sleep, alone or with their instance.
+    Asleep "asleep",
     /// The entities of other shards that it mirrors.
     Ghosts "ghosts",
     /// The instances that it hosts whole.
@@ -57,6 +60,8 @@ counters! {
     Shedding "shedding",
     /// The ticks for which it has been waiting for the loader to deliver anything.
     LoaderSilence "loader_silence",
+    /// The tick from which the last reload has held.
+    ReloadTick "reload_tick",
     /// Ticks in which it shed anything, or that it skipped.
     ShedTicks "shed_ticks",
     /// Ticks that it skipped because it was too far behind the clock.
@@ -83,6 +88,12 @@ counters! {
     ActionsApplied "actions_applied",
     /// Actions whose target no longer existed.
     ActionsMissed "actions_missed",
+    /// Damage dealt, in hits.
+    Hits "hits",
+    /// Players and creatures that have died.
+    Deaths "deaths",
+    /// Shares of a kill that players have got.
+    Rewards "rewards",
     /// Datagrams taken from the socket.
     DatagramsIn "datagrams_in",
     /// Their bytes.
@@ -162,6 +173,8 @@ pub struct Sighting {
     pub body: Body,
     /// Where it looks.
     pub yaw: u16,
+    /// No player is near it.
+    pub is_asleep: bool,
 }
 
 /// The entities that one shard owned at the end of one tick.
@@ -211,6 +224,7 @@ pub struct Monitor {
     pub(crate) census_wanted: ArrayQueue<Census>,
     pub(crate) census_taken: ArrayQueue<Census>,
     pub(crate) actions: ArrayQueue<Action>,
+    pub(crate) reloads: ArrayQueue<(u64, Arc<Rulebook>)>,
     pub(crate) incidents: ArrayQueue<Incident>,
     pub(crate) creatures_resting: AtomicBool,
     pub(crate) saves_paused: AtomicBool,
@@ -230,6 +244,7 @@ impl Monitor {
             census_wanted: ArrayQueue::new(1),
             census_taken: ArrayQueue::new(1),
             actions: ArrayQueue::new(OUTSIDE_ACTIONS),
+            reloads: ArrayQueue::new(1),
             incidents: ArrayQueue::new(INCIDENTS),
             creatures_resting: AtomicBool::new(false),
             saves_paused: AtomicBool::new(false),
@@ -270,6 +285,12 @@ impl Monitor {
     #[must_use]
     pub fn act(&self, action: Action) -> bool {
         self.actions.push(action).is_ok()
+    }
+
+    /// Has the shard follow other content from `tick` on, or from the next if that has passed. It must
+    /// have the game's terrain. Keep the old rulebook until the shard has let go of it, so that no tick frees it.
+    pub fn reload(&self, tick: u64, rulebook: Arc<Rulebook>) {
+        self.reloads.force_push((tick, rulebook));
     }
 
     /// The oldest incident that has not been taken.

@@ -8,6 +8,7 @@
 //! | `look` | [`Look`] | |
 //! | `target` | u64 | The entity that it attacks or casts at |
 //! | `bond` | u64 | A pet's master, or a player's rival in a duel |
+//! | `discretion` | u8 | By how many percent nearer it must be for creatures to attack it |
 //! | `casting` | [`Key`] | The spell that it casts, or the object that it uses |
 //! | `conditions` | 4 × [`Key`] | Its newest conditions, a mount first |
 //! | `cue` | [`Cue`] | |

@@ -70,4 +70,10 @@ pub struct PackedState(pub [u32; 4]);
 impl PackedState {
     /// The bytes of each group that are sent.
     pub(super) const GROUP_BYTES: [usize; 4] = [4, 3, 3, 3];
+
+    /// In quanta.
+    #[inline]
+    pub fn height(&self) -> i32 {
+        (self.0[1] << 8).cast_signed() >> 8
+    }
 }

@@ -66,7 +66,7 @@ impl Rulebook {
 
     /// Whether anything on a map has marks that outlast a run.
     pub fn has_persistent_spawns(&self, map: MapId) -> bool {
-        self.sheet(map).spawns.iter().any(|spawn| spawn.is_persistent)
+        self.sheet(map).is_persistent
     }
 
     /// Where a place is, in the shared instance of its map.

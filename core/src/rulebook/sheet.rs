@@ -42,6 +42,8 @@ struct Areas {
 pub(crate) struct MapSheet {
     pub key: Key,
     pub spawns: Vec<Spawn>,
+    /// Any of those is.
+    pub is_persistent: bool,
     areas: FxHashMap<[u16; 2], Areas>,
 }
 
@@ -66,7 +68,7 @@ impl MapSheet {
             cells.sectors().for_each(|at| areas.entry(at).or_default().zones.push((Key(zone.key), cells)));
         }
         areas.values_mut().for_each(|areas| areas.zones.sort_by_key(|(_, cells)| cells.count()));
-        Self { key, spawns, areas }
+        Self { key, is_persistent: spawns.iter().any(|spawn| spawn.is_persistent), spawns, areas }
     }
 
     pub fn has_areas(&self) -> bool {

@@ -157,7 +157,7 @@ impl Actor<'_, '_> {
         let Self { id, kind, .. } = *self;
         let hidden_by = self.world.entities.sights()[self.row].hidden_by;
         let (status, bond, target) = (self.status(), self.bond(), self.target());
-        Presence { id, position: self.position(), hidden_by, kind, status, bond, target }
+        Presence { id, position: self.position(), hidden_by, kind, status, bond, target, discretion: self.discretion() }
     }
 
     fn can_see(&self, other: &Presence) -> bool {

@@ -66,11 +66,12 @@ macro_rules! parts {
 }
 
 parts! {
-    // A `Presence` reads the first three, and a shard finds `barrier` by its name.
+    // A `Presence` reads the first four, and a shard finds `barrier` by its name.
     replicated {
         status set_status: Status = Public,
         bond set_bond: EntityId = Public,
         target set_target: EntityId = Public,
+        discretion set_discretion: u8 = Public,
         look set_look: Look = Public,
         casting set_casting: Key = Public,
         conditions set_conditions: [Key; 4] = Public,

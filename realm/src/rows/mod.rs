@@ -5,7 +5,7 @@ mod sheet;
 
 pub use self::schema::TABLES;
 pub(crate) use self::schema::{
-    Account, Balance, Character, Head, Holder, Item, Move, Save, Transaction,
+    Account, Balance, Character, Head, Holder, Item, Mark, Move, Save, Transaction,
 };
 pub(crate) use self::sheet::{Sheet, Slot};
 

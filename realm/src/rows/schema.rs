@@ -125,6 +125,15 @@ tables! {
         saved_at: u64,
     }
 
+    /// A creature that is dead, or an object that is open or spent.
+    struct Mark in "marks" key 2, index ERASE_AT erase_at {
+        /// The map's name, a slash, and the copy.
+        instance: String,
+        placement: u64,
+        until_ms: u64,
+        erase_at: u64,
+    }
+
     /// Anybody who has given or taken anything.
     struct Holder in "holders" key 1 {
         holder: String,

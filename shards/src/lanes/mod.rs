@@ -71,7 +71,7 @@ impl Batch for Sure {
     fn new() -> Self {
         Self {
             passages: Vec::with_capacity(USUAL_HANDOFFS),
-            components: Vec::with_capacity(USUAL_HANDOFFS * 128),
+            components: Vec::with_capacity(USUAL_HANDOFFS * 2048),
             claims: Vec::new(),
             for_realm: Vec::new(),
             notices: Vec::with_capacity(USUAL_HANDOFFS),

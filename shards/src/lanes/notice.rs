@@ -2,6 +2,7 @@
 
 use throng_codec::{ConnectionId, EntityId};
 use throng_core::Instance;
+use throng_core::realm::Mark;
 
 /// Names one player's stay, from its first knock until its last connection has ended. Each shard
 /// numbers its own.
@@ -35,6 +36,8 @@ pub(crate) enum Notice {
         sector: [u16; 2],
         wanted: bool,
     },
+    /// To a placement's keeper, with whether it goes on to the realm.
+    Marked(Instance, Mark, bool),
     Steward(ToSteward),
     /// From the steward: the player may enter the world.
     Enter(Pass),

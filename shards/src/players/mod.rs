@@ -123,13 +123,11 @@ impl Players {
         }
     }
 
-    /// Makes a character wait, until `until_us` unless it waits already. Returns that time.
-    pub fn set_absent(&mut self, row: usize, until_us: u64) -> u64 {
+    /// Makes a character wait.
+    pub fn set_absent(&mut self, row: usize, until_us: u64) {
         let persona = self.sessions[row].persona.as_mut().expect("only characters wait");
-        self.absent += usize::from(persona.absent_until_us.is_none());
-        let until_us = *persona.absent_until_us.get_or_insert(until_us);
+        self.absent += usize::from(persona.absent_until_us.replace(until_us).is_none());
         (self.due_us[row], self.snapshot_ticks[row]) = (until_us, u64::MAX);
-        until_us
     }
 
     /// Removes a player by moving the last one into its row. Its datagrams then go by `route`.

@@ -25,6 +25,8 @@ pub(crate) struct Persona {
     pub letters: u64,
     /// The connection has ended, and the body waits for another until then.
     pub absent_until_us: Option<u64>,
+    /// It stays until then in any case, because it was in a fight.
+    pub exposed_until_us: u64,
     /// The body is not to wait.
     pub is_retired: bool,
 }

@@ -1,6 +1,7 @@
 //! The public components of every entity in the scene, with the tick in which each last changed.
 
 use throng_codec::Writer;
+use throng_codec::play::Barrier;
 use throng_codec::snapshot::write_field;
 use throng_core::{Audience, Components, Field};
 
@@ -9,6 +10,7 @@ use super::is_after;
 pub(super) struct PublicFields {
     fields: Vec<Field>,
     pub stride: usize,
+    barrier_offset: usize,
     values: Vec<u8>,
     changed: Vec<u32>,
 }
@@ -17,7 +19,8 @@ impl PublicFields {
     pub fn new(components: &Components) -> Self {
         let fields: Vec<_> = components.seen_by(Audience::Public).cloned().collect();
         let stride = fields.iter().map(|field| field.bytes).sum();
-        Self { fields, stride, values: Vec::new(), changed: Vec::new() }
+        let barrier_offset = fields.iter().take_while(|field| field.name != "barrier").map(|field| field.bytes).sum();
+        Self { fields, stride, barrier_offset, values: Vec::new(), changed: Vec::new() }
     }
 
     pub fn add_row(&mut self) {
@@ -30,10 +33,9 @@ impl PublicFields {
         &self.values[replica * self.stride..][..self.stride]
     }
 
-    pub fn value(&self, replica: usize, number: u8) -> Option<&[u8]> {
-        let place = self.fields.iter().position(|field| field.number == number)?;
-        let offset: usize = self.fields[..place].iter().map(|field| field.bytes).sum();
-        Some(&self.row(replica)[offset..][..self.fields[place].bytes])
+    #[inline]
+    pub fn barrier(&self, replica: usize) -> Barrier {
+        bytemuck::pod_read_unaligned(&self.row(replica)[self.barrier_offset..][..size_of::<Barrier>()])
     }
 
     /// Takes each field's value from `read`, which gets its offset in a row. Says whether any
@@ -62,15 +64,18 @@ impl PublicFields {
         any
     }
 
-    /// Writes the fields that changed after `baseline`, or all of them without one.
-    pub fn write(&self, replica: usize, baseline: Option<u32>, writer: &mut Writer<'_>) {
+    /// Writes the fields that changed after `baseline`, or all of them without one. An entity that
+    /// enters a view starts with zero in the sparse ones.
+    pub fn write(&self, replica: usize, baseline: Option<u32>, enters: bool, writer: &mut Writer<'_>) {
         let mut rest = self.row(replica);
         for (field, &changed) in
             self.fields.iter().zip(&self.changed[replica * self.fields.len()..])
         {
             let value;
             (value, rest) = rest.split_at(field.bytes);
-            if baseline.is_none_or(|baseline| is_after(changed, baseline)) {
+            if baseline.is_none_or(|baseline| is_after(changed, baseline))
+                && !(enters && field.is_sparse && value.iter().all(|&byte| byte == 0))
+            {
                 write_field(writer, field.number, value);
             }
         }

@@ -5,10 +5,12 @@
 //! snapshot that the client acknowledged. An update is the parts that changed after that tick.
 
 mod fields;
+mod history;
 mod interest;
 mod scene;
 mod slots;
 mod snapshot;
+mod surroundings;
 mod view;
 
 pub(crate) use interest::Interest;

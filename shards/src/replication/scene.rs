@@ -5,12 +5,14 @@
 
 use rustc_hash::FxHashMap;
 use throng_codec::EntityId;
-use throng_codec::quantise::{metres, quanta_to_metres, units};
+use throng_codec::play::Barrier;
+use throng_codec::quantise::{QUANTA_PER_METRE, UNITS_PER_METRE, metres, quanta_to_metres, units};
 use throng_codec::snapshot::{PackedState, State};
 use throng_core::{Entities, Game, Grid, Handle};
 use wide::u32x4;
 
 use super::fields::PublicFields;
+use super::history::History;
 use crate::Region;
 use crate::limits::GHOST_LIFETIME_S;
 
@@ -23,6 +25,15 @@ pub(crate) struct Ghost {
     pub(super) position: [f32; 2],
     pub(super) id: EntityId,
     pub(super) hidden_by: u32,
+}
+
+impl Ghost {
+    /// In units.
+    #[inline]
+    pub(super) fn feet(&self) -> [i32; 3] {
+        let [x, y] = self.position.map(|at| (at * UNITS_PER_METRE as f32) as i32);
+        [x, y, self.state.height() * (UNITS_PER_METRE / QUANTA_PER_METRE)]
+    }
 }
 
 /// All that an update is made from, in one cache line.
@@ -81,13 +92,17 @@ pub(crate) struct Scene {
     pub(super) fields: PublicFields,
     pub(super) grid: Grid,
     pub(super) tick: u64,
+    pub(super) history: History,
+    /// The replicas that have a barrier, and whether that is news.
+    barred: Vec<u32>,
+    has_new_barriers: bool,
     area: Region,
     next_area: Region,
     sources: Vec<Source>,
     vacant: Vec<u32>,
     by_id: FxHashMap<EntityId, u32>,
     by_handle: Vec<Owned>,
-    tick_hz: u16,
+    pub(super) tick_hz: u16,
 }
 
 impl Scene {
@@ -105,6 +120,9 @@ impl Scene {
             fields,
             grid,
             tick: 0,
+            history: History::new(tick_hz),
+            barred: Vec::new(),
+            has_new_barriers: false,
             area,
             next_area: area,
             sources,
@@ -129,10 +147,10 @@ impl Scene {
         self.next_area = area;
     }
 
-    /// Encodes the shard's own entities, expires ghosts, and sorts everything into the grid.
+    /// Encodes the shard's own entities that are awake, expires ghosts, and sorts everything into the grid.
     pub fn publish(&mut self, entities: &Entities) {
         let now = self.tick as u32;
-        for (row, (handle, &id)) in entities.handles().iter().zip(entities.ids()).enumerate() {
+        for (row, (handle, &id)) in entities.handles().iter().zip(entities.ids()).enumerate().skip(entities.awake().start) {
             let revision = entities.revisions()[row];
             let known = self
                 .by_handle
@@ -155,7 +173,7 @@ impl Scene {
             self.replicas[index].show(&shown, now, now);
         }
 
-        if self.len() > entities.len() {
+        if self.len() > entities.awake().len() {
             let oldest = self.tick.saturating_sub(GHOST_LIFETIME_S * u64::from(self.tick_hz));
             for index in 0..self.sources.len() {
                 if matches!(self.sources[index], Source::Ghost { tick, .. } if tick < oldest) {
@@ -171,6 +189,7 @@ impl Scene {
             .zip(&self.sources)
             .filter(|(_, source)| **source != Source::Vacant);
         self.grid.rebuild(present.map(|((index, replica), _)| (index, replica.shown.position)));
+        self.history.record(self.tick, &self.replicas);
     }
 
     /// Takes on an entity that is new here, or whose components may have changed.
@@ -184,7 +203,28 @@ impl Scene {
         if self.fields.update(index, now, |field, _| entities.field(row, field)) {
             self.replicas[index].fields_changed = now;
         }
+        self.note_barrier(index, self.fields.barrier(index) != Barrier::default());
         index
+    }
+
+    fn note_barrier(&mut self, index: usize, is_barred: bool) {
+        let place = self.barred.iter().position(|&barred| barred as usize == index);
+        self.has_new_barriers |= is_barred != place.is_some();
+        match place {
+            None if is_barred => self.barred.push(index as u32),
+            Some(place) if !is_barred => _ = self.barred.swap_remove(place),
+            _ => {}
+        }
+    }
+
+    /// All barriers, if any has come or gone since the last call.
+    pub fn take_barriers(&mut self) -> Option<impl Iterator<Item = throng_movement::Barrier>> {
+        let is_news = std::mem::take(&mut self.has_new_barriers);
+        let barrier = |&index: &u32| {
+            let Barrier { at, size, .. } = self.fields.barrier(index as usize);
+            throng_movement::Barrier::new(at, size, self.replicas[index as usize].shown.feet()[2])
+        };
+        is_news.then(|| self.barred.iter().map(barrier))
     }
 
     /// A published entity as a ghost, with its public fields.
@@ -208,6 +248,9 @@ impl Scene {
                 if self.fields.update(index, now, |field, offset| &fields[offset..][..field.bytes])
                 {
                     self.replicas[index].fields_changed = now;
+                }
+                if self.replicas[index].fields_changed == now {
+                    self.note_barrier(index, self.fields.barrier(index) != Barrier::default());
                 }
             }
         }
@@ -233,12 +276,11 @@ impl Scene {
 
     /// In units.
     pub fn ghost_positions(&self) -> impl Iterator<Item = [i32; 2]> {
-        let ghosts = self
-            .sources
-            .iter()
-            .zip(&self.replicas)
-            .filter(|(source, _)| matches!(source, Source::Ghost { .. }));
-        ghosts.map(|(_, replica)| replica.shown.position.map(units))
+        self.ghosts().map(|index| self.replicas[index].shown.position.map(units))
+    }
+
+    pub(super) fn ghosts(&self) -> impl Iterator<Item = usize> {
+        (0..self.sources.len()).filter(|&index| matches!(self.sources[index], Source::Ghost { .. }))
     }
 
     /// Forgets an entity that has left the zone.
@@ -253,12 +295,13 @@ impl Scene {
                 self.by_handle[handle] = Owned::default();
             }
             self.vacant.push(index);
+            self.note_barrier(index as usize, false);
         }
     }
 
-    /// An entity's value of a public field.
-    pub fn public_field(&self, id: EntityId, field: u8) -> Option<&[u8]> {
-        self.fields.value(self.find(id)? as usize, field)
+    #[inline]
+    pub(super) fn is_occupied(&self, index: usize) -> bool {
+        self.sources[index] != Source::Vacant
     }
 
     #[inline]
@@ -266,17 +309,17 @@ impl Scene {
         self.by_handle[handle.index()].replica
     }
 
-    pub(super) fn find(&self, id: EntityId) -> Option<u32> {
+    pub(super) fn index_of(&self, id: EntityId) -> Option<u32> {
         self.by_id.get(&id).copied()
     }
 
     fn source_of(&self, id: EntityId) -> Option<Source> {
-        Some(self.sources[self.find(id)? as usize])
+        Some(self.sources[self.index_of(id)? as usize])
     }
 
     #[inline]
     fn find_or_add(&mut self, id: EntityId) -> usize {
-        self.find(id).unwrap_or_else(|| self.add(id)) as usize
+        self.index_of(id).unwrap_or_else(|| self.add(id)) as usize
     }
 
     fn add(&mut self, id: EntityId) -> u32 {
@@ -293,6 +336,7 @@ impl Scene {
             Replica { changed: [now; 4], fields_changed: now, ..Replica::default() };
         self.sources[index as usize] = Source::Ghost { owner: 0, tick: 0 };
         self.by_id.insert(id, index);
+        self.history.forget(index as usize);
         index
     }
 }

@@ -194,7 +194,7 @@ fn write_with_fields(
                 shown.id.write(writer);
             }
             let baseline = (entry.forced == 0).then_some(entry.baseline);
-            writer.prefixed_with(|writer| scene.fields.write(index, baseline, writer));
+            writer.prefixed_with(|writer| scene.fields.write(index, baseline, parts.0 & Parts::ENTER != 0, writer));
         }
     });
     fits && begun

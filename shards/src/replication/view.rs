@@ -135,7 +135,7 @@ impl View {
     /// the old shard's, so each entity is sent whole once.
     pub fn rebind(&mut self, scene: &Scene) {
         (self.pending, self.own_revision) = (0, None);
-        self.occupied.for_each(|slot| match scene.find(self.ids[slot]) {
+        self.occupied.for_each(|slot| match scene.index_of(self.ids[slot]) {
             Some(replica) => {
                 let forced = self.entries[slot].forced | Parts::STATE | Parts::FIELDS;
                 self.entries[slot] = Entry {

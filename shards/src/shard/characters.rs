@@ -41,6 +41,7 @@ impl Shard {
                         cause != Dismissal::Replaced,
                     );
                 }
+                OrderKind::Marks { map, copy, marks } => self.take_marks(&map, copy, &marks),
                 _ => {}
             }
         }

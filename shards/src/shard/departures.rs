@@ -37,9 +37,11 @@ impl Shard {
 
     /// For a player whose connection has closed. It is due again when its body has waited enough.
     pub(super) fn end_connection(&mut self, row: usize, now_us: u64) {
-        let until_us = now_us + u64::from(self.settings.resume_s) * 1_000_000;
-        if self.may_wait(row) && self.players.set_absent(row, until_us) > now_us {
-            return;
+        let (until_us, Seat { zone, handle }) = (self.stays_until_us(row, now_us), self.players.seats[row]);
+        if until_us > now_us {
+            return self.players.set_absent(row, until_us);
+        } else if zone != LOBBY {
+            self.run_in(zone, |world, context| world.see_off(context, handle));
         }
         let id = self.players.sessions[row].connection.id();
         // The home may have stopped already, and then asks for no new stay either.
@@ -51,16 +53,19 @@ impl Shard {
         self.let_go(id);
     }
 
-    fn may_wait(&self, row: usize) -> bool {
-        let (session, Seat { zone, handle }) =
-            (&self.players.sessions[row], self.players.seats[row]);
-        let is_final =
-            |close: Close| [CloseReason::LEFT, CloseReason::GAME_FAULT].contains(&close.reason);
-        session.persona.as_ref().is_some_and(|persona| !persona.is_retired)
-            && !session.connection.closed().is_some_and(is_final)
-            && zone != LOBBY
-            && self.zones[zone].world.entities.row(handle).is_some()
-            && self.stop_tick.is_none()
+    /// A character waits to be resumed, and one that was in a fight cannot get away by leaving.
+    fn stays_until_us(&mut self, row: usize, now_us: u64) -> u64 {
+        let (session, Seat { zone, handle }) = (&mut *self.players.sessions[row], self.players.seats[row]);
+        let world = &self.zones[zone].world;
+        let entity_row = world.entities.row(handle).filter(|_| zone != LOBBY && self.stop_tick.is_none());
+        let Some((persona, entity_row)) = session.persona.as_mut().zip(entity_row) else { return 0 };
+        if persona.absent_until_us.is_none() {
+            persona.exposed_until_us = now_us + 1000 * world.exposure_ms(&self.rulebook, entity_row);
+        }
+        let is_final = |close: Close| [CloseReason::LEFT, CloseReason::GAME_FAULT].contains(&close.reason);
+        let waits = !persona.is_retired && !session.connection.closed().is_some_and(is_final);
+        let resume_until_us = persona.absent_until_us.unwrap_or(now_us + u64::from(self.settings.resume_s) * 1_000_000);
+        persona.exposed_until_us.max(if waits { resume_until_us } else { 0 })
     }
 
     /// Takes a player out of the table, and its entity out of the game.

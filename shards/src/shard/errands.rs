@@ -26,7 +26,7 @@ impl Shard {
         match errand {
             Errand::AskName(asker) => {
                 let name = session.and_then(|session| session.persona.as_ref()?.name);
-                let name = name.or(players::Name::from(self.game.name_of(Kind::PLAYER)).ok())?;
+                let name = name.or(players::Name::from(self.rulebook.name_of(Kind::PLAYER)).ok())?;
                 return Some((asker, Errand::TellName(entity, name)));
             }
             Errand::TellName(named, name) => {
@@ -80,6 +80,7 @@ impl Shard {
         session.connection.attach(&mut self.host, self.index);
         self.welcome(&mut player, seat);
         self.seat_player(player, seat);
+        self.run_in(seat.zone, |world, context| world.greet(context, seat.handle));
         self.counts[Counter::Resumes] += 1;
     }
 }

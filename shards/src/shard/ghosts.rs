@@ -13,6 +13,9 @@ impl Shard {
             let id = self.zones.awake()[index];
             let Zone { scene, world, .. } = &mut self.zones[id];
             scene.publish(&world.entities);
+            if let Some(barriers) = scene.take_barriers() {
+                world.land.set_barriers(barriers);
+            }
         }
     }
 
@@ -25,12 +28,13 @@ impl Shard {
             let Zone { world, scene, frontier: Some(frontier), .. } = &mut self.zones[id] else {
                 continue;
             };
-            let (positions @ [xs, ys], mut mirrored) = (world.entities.motion().positions(), 0);
+            let (awake, mut mirrored) = (world.entities.awake(), 0);
+            let positions @ [xs, ys] = world.entities.motion().positions().map(|column| &column[awake.clone()]);
             for (shard, sight) in frontier.onlookers(Region::around(positions)) {
                 mirrored |= 1 << shard;
                 let Some(batch) = self.peers[shard].lossy.outlet.batch() else { continue };
                 let before = batch.ghosts.len();
-                for ((&x, &y), &handle) in xs.iter().zip(ys).zip(world.entities.handles()) {
+                for ((&x, &y), &handle) in xs.iter().zip(ys).zip(&world.entities.handles()[awake.clone()]) {
                     if sight.contains(x, y) {
                         let (ghost, fields) = scene.ghost_of(handle);
                         batch.ghosts.push(*ghost);

@@ -29,14 +29,12 @@ impl Shard {
         let (home, mut sight) = (frontier.home(), frontier.least_sight());
         let (heartland, mut any_left_behind) = (home.grown(-frontier.layout().blur_units()), false);
         // Backwards, because removing a row moves the last one into it.
-        let mut end = self.zones[id].world.entities.len();
+        let std::ops::Range { start, mut end } = self.zones[id].world.entities.awake();
         loop {
             let (zone, entities) = (&self.zones[id], &self.zones[id].world.entities);
             let [xs, ys] = entities.motion().positions().map(|column| &column[..end]);
-            let Some(row) = xs.iter().zip(ys).rposition(|(&x, &y)| !heartland.contains(x, y))
-            else {
-                break;
-            };
+            let outside = xs[start..].iter().zip(&ys[start..]).rposition(|(&x, &y)| !heartland.contains(x, y));
+            let Some(row) = outside.map(|offset| start + offset) else { break };
             end = row;
             let (entity, handle, position) =
                 (entities.ids()[row], entities.handles()[row], [xs[row], ys[row]]);
@@ -129,6 +127,7 @@ impl Shard {
             zone.tickets += u64::from(zone.frontier.is_none());
             let seat =
                 Seat { zone: id, handle: zone.world.entities.arrive(&traveller, &mut components) };
+            zone.world.rouse(seat.handle);
             self.directory.arrive(traveller.id, seat, moves);
             self.keep_terrain_around(seat, player.is_some());
 
@@ -140,6 +139,10 @@ impl Shard {
                 player.view.rebind(&self.zones[id].scene);
             }
             self.seat_player(player, seat);
+            if is_journey {
+                self.survey_soon(id);
+                self.run_in(id, |world, context| world.land(context, seat.handle));
+            }
         }
         batch.components.clear();
     }

@@ -98,6 +98,7 @@ impl Shard {
         }
         let mut desk = Desk {
             now_us,
+            rulebook: &self.rulebook,
             zones: &mut self.zones,
             seat: &self.players.seats[row],
             counts: &mut self.counts,

@@ -66,6 +66,7 @@ impl Shard {
                 player: (kinds[row] == Kind::PLAYER).then_some(players[row]),
                 body: entities.motion().body(row),
                 yaw: entities.inputs()[row].yaw,
+                is_asleep: !entities.awake().contains(&row),
             }));
         }
         self.monitor.census_taken.force_push(census);
@@ -75,13 +76,14 @@ impl Shard {
         let (lobby, zones) = (&self.zones[LOBBY], &self.zones);
         let regions = || zones.regions().iter().map(|&id| &zones[id]);
         let ghosts =
-            regions().map(|zone| zone.scene.len().saturating_sub(zone.world.entities.len()));
+            regions().map(|zone| zone.scene.len().saturating_sub(zone.world.entities.awake().len()));
         let levels = [
             (Counter::Players, self.players.len() - lobby.players),
             (Counter::Queued, lobby.players),
             (Counter::Characters, self.players.characters),
             (Counter::Absent, self.players.absent),
             (Counter::Entities, zones.entities()),
+            (Counter::Asleep, zones.sleepers()),
             (Counter::Ghosts, ghosts.sum()),
             (Counter::Instances, zones.instances()),
             (Counter::Sectors, zones.awake().iter().map(|&id| zones[id].sectors.len()).sum()),

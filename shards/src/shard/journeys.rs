@@ -99,7 +99,7 @@ impl Shard {
         };
         let (id, instance) = (JourneyId { entity, serial: journey.serial }, journey.to.instance);
         let is_seamless = self.game.is_seamless(instance);
-        if journey.place == Query::Unasked && self.supply.order_place(id, journey.to) {
+        if journey.place == Query::Unasked && self.supply.order_place(id, journey.to, &self.rulebook) {
             journey.place = Query::Asked;
         }
         if journey.host == Query::Unasked && !is_seamless && self.peers.keeps_up(STEWARD) {

@@ -145,7 +145,7 @@ impl Shard {
             *entity,
             tick_hz,
             tick_hz / self.settings.snapshot_hz,
-            game.physics,
+            *level.physics(),
             level.name(),
             level.outline().cells(),
             level.outline().cell_shift(),

@@ -2,6 +2,7 @@
 //! datagrams come out. This file is the tick; each of its phases has a file of its own.
 
 mod characters;
+mod content;
 mod departures;
 mod endings;
 mod errands;
@@ -16,6 +17,7 @@ mod report;
 mod requests;
 mod rings;
 mod saves;
+mod sleep;
 mod steering;
 mod streaming;
 mod transmit;
@@ -25,7 +27,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use throng_codec::EntityId;
-use throng_core::{Game, Ids, Instance, MapId};
+use throng_core::{Game, Ids, Instance, MapId, Marshal, Navigator, Rulebook};
 use throng_netio::{Gate, Host};
 
 use self::journeys::Journeys;
@@ -54,6 +56,10 @@ pub struct Shard {
     index: u8,
     settings: Settings,
     game: Arc<Game>,
+    rulebook: Arc<Rulebook>,
+    /// The next one, and the tick from which it holds.
+    reload: Option<(u64, Arc<Rulebook>)>,
+    navigator: Navigator,
     ids: Ids,
     zones: Zones,
     directory: Directory,
@@ -77,6 +83,8 @@ pub struct Shard {
     handoff_room: usize,
     governor: Governor,
     steward: Option<Box<Steward>>,
+    /// Only that of its home shard has anything to do.
+    marshal: Marshal,
     counts: Counts,
     monitor: Arc<Monitor>,
     census: Option<Census>,
@@ -133,6 +141,10 @@ impl Shard {
             handoff_room: 0,
             governor: Governor::default(),
             steward: (index == STEWARD).then(|| Steward::new(&game, &settings).into()),
+            marshal: Marshal::default(),
+            rulebook: Arc::clone(game.rulebook()),
+            reload: None,
+            navigator: Navigator::default(),
             counts: Counts::new(),
             monitor: Arc::new(Monitor::new()),
             census: None,
@@ -151,6 +163,7 @@ impl Shard {
         let busy = self.governor.observe(now_us, self.lag_us(now_us));
         let earned_ticks = self.advance_clock(now_us);
         self.begin_tick(unix_s);
+        self.follow_reload();
         self.read_rings(now_us);
         self.take_deliveries();
         self.take_orders();
@@ -159,6 +172,7 @@ impl Shard {
         self.stream_sectors();
         self.apply_inputs(earned_ticks);
         self.step_worlds();
+        self.run_marshal();
         self.save_due();
         self.advance_journeys(now_us);
         self.take_census();
@@ -239,6 +253,7 @@ impl Shard {
     fn begin_tick(&mut self, unix_s: u64) {
         self.counts[Counter::ShedTicks] += u64::from(self.governor.shed != Shed::Nothing);
         self.gate.set_unix_time(unix_s);
+        self.navigator.begin_tick();
         if self.stop_tick.is_none() && self.monitor.stopping.load(Relaxed) {
             // A few ticks let players who were between two shards arrive, and be told too.
             self.stop_tick = self.clock_tick.map(|tick| tick + 4);

@@ -5,7 +5,7 @@
 //! shard that it last heard of, until the parcel catches up or the home knows that it never will.
 
 use throng_codec::EntityId;
-use throng_core::{Action, Ids};
+use throng_core::{Action, Ids, Marshal};
 
 use super::Shard;
 use crate::Counter;
@@ -39,6 +39,15 @@ impl Shard {
         self.parcels = parcels;
     }
 
+    pub(super) fn run_marshal(&mut self) {
+        self.marshal.step(&self.rulebook, self.game.tuning().time_ms(self.tick));
+        while self.action_room > 0
+            && let Some(action) = self.marshal.take_action()
+        {
+            self.dispatch(action, None);
+        }
+    }
+
     pub(super) fn dispatch(&mut self, action: Action, ghosts_owner: Option<u8>) {
         self.action_room -= 1;
         // A target that has only just been spawned here is listed by the next tick.
@@ -63,6 +72,12 @@ impl Shard {
             self.take_back(*player);
             return self.settle(parcel.origin);
         }
+        if let Content::Action(action) = &parcel.content
+            && (parcel.target, self.index) == (Marshal::ID, Ids::home(Marshal::ID))
+        {
+            self.marshal.apply(&self.rulebook, self.game.tuning().time_ms(self.tick), action);
+            return self.settle(parcel.origin);
+        }
         let Some(seat) = self.directory.seat(parcel.target) else {
             return self.pass_on(parcel, None);
         };
@@ -73,7 +88,7 @@ impl Shard {
         match parcel.content {
             Content::Action(_) if seat.zone == LOBBY => return self.miss(parcel),
             Content::Action(action) => {
-                self.run_in(seat.zone, |game, zone| zone.world.apply(game, seat.handle, &action));
+                self.run_in(seat.zone, |world, context| world.apply(context, seat.handle, &action));
                 self.counts[Counter::ActionsApplied] += 1;
             }
             Content::Errand(errand) => {

@@ -49,7 +49,7 @@ impl Shard {
 }
 
 fn weight(zone: &Zone) -> usize {
-    zone.world.entities.len() + (PLAYER_WEIGHT - 1) * zone.players
+    zone.world.entities.awake().len() + (PLAYER_WEIGHT - 1) * zone.players
 }
 
 /// Adds the anchors of entities at even steps of weight.
@@ -58,7 +58,7 @@ fn sample(zone: &Zone, samples: &mut Vec<[i32; 2]>) {
     let ([xs, ys], end) = (entities.motion().positions(), samples.len() + SAMPLES_PER_REGION);
     samples.reserve(SAMPLES_PER_REGION);
     let mut owed = total / 2;
-    for (row, &kind) in entities.column(zone.world.game.kind).iter().enumerate() {
+    for (row, &kind) in entities.column(zone.world.game.kind).iter().enumerate().skip(entities.awake().start) {
         owed += SAMPLES_PER_REGION * if kind == Kind::PLAYER { PLAYER_WEIGHT } else { 1 };
         while owed >= total && samples.len() < end {
             owed -= total;

@@ -4,11 +4,12 @@ use throng_codec::limits::MAX_REQUEST_BYTES;
 use throng_codec::messages::{
     Give, Name, NameRequest, Outcome, Ping, Pong, TerrainChunk, TerrainRequest,
 };
+use throng_codec::play::{Template, TemplateRequest};
 use throng_codec::quantise::units;
 use throng_codec::{
     Channel, DecodeError, EntityId, Envelope, Envelopes, Inputs, Message, Refusal, SymbolWriter,
 };
-use throng_core::Kind;
+use throng_core::{Kind, Rulebook, Surroundings};
 use throng_core::realm::Ask;
 use throng_movement::PLANE_BYTES;
 use throng_movement::limits::MAX_PLANES;
@@ -26,6 +27,7 @@ use crate::zone::{LOBBY, Seat, Zone, ZoneId, Zones};
 /// What answering one player needs.
 pub(super) struct Desk<'a> {
     pub now_us: u64,
+    pub rulebook: &'a Rulebook,
     pub zones: &'a mut Zones,
     pub seat: &'a Seat,
     pub counts: &'a mut Counts,
@@ -75,6 +77,7 @@ impl Desk<'_> {
                     && sender.message(channel, &Pong::new(payload)).is_ok()
             }
             Give::TAG => self.ask_realm(envelope.decode::<Give>()?.request, envelope, sender),
+            TemplateRequest::TAG => self.send_template(envelope.decode()?, sender),
             _ if self.seat.zone == LOBBY => false,
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
             NameRequest::TAG => self.send_name(envelope.decode()?, sender),
@@ -156,20 +159,26 @@ impl Desk<'_> {
         if !self.afford(0) || !self.view.holds(entity) {
             return false;
         }
-        let Zone { world, scene, .. } = &self.zones[self.seat.zone];
-        scene.public_field(entity, world.game.kind.number()).is_some_and(|kind| {
-            let kind = bytemuck::pod_read_unaligned::<Kind>(kind);
+        self.zones[self.seat.zone].scene.find(entity).is_some_and(|throng_core::Presence { kind, .. }| {
             // Only the shard that owns a player has its name.
             if kind == Kind::PLAYER {
                 let has_room = self.name_requests.len() < NAME_REQUESTS;
                 self.name_requests.extend(has_room.then_some((*self.entity, entity)));
                 return has_room;
             }
-            let name = world.game.name_of(kind);
+            let name = self.rulebook.name_of(kind);
             self.symbols
                 .send(name, |name| sender.message(Channel::Ordered, &Name::new(entity, name)))
                 .is_ok()
         })
+    }
+
+    fn send_template(&mut self, TemplateRequest { shelf, key, language, .. }: TemplateRequest<'_>, sender: &mut Sender<'_>) -> bool {
+        let card = self.rulebook.content().card(shelf.name(), key.0, language);
+        let texts = card.map(|it| [it.id, it.name, it.description, it.icon, it.model, it.animation, it.details]);
+        let texts @ [id, name, description, icon, model, animation, details] = texts.unwrap_or_default();
+        let template = Template::new(self.rulebook.version(), shelf, key, id, name, description, icon, model, animation, details);
+        self.afford(texts.iter().map(|text| text.len()).sum()) && sender.message(Channel::Ordered, &template).is_ok()
     }
 
     fn afford(&mut self, bytes: usize) -> bool {
@@ -187,7 +196,9 @@ impl Shard {
                 continue;
             };
             let connection = &mut self.players.sessions[row].connection;
-            if connection.sender(&mut self.host).bytes(channel, message).is_err()
+            if connection.closed().is_some() {
+                continue;
+            } else if connection.sender(&mut self.host).bytes(channel, message).is_err()
                 && channel != Channel::Unreliable
             {
                 connection.close(&mut self.host, CloseReason::BACKLOG.into());

@@ -70,6 +70,7 @@ impl Shard {
                     self.zones[zone].herds.set_wanted(sector, from, wanted);
                 }
             }
+            Notice::Marked(instance, mark, is_persistent) => self.keep_mark(instance, mark, is_persistent),
             Notice::Steward(notice) => {
                 let steward = self.steward.as_mut().expect("it was sent to the steward");
                 steward.hear(from, notice, &mut self.peers);

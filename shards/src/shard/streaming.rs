@@ -1,7 +1,7 @@
 //! Keeps terrain and creatures loaded around whoever needs them.
 
 use throng_codec::quantise::units;
-use throng_core::Kind;
+use throng_core::{Context, Kind};
 use throng_movement::limits::SECTOR_CELLS;
 
 use super::Shard;
@@ -36,10 +36,13 @@ impl Shard {
             if is_due {
                 self.survey(id);
             }
-            let Zone { world, sectors, herds, is_ending, .. } = &mut self.zones[id];
+            self.wake_for_new_borders(id);
+            self.recall_marks(id);
+            let Zone { world, scene, sectors, herds, is_ending, .. } = &mut self.zones[id];
             if !*is_ending {
                 world.changes.action_room = self.action_room;
-                herds.tend(world, sectors, &self.directory);
+                let mut context = Context::new(&self.game, &self.rulebook, scene, &mut self.navigator);
+                herds.tend(world, &mut context, sectors, &self.directory);
                 self.dispatch_actions(id);
             }
             self.review(id, is_due);
@@ -55,16 +58,24 @@ impl Shard {
         sectors.keep_around(world, position, reach, is_player);
     }
 
+    /// For a player who has come out of nowhere, so that what is around it wakes.
+    pub(super) fn survey_soon(&mut self, id: ZoneId) {
+        let (interval, next_tick) = (self.tick_hz() / SURVEYS_PER_S, &mut self.zones[id].sectors.next_survey_tick);
+        // So that a rush of logins does not have one in every tick.
+        *next_tick = (*next_tick).min((self.tick + interval / 4).next_multiple_of(interval / 4) - interval / 4);
+    }
+
     /// Ghosts count too, so that the terrain is there when a border brings them here.
     fn survey(&mut self, id: ZoneId) {
         let reaches = [false, true].map(|is_player| self.loading_reach(is_player));
         let next_tick = self.tick + self.tick_hz() / SURVEYS_PER_S;
+        self.keep_watch(id);
         let Zone { world, sectors, scene, .. } = &mut self.zones[id];
         sectors.next_survey_tick = next_tick;
         let [xs, ys] = world.entities.motion().positions();
-        for ((&x, &y), &kind) in xs.iter().zip(ys).zip(world.entities.column(self.game.kind)) {
-            let is_player = kind == Kind::PLAYER;
-            sectors.keep_around(world, [x, y], reaches[usize::from(is_player)], is_player);
+        for row in world.entities.awake() {
+            let is_player = world.entities.column(self.game.kind)[row] == Kind::PLAYER;
+            sectors.keep_around(world, [xs[row], ys[row]], reaches[usize::from(is_player)], is_player);
         }
         scene.ghost_positions().for_each(|at| sectors.keep_around(world, at, reaches[0], false));
     }
@@ -72,7 +83,7 @@ impl Shard {
     fn review(&mut self, id: ZoneId, is_surveyed: bool) {
         let Zone { world, sectors, frontier, .. } = &mut self.zones[id];
         let (instance, outline) = (world.instance, self.game.level(world.instance.map).outline());
-        sectors.review(world, is_surveyed, &mut self.supply, |sector, wanted| {
+        sectors.review(world, is_surveyed, (&mut self.supply, &self.rulebook), |sector, wanted| {
             let middle =
                 sector.map(|at| (usize::from(at) * SECTOR_CELLS + SECTOR_CELLS / 2) as i32);
             let keeper =

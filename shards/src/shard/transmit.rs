@@ -15,7 +15,7 @@ use crate::zone::{LOBBY, Seat, Zone, ZoneId};
 const SNAPSHOT_BYTES: usize = 800;
 
 /// A congested client's snapshots never get less. It holds the largest own state and update.
-const MIN_SNAPSHOT_BYTES: usize = 350;
+const MIN_SNAPSHOT_BYTES: usize = 2 * throng_core::limits::MAX_FIELD_BYTES + 120;
 
 /// Players are served in strips of this width, west to east within each.
 const STRIP_SHIFT: u32 = (128 * UNITS_PER_METRE).ilog2();

@@ -2,9 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use throng_core::{Game, Instance, World};
+use throng_codec::play::HitKind;
+use throng_core::{Context, Happening, Ids, Instance, World};
 
 use super::Shard;
+use crate::Counter;
+use crate::lanes::Notice;
 use crate::overload::Shed;
 use crate::zone::{LOBBY, Seat, Zone, ZoneId};
 
@@ -13,7 +16,7 @@ impl Shard {
     /// `transmit` is done and before `tick`.
     pub fn edit<T>(&mut self, instance: Instance, work: impl FnOnce(&mut World) -> T) -> Option<T> {
         let zone = self.zones.find(instance)?;
-        let result = self.run_in(zone, |_, zone| work(&mut zone.world));
+        let result = self.run_in(zone, |world, _| work(world));
         self.list_changes(zone);
         Some(result)
     }
@@ -22,7 +25,11 @@ impl Shard {
     pub(super) fn wake(&mut self, id: ZoneId) {
         self.zones.wake(id);
         let (Zone { world, scene, .. }, shed) = (&mut self.zones[id], self.governor.shed);
-        world.tick = self.tick;
+        if std::mem::replace(&mut world.tick, self.tick) != self.tick {
+            for happening in world.changes.happenings.drain(..) {
+                counter_of(happening).into_iter().for_each(|counter| self.counts[counter] += 1);
+            }
+        }
         world.shedding_optional_systems = shed >= Shed::OptionalSystems;
         world.creatures_resting =
             shed >= Shed::IdleCreatures || self.monitor.creatures_resting.load(Relaxed);
@@ -30,10 +37,11 @@ impl Shard {
     }
 
     /// Runs something that may send actions.
-    pub(super) fn run_in<T>(&mut self, id: ZoneId, work: impl FnOnce(&Game, &mut Zone) -> T) -> T {
+    pub(super) fn run_in<T>(&mut self, id: ZoneId, work: impl FnOnce(&mut World, &mut Context<'_>) -> T) -> T {
         self.wake(id);
-        self.zones[id].world.changes.action_room = self.action_room;
-        let result = work(&self.game, &mut self.zones[id]);
+        let Zone { world, scene, .. } = &mut self.zones[id];
+        world.changes.action_room = self.action_room;
+        let result = work(world, &mut Context::new(&self.game, &self.rulebook, scene, &mut self.navigator));
         self.dispatch_actions(id);
         result
     }
@@ -42,7 +50,7 @@ impl Shard {
         self.list_changes(LOBBY);
         for index in 0..self.zones.awake().len() {
             let zone = self.zones.awake()[index];
-            self.run_in(zone, |game, zone| zone.world.step(game));
+            self.run_in(zone, World::step);
             self.deliver_mail(zone);
             if self.zones[zone].world.changes.fault.is_some() {
                 self.clear_up(zone);
@@ -63,6 +71,9 @@ impl Shard {
                 self.directory.arrive(entities.ids()[row], Seat { zone, handle }, 0);
             }
         }
+        for (id, mark, is_persistent) in changes.marks.drain(..) {
+            self.peers.tell(Ids::home(id), Notice::Marked(self.zones[zone].world.instance, mark, is_persistent));
+        }
         for id in changes.despawned.drain(..) {
             self.directory.despawn(id, &mut self.peers);
             self.withdraw(zone, id);
@@ -74,5 +85,14 @@ impl Shard {
             }
         }
         self.zones[zone].world.changes = changes;
+    }
+}
+
+fn counter_of(happening: Happening) -> Option<Counter> {
+    match happening {
+        Happening::Hit(hit) if hit.kind == HitKind::DAMAGE => Some(Counter::Hits),
+        Happening::Died(_) => Some(Counter::Deaths),
+        Happening::Rewarded { .. } => Some(Counter::Rewards),
+        _ => None,
     }
 }

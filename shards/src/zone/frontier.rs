@@ -95,6 +95,10 @@ impl Frontier {
         })
     }
 
+    pub fn is_sweeping(&self) -> bool {
+        self.is_sweeping
+    }
+
     pub fn is_ready(&self, shard: u8, tick: u64) -> bool {
         let Claimed { version, ready_tick, .. } = self.claims[usize::from(shard)];
         version == self.layout.version() && tick >= ready_tick

@@ -1,22 +1,28 @@
-//! The creatures of the sectors that this shard keeps.
+//! The creatures and objects of the sectors that this shard keeps.
 //!
 //! Each sector has one keeper for good, so its creatures are made once, wherever they wander and
 //! however the borders move. The keeper is their home, and so knows which of them still exist.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use throng_codec::EntityId;
-use throng_core::World;
 use throng_core::actions::Despawn;
+use throng_core::realm::Mark;
+use throng_core::{Context, Placement, Sector, World};
 
 use super::Sectors;
+use super::marks::Marks;
 use crate::directory::Directory;
-use crate::limits::{MUSTERS_PER_TICK, RESPAWN_S, SPAWNS_PER_TICK};
+use crate::limits::{MUSTER_MS, MUSTERS_PER_TICK, SPAWNS_PER_TICK};
 
 #[derive(Clone, Copy)]
 struct Member {
     id: EntityId,
+    /// A hash of its placement, which a reload may change.
+    origin: u64,
     /// It has been told to go. It is replaced only once it has, so it is never there twice.
     is_leaving: bool,
 }
@@ -25,8 +31,10 @@ struct Member {
 struct Herd {
     /// Bit `n` is set while shard `n` has players near.
     wanted_by: u64,
-    /// One for each of the sector's placements.
+    /// One for each of the sector's placements, and after those any that a reload has dropped.
     members: Vec<Option<Member>>,
+    /// Of the content that those placements are from.
+    version: u64,
     /// The members before this have been seen to in the current muster.
     mustered: Option<usize>,
 }
@@ -34,8 +42,19 @@ struct Herd {
 #[derive(Default)]
 pub(crate) struct Herds {
     herds: BTreeMap<[u16; 2], Herd>,
+    marks: Marks,
     is_mustering: bool,
-    next_muster_tick: u64,
+    last_muster_ms: u64,
+    next_muster_ms: u64,
+}
+
+/// What a muster works with.
+struct Round<'a, 'c> {
+    world: &'a mut World,
+    context: &'a mut Context<'c>,
+    directory: &'a Directory,
+    marks: &'a Marks,
+    budget: usize,
 }
 
 impl Herds {
@@ -48,77 +67,96 @@ impl Herds {
         }
     }
 
+    pub fn mark(&mut self, mark: Mark) {
+        self.marks.set(mark);
+        self.muster_by(mark.until_ms);
+    }
+
+    /// Says whether the realm is to be asked for its marks now.
+    pub fn begin_recall(&mut self) -> bool {
+        self.marks.begin_recall()
+    }
+
+    pub fn end_recall(&mut self, marks: &[Mark]) {
+        self.marks.end_recall(marks);
+        self.next_muster_ms = 0;
+    }
+
+    /// Brings the next muster forward.
+    pub fn muster_by(&mut self, time_ms: u64) {
+        self.next_muster_ms = self.next_muster_ms.min(time_ms.max(self.last_muster_ms + MUSTER_MS.start()));
+    }
+
     /// The creatures that it has made, some of which may be gone.
     pub fn members(&self) -> impl Iterator<Item = EntityId> {
         self.herds.values().flat_map(|herd| herd.members.iter().flatten().map(|member| member.id))
     }
 
     /// Makes the creatures that are wanted and missing, and sends away those that are not wanted.
-    pub fn tend(&mut self, world: &mut World, sectors: &mut Sectors, directory: &Directory) {
-        if world.tick >= self.next_muster_tick {
-            self.next_muster_tick = world.tick + RESPAWN_S * u64::from(world.game.tuning().tick_hz);
+    pub fn tend(&mut self, world: &mut World, context: &mut Context<'_>, sectors: &mut Sectors, directory: &Directory) {
+        let now_ms = world.now_ms();
+        if now_ms >= self.next_muster_ms {
+            (self.last_muster_ms, self.next_muster_ms) = (now_ms, now_ms + MUSTER_MS.end());
+            let first_end_ms = self.marks.expire(now_ms);
+            self.muster_by(first_end_ms);
             self.herds.values_mut().for_each(|herd| _ = herd.mustered.get_or_insert(0));
         } else if !self.is_mustering {
             return;
         }
-        let mut budget = MUSTERS_PER_TICK;
+        let mut round = Round { world, context, directory, marks: &self.marks, budget: MUSTERS_PER_TICK };
         self.is_mustering = false;
         self.herds.retain(|&at, herd| {
             if herd.mustered.is_none() {
                 return true;
             } else if herd.wanted_by == 0 {
-                herd.disband(world, directory, &mut budget);
+                herd.muster(&[], &mut round);
             } else {
-                sectors.keep(world, at, false);
-                herd.fill(at, world, directory, &mut budget);
+                sectors.keep(round.world, at, false);
+                let sector = round.world.land.sector(at).filter(|it| it.version == round.context.rulebook.version());
+                if let Some(sector) = sector.map(Arc::clone) {
+                    herd.follow(&sector);
+                    herd.muster(&sector.placements, &mut round);
+                }
             }
             self.is_mustering |= herd.mustered.is_some();
-            herd.wanted_by != 0
-                || herd.mustered.is_some()
-                || herd.members.iter().any(Option::is_some)
+            herd.wanted_by != 0 || herd.mustered.is_some() || herd.members.iter().any(Option::is_some)
         });
     }
 }
 
 impl Herd {
-    fn fill(&mut self, at: [u16; 2], world: &mut World, directory: &Directory, budget: &mut usize) {
-        let Some(sector) = world.land.sector(at).map(Arc::clone) else { return };
-        self.members.resize(sector.creatures.len(), None);
-        self.muster(directory, budget, |index, member| {
-            let is_missing = member.is_none();
-            if is_missing {
-                let id = world.spawn_creature(&sector.creatures[index]);
-                *member = Some(Member { id, is_leaving: false });
-            }
-            is_missing
-        });
+    /// After a reload, those stay whose placements have not changed.
+    fn follow(&mut self, sector: &Sector) {
+        if std::mem::replace(&mut self.version, sector.version) != sector.version {
+            let mut old: FxHashMap<_, _> = self.members.iter().flatten().zip(0..).map(|(it, place)| (it.origin, place)).collect();
+            let mut members: Vec<_> = self.members.drain(..).flatten().map(Some).collect();
+            let kept = sector.placements.iter().map(|placement| members[old.remove(&FxBuildHasher.hash_one(placement))?].take());
+            self.members.extend(kept);
+            self.members.extend(members.into_iter().filter(Option::is_some));
+            self.mustered = Some(0);
+        }
+        self.members.resize(self.members.len().max(sector.placements.len()), None);
     }
 
-    fn disband(&mut self, world: &mut World, directory: &Directory, budget: &mut usize) {
-        self.muster(directory, budget, |_, member| {
-            let staying = member.as_mut().filter(|member| !member.is_leaving);
-            staying
-                .map(|member| member.is_leaving = world.act(member.id, &Despawn::new()))
-                .is_some()
-        });
-    }
-
-    /// Goes on through the members while the budget lasts. `visit` says whether it has made or
-    /// sent away a creature.
-    fn muster(
-        &mut self,
-        directory: &Directory,
-        budget: &mut usize,
-        mut visit: impl FnMut(usize, &mut Option<Member>) -> bool,
-    ) {
-        let start = self.mustered.take().unwrap_or(0);
+    /// Goes on through the members while the budget lasts. Those beyond `wanted` are sent away.
+    fn muster(&mut self, wanted: &[Placement], Round { world, context, directory, marks, budget }: &mut Round<'_, '_>) {
+        let (start, now_ms) = (self.mustered.take().unwrap_or(0), world.now_ms());
         for (index, member) in self.members.iter_mut().enumerate().skip(start) {
             if *budget == 0 {
                 self.mustered = Some(index);
                 return;
             }
             member.take_if(|member| directory.find(member.id).is_none());
-            let cost = if visit(index, member) { MUSTERS_PER_TICK / SPAWNS_PER_TICK } else { 1 };
+            let mut cost = MUSTERS_PER_TICK / SPAWNS_PER_TICK;
+            match (wanted.get(index), &mut *member) {
+                (None, Some(member)) if !member.is_leaving => member.is_leaving = world.act(member.id, &Despawn::new()),
+                (Some(placement), None) => {
+                    let until_ms = marks.until_ms(placement).filter(|&until_ms| placement.is_object || until_ms <= now_ms);
+                    let (id, origin) = (until_ms.map(|it| world.place(context, placement, it)), FxBuildHasher.hash_one(placement));
+                    *member = id.map(|id| Member { id, origin, is_leaving: false });
+                }
+                _ => cost = 1,
+            }
             *budget = budget.saturating_sub(cost);
         }
     }

@@ -2,18 +2,21 @@
 
 mod frontier;
 mod herds;
+mod marks;
 mod sectors;
 mod table;
+mod watch;
 
 use std::sync::Arc;
 
-use throng_codec::ConnectionId;
+use throng_codec::{ConnectionId, EntityId};
 use throng_core::{Game, Handle, Ids, Instance, World};
 
 pub(crate) use self::frontier::{Frontier, GHOST_TICKS};
 pub(crate) use self::herds::Herds;
 pub(crate) use self::sectors::Sectors;
 pub(crate) use self::table::{LOBBY, ZoneId, Zones};
+use self::watch::Watch;
 use crate::Region;
 use crate::replication::Scene;
 
@@ -29,6 +32,7 @@ pub(crate) struct Zone {
     pub scene: Scene,
     pub sectors: Sectors,
     pub herds: Herds,
+    pub watch: Watch,
     /// Only a region has one.
     pub frontier: Option<Box<Frontier>>,
     pub players: usize,
@@ -56,6 +60,7 @@ impl Zone {
             scene: Scene::new(game, area.clipped(terrain.extent())),
             sectors: Sectors::new(terrain, game.tuning().tick_hz),
             herds: Herds::default(),
+            watch: Watch::new(terrain.extent()),
             connections: Vec::with_capacity(world.entities.capacity()),
             world,
             frontier: frontier.map(Box::new),
@@ -70,6 +75,14 @@ impl Zone {
     /// If it is not a region.
     pub fn frontier(&self) -> &Frontier {
         self.frontier.as_ref().expect("the zone is a region")
+    }
+
+    /// Whether an entity at that position belongs here.
+    pub fn is_home(&self, entity: EntityId, position: [i32; 2]) -> bool {
+        self.frontier.as_ref().is_none_or(|frontier| {
+            let [x, y] = frontier.layout().anchor(entity, position);
+            frontier.home().contains(x, y)
+        })
     }
 
     /// The connection of the player whose entity `handle` is.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use throng_core::{Sector, World};
+use throng_core::{Rulebook, Sector, World};
 use throng_movement::Terrain;
 
 use crate::limits::SECTOR_LINGER_S;
@@ -88,7 +88,7 @@ impl Sectors {
         &mut self,
         world: &mut World,
         is_surveyed: bool,
-        supply: &mut Supply,
+        (supply, rulebook): (&mut Supply, &Arc<Rulebook>),
         mut announce: impl FnMut([u16; 2], bool) -> bool,
     ) {
         if !(std::mem::take(&mut self.has_news) || is_surveyed) {
@@ -105,10 +105,10 @@ impl Sectors {
             if world.tick >= state.needed_until_tick && !state.is_announced && !state.is_ordered {
                 world.land.set_sector(at, None);
                 state.is_listed = false;
-            } else if world.land.sector(at).is_none() {
-                state.is_ordered = state.is_ordered || supply.order_sector(world.instance, at);
+            } else if world.land.sector(at).is_none_or(|sector| sector.version != rulebook.version()) {
+                state.is_ordered = state.is_ordered || supply.order_sector(world.instance, at, rulebook);
                 self.has_news |= !state.is_ordered;
-                self.is_waiting = true;
+                self.is_waiting |= world.land.sector(at).is_none();
             }
             state.is_listed
         });

@@ -60,6 +60,11 @@ impl Zones {
             + self.awake.iter().map(|&id| self[id].world.entities.len()).sum::<usize>()
     }
 
+    /// Those of them that sleep, alone or with their zone.
+    pub fn sleepers(&self) -> usize {
+        self.sleeping_entities + self.awake.iter().map(|&id| self[id].world.entities.awake().start).sum::<usize>()
+    }
+
     pub fn awake(&self) -> &[ZoneId] {
         &self.awake
     }

@@ -178,6 +178,7 @@ impl<'a> Actor<'_, 'a> {
             *bits = if is_set { *bits | Sight::STEALTH } else { *bits & !Sight::STEALTH };
         }
         self.set_flag(Status::HIDDEN, is_hidden);
+        self.set_discretion(((1.0 - self.stat(Stat::Notice)) * 100.0).round() as u8);
 
         let is_ridden = |key: &Key| self.rules.conditions.get(*key).is_some_and(|it| !it.card.model.is_empty());
         let newest = || self.auras().iter().rev().map(|aura| aura.condition);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use throng_codec::play::Status;
-use throng_content::schema::{Affects, Creature, Stat};
+use throng_content::schema::{Affects, Creature};
 
 use super::walking::Walk;
 use crate::Presence;
@@ -74,7 +74,7 @@ impl Actor<'_, '_> {
         self.scene.visit_near(me.position, creature.aggro_m, &mut |other| {
             let distance_m = distance_m(me.position, other.position);
             if other.status.faction != me.status.faction
-                && distance_m <= creature.aggro_m * f32::from(other.status.notice()) / 100.0
+                && distance_m <= creature.aggro_m * (1.0 - f32::from(other.discretion) / 100.0)
                 && nearest.is_none_or(|(least_m, _)| distance_m < least_m)
                 && self.is_hostile(me.status.faction, other.status.faction)
                 && !other.status.is(Status::EVADING)

@@ -131,7 +131,7 @@ impl Marshal {
         let mut waiting: VecDeque<_> = waiting.collect();
         waiting.make_contiguous().sort_by_key(|(_, recruit)| recruit.since_ms);
         let [size, least] = [template.team_size, template.min_team_size].map(usize::from);
-        let mut join = |copy: u64, game: &mut Match, waiting: &mut VecDeque<(&EntityId, &mut Recruit)>| {
+        let join = |copy: u64, game: &mut Match, waiting: &mut VecDeque<(&EntityId, &mut Recruit)>| {
             while let team = usize::from(game.teams[1].len() < game.teams[0].len())
                 && game.teams[team].len() < size
                 && let Some((&player, recruit)) = waiting.pop_front()

@@ -12,9 +12,8 @@ on_both_engines!(a_realm_decides_as_it_does_in_memory);
 
 const PLAYERS: u64 = 30;
 
-fn request(rng: &mut Rng, step: u64) -> Request {
-    let (account, character) = (rng.u64(1..=PLAYERS), rng.u64(1..=PLAYERS));
-    let (login, name) = (Login { account, serial: 1 }, format!("Hero{}", rng.u32(..99)));
+fn request(rng: &mut Rng, step: u64, login: Login) -> Request {
+    let (character, name) = (rng.u64(1..=PLAYERS), format!("Hero{}", rng.u32(..99)));
     let mut holder = || match rng.u8(..8) {
         0 => Holder::Sink("tax".into()),
         1 | 2 => Holder::Escrow("bank".into()),
@@ -49,8 +48,15 @@ async fn play(
     for player in 0..PLAYERS {
         realm.ask(player, Request::LogIn(Proof::External(player.to_string())));
     }
+    let mut answers = Vec::new();
     for step in 1..=40 {
-        (0..rng.u64(..120)).for_each(|it| realm.ask(step * 1000 + it, request(&mut rng, step)));
+        for ticket in step * 1000..step * 1000 + rng.u64(..120) {
+            if let Some((_, Ok(Answer::Account(account)))) =
+                answers.get(rng.usize(..PLAYERS as usize))
+            {
+                realm.ask(ticket, request(&mut rng, step, account.login));
+            }
+        }
         while realm.waiting() > 0 {
             now_us += 500_000;
             let Some(job) = realm.next_job(now_us, step).unwrap() else { continue };
@@ -59,9 +65,10 @@ async fn play(
             let lost = StoreError::Unavailable("lost".into());
             realm.finish(now_us, if is_commit && rng.u8(..4) == 0 { Err(lost) } else { result });
         }
+        answers.append(&mut realm.take_answers());
     }
     assert!(realm.stats().found_committed > 0);
-    realm.take_answers()
+    answers
 }
 
 fn a_realm_decides_as_it_does_in_memory(site: Site) {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use ureq::http::{Method, Request, StatusCode};
 
+use crate::admin::content::Reloaded;
 use crate::admin::stats::Stats;
 use crate::data_folder::DataFolder;
 
@@ -50,6 +51,10 @@ impl AdminClient {
         self.call(&Method::POST, route, &body.to_string()).map(drop)
     }
 
+    pub fn reload(&self) -> Result<Reloaded> {
+        Ok(serde_json::from_slice(&self.call(&Method::POST, "content/reload", "")?)?)
+    }
+
     pub fn put(&self, route: &str, body: &Value) -> Result<()> {
         self.call(&Method::PUT, route, &body.to_string()).map(drop)
     }
@@ -71,6 +76,10 @@ impl AdminClient {
                 status if status.is_success() => return Ok(answer),
                 StatusCode::SERVICE_UNAVAILABLE if tries < BUSY_TRIES => {
                     std::thread::sleep(BUSY_PAUSE)
+                }
+                StatusCode::UNPROCESSABLE_ENTITY if answer.trim_ascii().contains(&b'\n') => {
+                    eprint!("{}", String::from_utf8_lossy(&answer));
+                    bail!("{route}: refused for the problems above")
                 }
                 status => bail!("{route}: {status}: {}", String::from_utf8_lossy(&answer).trim()),
             }

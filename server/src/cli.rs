@@ -9,6 +9,7 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
+use crate::admin_client::AdminClient;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
 use crate::{bench, bots, config, db, map_info, serve, sim};
@@ -38,6 +39,14 @@ enum Command {
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
+    /// Have a running server read its world's files again
+    Reload {
+        /// The server's data folder
+        #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+        data: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Print a connect token for a running server, in hex
     Token {
         /// The player's id
@@ -108,6 +117,7 @@ fn run(command: Command) -> Result<()> {
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
+        Command::Reload { data, format } => format.print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))

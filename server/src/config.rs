@@ -27,7 +27,10 @@ pub(crate) struct Flags {
     /// A postgres:// URL, sqlite:FILE, or sqlite [default: the one that the data folder remembers, or sqlite]
     #[arg(long, value_name = "URL")]
     database: Option<String>,
-    /// A Moving AI or Tiled map. Repeat it for more; players start on the first [default: a generated one]
+    /// A folder of world files [default: the built-in starter world]
+    #[arg(long, value_name = "DIR", conflicts_with = "map")]
+    world: Option<PathBuf>,
+    /// In place of a world, a Moving AI or Tiled map. Repeat it for more; players start on the first
     #[arg(long, value_name = "FILE")]
     map: Vec<PathBuf>,
     /// The threads that run the world [default: one for each core]
@@ -89,9 +92,10 @@ pub(crate) struct Config {
     pub stuck_limit_s: u16,
     pub allow_faults: bool,
     pub handshakes_per_source_s: u32,
+    pub world: Option<PathBuf>,
     pub map: Option<PathBuf>,
     pub more_maps: Vec<PathBuf>,
-    pub map_side_cells: u32,
+    pub map_side_cells: Option<u32>,
     pub cell_m: f32,
     pub seed: u64,
     pub creatures: Option<u32>,
@@ -152,9 +156,10 @@ impl Default for Config {
             stuck_limit_s: 30,
             allow_faults: false,
             handshakes_per_source_s: 200,
+            world: None,
             map: None,
             more_maps: Vec::new(),
-            map_side_cells: 1024,
+            map_side_cells: None,
             cell_m: tuning.cell_m,
             seed: tuning.seed,
             creatures: None,
@@ -201,7 +206,7 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data database shards io listen public_addr http admin);
+        override_with_flags!(data database world shards io listen public_addr http admin);
         if let Some((first, more)) = flags.map.split_first() {
             config.map = Some(first.clone());
             config.more_maps.extend_from_slice(more);
@@ -254,8 +259,11 @@ impl Config {
         if config.map.as_ref().is_some_and(|map| map.as_os_str().is_empty()) {
             return Err(config.blame(
                 "map",
-                "map is empty; name a file, or leave the key out for a generated map",
+                "map is empty; name a file, or leave the key out",
             ));
+        }
+        if config.world.as_ref().is_some_and(|world| world.as_os_str().is_empty()) {
+            return Err(config.blame("world", "world is empty; name a folder, or leave the key out for the starter world"));
         }
         if config.more_maps.iter().any(|map| map.as_os_str().is_empty()) {
             return Err(config
@@ -263,7 +271,7 @@ impl Config {
         }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let files = [&mut config.map, &mut config.tls_certificate, &mut config.tls_key];
+        let files = [&mut config.world, &mut config.map, &mut config.tls_certificate, &mut config.tls_key];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));
         if let Some(file) = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:")) {

@@ -88,12 +88,12 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         realm.handle(),
         Arc::clone(&keys),
         Arc::clone(&game),
-        config.allow_faults,
+        config,
     );
     admin.serve(listener)?;
     let (is_exposed, minter) =
         (login.exposes(http_addr.ip()), Minter { node: node.clone(), key: keys.connect_key() });
-    let portal = Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors())?;
+    let portal = Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors(), admin.rulebook())?;
     let serving = portal.serve(http_listener)?;
     tokio::spawn(keys.watch(hangup));
     folder.announce(&node)?;

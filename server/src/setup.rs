@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::Result;
-use throng_content::Map;
+use throng_content::{Content, Map};
 use throng_content::limits::MAX_SPAWN_COUNT;
 use throng_core::{Game, GameError, Tuning};
 use throng_netio::Rate;
@@ -21,6 +21,9 @@ use crate::{cores, login};
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
+
+/// That of the generated map that comes before `more_maps`.
+const DEFAULT_SIDE_CELLS: u32 = 1024;
 
 pub(crate) struct Setup {
     pub game: Arc<Game>,
@@ -69,23 +72,40 @@ impl Setup {
     }
 }
 
+/// Bare maps get the starter world's classes, spells and formulas.
+fn content(config: &Config) -> Result<Content> {
+    let has_maps = config.map.is_some() || config.map_side_cells.is_some() || !config.more_maps.is_empty();
+    match &config.world {
+        Some(_) if has_maps => Err(config.blame("world", "a world names its own maps; leave out map, more_maps and map_side_cells")),
+        Some(folder) => Content::load(folder).map_err(|problems| {
+            eprintln!("{problems}");
+            config.blame("world", format!("the world in {folder:?} has the problems above; correct them"))
+        }),
+        None if has_maps => {
+            let first = match &config.map {
+                Some(file) => Map::load(file)?,
+                None => Map::generate(config.map_side_cells.unwrap_or(DEFAULT_SIDE_CELLS), config.seed).map_err(|error| config.blame("map_side_cells", error))?,
+            };
+            let more = config.more_maps.iter().map(|file| Map::load(file));
+            Ok(Content::starter().on_maps([Ok(first)].into_iter().chain(more).collect::<Result<_, _>>()?))
+        }
+        None => Ok(Content::starter()),
+    }
+}
+
 fn game(config: &Config) -> Result<Game> {
-    let first = match &config.map {
-        Some(file) => Map::load(file)?,
-        None => Map::generate(config.map_side_cells, config.seed)
-            .map_err(|error| config.blame("map_side_cells", error))?,
-    };
-    let more = config.more_maps.iter().map(|file| Map::load(file));
-    let maps = [Ok(first)].into_iter().chain(more).collect::<Result<Vec<_>, _>>()?;
+    let content = content(config)?;
+    let first_map = content.maps[0].name().to_owned();
     let mut tuning = Tuning::default();
     (tuning.tick_hz, tuning.cell_m, tuning.speed_m_per_s) =
         (config.tick_hz, config.cell_m, config.speed_m_per_s);
     (tuning.creatures, tuning.seed) = (config.creatures, config.seed);
-    let mut game = Game::new(&maps, tuning).map_err(|error| match &error {
+    tuning.epoch_s = std::time::SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
+    let mut game = Game::with_content(content, tuning).map_err(|error| match &error {
         GameError::TickRate(_) => config.blame("tick_hz", error),
         GameError::CellSize(_) => config.blame("cell_m", error),
         GameError::Speed(..) => config.blame("speed_m_per_s", error),
-        GameError::NothingWalkable(name) if name == maps[0].name() => config.blame("map", error),
+        GameError::NothingWalkable(name) if *name == first_map => config.blame("map", error),
         _ => config.blame("more_maps", error),
     })?;
     if config.allow_faults {

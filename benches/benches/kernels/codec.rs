@@ -125,7 +125,7 @@ fn updates(criterion: &mut Criterion) {
 fn terrain_chunk(criterion: &mut Criterion) {
     let (game, mut buffer) = (game(256, 0), [0; _]);
     let mut land = Land::new(game.level(MapId::START));
-    land.set_sector([0, 0], Some(game.level(MapId::START).load([0, 0]).into()));
+    land.set_sector([0, 0], Some(game.level(MapId::START).load([0, 0], game.rulebook()).into()));
     let chunk = land.terrain().encode_chunk([3, 3], &mut buffer);
     let (mut compressor, mut scratch) = (Compressor::default(), Vec::new());
     both_ways(

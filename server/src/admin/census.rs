@@ -48,6 +48,7 @@ pub(crate) struct Entity {
     pub position: [i32; 3],
     pub velocity: [i32; 3],
     pub yaw: u16,
+    pub asleep: bool,
     pub mode: u8,
 }
 
@@ -69,15 +70,16 @@ pub(super) async fn get(
     let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 
-    let entity = |&Sighting { id, instance, kind, player, body, yaw, .. }: &Sighting| Entity {
+    let entity = |&Sighting { id, instance, kind, player, body, yaw, is_asleep, .. }: &Sighting| Entity {
         id: id.0,
-        kind: admin.game.name_of(kind).into(),
+        kind: admin.library.current.load().id_of(kind).into(),
         player,
         map: admin.game.level(instance.map).name().into(),
         copy: instance.copy,
         position: body.position,
         velocity: body.velocity,
         yaw,
+        asleep: is_asleep,
         mode: body.mode.0,
     };
     let gather = async {

@@ -2,6 +2,7 @@
 
 mod accounts;
 pub(crate) mod census;
+pub(crate) mod content;
 pub(crate) mod faults;
 mod keys;
 mod ledger;
@@ -26,6 +27,8 @@ use throng_core::{Action, Game};
 use throng_shards::{Counter, Io, Monitor, Running};
 use tokio::sync::watch;
 
+use self::content::Library;
+use crate::config::Config;
 use crate::login::keys::Keys;
 use crate::realm::RealmHandle;
 
@@ -39,6 +42,7 @@ pub(crate) struct Admin {
     realm: RealmHandle,
     keys: Arc<Keys>,
     game: Arc<Game>,
+    library: Library,
     allows_faults: bool,
     /// Why the server should get no new players, if it should not.
     trouble: watch::Sender<Option<String>>,
@@ -53,7 +57,7 @@ impl Admin {
         realm: RealmHandle,
         keys: Arc<Keys>,
         game: Arc<Game>,
-        allows_faults: bool,
+        config: &Config,
     ) -> Arc<Self> {
         Arc::new(Self {
             token,
@@ -61,8 +65,9 @@ impl Admin {
             io: running.io(),
             realm,
             keys,
+            library: Library::new(config.world.clone(), Arc::clone(game.rulebook())),
             game,
-            allows_faults,
+            allows_faults: config.allow_faults,
             trouble: watch::Sender::new(None),
             census_turn: Default::default(),
         })
@@ -73,6 +78,7 @@ impl Admin {
         let api = Router::new()
             .route("/stats", get(stats::get))
             .route("/census", get(census::get))
+            .route("/content/reload", post(content::reload))
             .route("/creatures", put(put_creatures))
             .route("/teleport", post(teleport::post))
             .route("/faults", post(faults::post))
@@ -89,6 +95,11 @@ impl Admin {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         tokio::spawn(axum::serve(listener, routes.with_state(Arc::clone(self))).into_future());
         Ok(())
+    }
+
+    /// The content in force.
+    pub fn rulebook(&self) -> Arc<arc_swap::ArcSwap<throng_core::Rulebook>> {
+        Arc::clone(&self.library.current)
     }
 
     pub fn set_trouble(&self, trouble: Option<String>) {

@@ -48,6 +48,7 @@ pub(crate) struct Portal {
     realm: RealmHandle,
     minter: Minter,
     monitors: Vec<Arc<Monitor>>,
+    rulebook: Arc<arc_swap::ArcSwap<throng_core::Rulebook>>,
     passwords: Passwords,
     tickets: Tickets,
     logins_by_source: Limiter,
@@ -63,6 +64,7 @@ impl Portal {
         realm: RealmHandle,
         minter: Minter,
         monitors: &[Arc<Monitor>],
+        rulebook: Arc<arc_swap::ArcSwap<throng_core::Rulebook>>,
     ) -> Result<Self> {
         Ok(Self {
             passwords: Passwords::new(keys.salt_key())?,
@@ -72,6 +74,7 @@ impl Portal {
             failures_by_name: Limiter::new(settings.failures),
             requests_by_session: Limiter::new(settings.requests),
             monitors: monitors.into(),
+            rulebook,
             settings,
             keys,
             realm,

@@ -239,9 +239,9 @@ fn every_entity_in_view_has_its_kind_and_name() {
             .unwrap()
             .field(actor.session.field_number("kind").unwrap())
             .unwrap();
-        let kind = Kind(u16::from_le_bytes(kind.try_into().unwrap()));
+        let kind = Kind(u32::from_le_bytes(kind.try_into().unwrap()));
         assert_eq!(kind == Kind::PLAYER, id == stage.actors[1].id());
-        assert!(actor.events.contains(&Event::Name(id, game.name_of(kind).into())));
+        assert!(actor.events.contains(&Event::Name(id, game.rulebook().name_of(kind).into())));
     }
 }
 

@@ -78,5 +78,5 @@ impl Checker for Herds {
 }
 
 fn size(stage: &Stage, map: MapId, sector: [u16; 2]) -> usize {
-    stage.server.game.level(map).load(sector).creatures.len()
+    stage.server.game.level(map).load(sector, stage.server.game.rulebook()).placements.len()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use throng_codec::quantise::units;
 use throng_content::{Area, Map, Spawn, Warp};
-use throng_core::{Audience, Game, GameError, Ids, Instance, Kind, MapId, Tuning, World};
+use throng_core::{Context, Navigator, Audience, Game, GameError, Ids, Instance, Kind, MapId, Tuning, World};
 use throng_movement::Terrain;
 
 fn game(change: impl FnOnce(&mut Tuning)) -> Result<Game, GameError> {
@@ -17,7 +17,7 @@ fn game(change: impl FnOnce(&mut Tuning)) -> Result<Game, GameError> {
 fn world() -> World {
     let game = Arc::new(game(|tuning| tuning.creatures = Some(100)).unwrap());
     let mut world = World::new(game, Instance::default(), Ids::new(0));
-    world.land.set_sector([0, 0], Some(world.level().load([0, 0]).into()));
+    world.land.set_sector([0, 0], Some(world.level().load([0, 0], world.game.rulebook()).into()));
     world
 }
 
@@ -90,7 +90,7 @@ fn a_spawn_is_divided_among_its_sectors_by_their_walkable_ground() {
     let map = Map::from_floors("ford", 768, 64, floors.collect()).unwrap();
     let map = map.with_spawn(Spawn::new("heron", Area::new(0, 0, 768, 64), 100)).unwrap();
     let game = Game::new(&[map], Tuning::default()).unwrap();
-    let herds = [0, 1, 2].map(|column| game.level(MapId::START).load([column, 0]).creatures.len());
+    let herds = [0, 1, 2].map(|column| game.level(MapId::START).load([column, 0], game.rulebook()).placements.len());
     assert_eq!(herds, [33, 0, 67]);
 }
 
@@ -109,19 +109,24 @@ fn warps_to_a_missing_map_or_off_their_map_are_listed() {
 #[test]
 fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     let mut world = world();
-    for placement in &world.level().load([0, 0]).creatures {
-        world.spawn_creature(placement);
+    let (game, mut navigator) = (Arc::clone(&world.game), Navigator::default());
+    let mut context = Context::new(&game, game.rulebook(), &(), &mut navigator);
+    for placement in &world.level().load([0, 0], game.rulebook()).placements {
+        world.place(&mut context, placement, 0);
     }
     assert_eq!(world.entities.len(), 100);
-    let game = Arc::clone(&world.game);
-    world.step(&game);
+    let mut step = |world: &mut World| {
+        world.step(&mut context);
+        world.tick += 1;
+    };
+    step(&mut world);
     let mut turned = [0; 100];
     for tick in 1..1200 {
         let before = world.entities.inputs().to_vec();
-        world.step(&game);
+        step(&mut world);
         for (row, turned) in turned.iter_mut().enumerate() {
             assert!(
-                world.entities.motion().body(row).position[2] < 100 << 12 && tick - *turned <= 180
+                world.entities.motion().body(row).position[2] < 100 << 12 && tick - *turned <= 181
             );
             if world.entities.inputs()[row] != before[row] {
                 assert!(tick - std::mem::replace(turned, tick) >= 60);
@@ -133,10 +138,10 @@ fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     };
     assert!(moving(&world) > 80);
     world.creatures_resting = true;
-    world.step(&game);
+    step(&mut world);
     assert_eq!(moving(&world), 0);
     world.creatures_resting = false;
-    world.step(&game);
+    (0..180).for_each(|_| step(&mut world));
     assert!(moving(&world) > 80);
 }
 

@@ -152,4 +152,4 @@ pub(crate) const SAVE_INTERVAL_S: u64 = 4;
 pub(crate) const VIEW_CANDIDATES: usize = 2048;
 
 // A keeper renews its need for a sector only when it counts the creatures.
-const _: () = assert!(RESPAWN_S < SECTOR_LINGER_S && OVERLOAD_LAG_US < MAX_LAG_US);
+const _: () = assert!(*MUSTER_MS.end() < 1000 * SECTOR_LINGER_S && OVERLOAD_LAG_US < MAX_LAG_US);

@@ -55,8 +55,8 @@ fn load(game: &Game) -> (Land, Vec<(Body, Input)>) {
     let speed = units(game.tuning().speed_m_per_s / f32::from(game.tuning().tick_hz));
     let (mut land, mut walkers) = (Land::new(level), Vec::new());
     for at in level.outline().sectors_near([0; 2], i32::MAX) {
-        let sector = level.load(at);
-        walkers.extend(sector.creatures.iter().map(|creature| {
+        let sector = level.load(at, GAME.rulebook());
+        walkers.extend(sector.placements.iter().map(|creature| {
             let body = Body::new(creature.position, [0; 3], Mode::GROUNDED, speed);
             (body, Input::walking(random.f32() * TAU))
         }));

@@ -127,7 +127,7 @@ mod tests {
 
     fn entity(id: u64, east_m: f32) -> Entity {
         let (kind, player, map, copy) = Default::default();
-        Entity {
+        Entity { asleep: false,
             id,
             kind,
             player,

@@ -8,6 +8,8 @@ mod fields;
 mod hero;
 mod news;
 mod sheet;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use throng_codec::play::{
     Barrier, CastBegun, CastDone, Challenged, Cue, CueKind, Denial, Denied, Died, DuelNews, Ending,

@@ -1,5 +1,7 @@
 //! An account's characters.
 
+use throng_codec::Wire;
+use throng_core::realm::{Kept, State};
 use throng_realm::{Character, Refusal, Request};
 
 use crate::rig::{DAY_S, Rig, forge};
@@ -15,6 +17,27 @@ fn of_all_who_ask_for_one_name_in_one_round_one_gets_it() {
     let refusals: Vec<_> = rig.ask_all(requests).into_iter().map(Result::err).collect();
     assert_eq!(refusals, [None, Some(Refusal::NAME_TAKEN), Some(Refusal::NAME_TAKEN)]);
     assert_eq!(rig.gold("source:welcome"), -100);
+}
+
+#[test]
+fn a_new_characters_state_is_stored_with_it_and_comes_back_in_lists() {
+    let mut rig = Rig::new(|_| {});
+    let login = rig.log_in("one");
+    let state =
+        State::new("town", Some([1, -2, 3]), [Kept::new("look", 1, &[7])][..].into()).to_bytes();
+    let create = |name: &str, state: &[u8]| Request::CreateCharacter {
+        login,
+        name: name.into(),
+        state: state.into(),
+    };
+    let commits = rig.realm.stats().commits;
+    let answers =
+        rig.ask_all([create("Ada", &state), create("Bo", &[]), create("Cy", &state[..3])]);
+    assert_eq!((&answers[2], rig.realm.stats().commits), (&Err(Refusal::NOT_STORED), commits + 1));
+    let listed: Vec<Character> = rig.ask(Request::ListCharacters(login)).unwrap();
+    assert_eq!(listed.iter().map(|it| &it.state[..]).collect::<Vec<_>>(), [&state[..], &[]]);
+    let deleted: Character = rig.ask(Request::DeleteCharacter { login, character: 1 }).unwrap();
+    assert_eq!(deleted.state, state);
 }
 
 #[test]

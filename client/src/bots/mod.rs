@@ -1,10 +1,12 @@
 //! Load bots: thousands of real connections on one thread.
 //!
 //! Every bot shakes hands, has its own keys, sends one sealed input a tick, and authenticates and
-//! acknowledges what it gets. Most do no more than that. *Witnesses* run the whole SDK.
+//! acknowledges what it gets. Most do no more than that. *Witnesses* run the whole SDK, and
+//! so can fight.
 
 mod bot;
 mod cohort;
+mod fighter;
 mod swarm;
 mod tally;
 mod trader;

@@ -45,6 +45,8 @@ pub struct Plan {
     pub players: Range<u64>,
     /// How many of them are witnesses.
     pub witnesses: u64,
+    /// The witnesses hunt creatures, and keep to no pen.
+    pub fights: bool,
     /// The game's build that the bots claim.
     pub build: u32,
     /// Keeps the bots within a circle.
@@ -58,7 +60,22 @@ impl Plan {
     pub fn new(server: SocketAddr, players: Range<u64>) -> Self {
         let count = players.end - players.start;
         let witnesses = count.div_ceil(100).max(16).min(count);
-        Self { server, players, witnesses, build: 0, pen: None, sample_every_ticks: None }
+        Self {
+            server,
+            players,
+            witnesses,
+            fights: false,
+            build: 0,
+            pen: None,
+            sample_every_ticks: None,
+        }
+    }
+
+    /// Makes the witnesses fight, and one bot in twenty a witness. The others do not read their
+    /// view, so they see nothing to attack.
+    pub fn fight(&mut self) {
+        let count = self.players.end - self.players.start;
+        (self.fights, self.witnesses) = (true, self.witnesses.max(count / 20));
     }
 }
 
@@ -195,7 +212,7 @@ impl Swarm {
     }
 
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
-        let Plan { server, players, witnesses, build, pen, sample_every_ticks } = plan;
+        let Plan { server, players, witnesses, fights, build, pen, sample_every_ticks } = plan;
         let (random, tally, samples) =
             (Rng::with_seed(players.start), Tally::default(), Vec::new());
         let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
@@ -220,7 +237,7 @@ impl Swarm {
             let (socket, options) =
                 (bind(source(server, player))?, Options { build, ..Options::default() });
             let client = Client::connect_from(socket, server, shared.token(player)?, options)?;
-            Ok(Witness::new(client, 0, &mut shared.random))
+            Ok(Witness::new(client, 0, fights, &mut shared.random))
         };
         let witnesses = (players.start..first_bot).map(witness).collect::<io::Result<_>>()?;
         let size = ((players.end - first_bot) / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);

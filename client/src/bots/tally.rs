@@ -43,6 +43,18 @@ pub struct Tally {
     pub items_given: u64,
     /// Those that were refused.
     pub transfers_refused: u64,
+    /// The times that bots have begun to swing at a creature.
+    pub attacks: u64,
+    /// Their spells that have taken effect.
+    pub casts: u64,
+    /// The times that they or their pets have dealt damage.
+    pub hits: u64,
+    /// Those that were fatal.
+    pub kills: u64,
+    /// The times that they have died.
+    pub deaths: u64,
+    /// The levels that they have gained.
+    pub levels: u64,
     /// From asking for a gift to its confirmation, in microseconds.
     pub transfer_times_us: Histogram<u64>,
     /// From a witness's input to the tick that applied it, plus the way back, in microseconds.
@@ -73,6 +85,12 @@ impl Default for Tally {
             transfers: 0,
             items_given: 0,
             transfers_refused: 0,
+            attacks: 0,
+            casts: 0,
+            hits: 0,
+            kills: 0,
+            deaths: 0,
+            levels: 0,
             transfer_times_us: histogram(),
             input_delays_us: histogram(),
             reply_times_us: histogram(),
@@ -89,6 +107,7 @@ impl Tally {
         add!(joined queued failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
         add!(gifts transfers items_given transfers_refused transfer_times_us);
+        add!(attacks casts hits kills deaths levels);
         self.first_failure = self.first_failure.or(other.first_failure);
     }
 

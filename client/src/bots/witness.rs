@@ -3,6 +3,7 @@
 use throng_codec::snapshot::State;
 use throng_codec::{Body, Channel, EntityId, Input};
 
+use super::fighter::Fighter;
 use super::swarm::Shared;
 use super::trader::Trader;
 use super::walker::Walker;
@@ -40,6 +41,7 @@ pub(super) struct Witness {
     client: Client,
     walker: Walker,
     trader: Trader,
+    fighter: Option<Box<Fighter>>,
     counted: Stats,
     ping_at_us: u64,
     jump_at_us: u64,
@@ -47,13 +49,14 @@ pub(super) struct Witness {
 }
 
 impl Witness {
-    pub fn new(client: Client, now_us: u64, random: &mut fastrand::Rng) -> Self {
+    pub fn new(client: Client, now_us: u64, fights: bool, random: &mut fastrand::Rng) -> Self {
         let (ping_at_us, jump_at_us) =
             (now_us + random.u64(..PING_US), now_us + random.u64(..JUMP_US));
         Self {
             client,
             walker: Walker::default(),
             trader: Trader::default(),
+            fighter: fights.then(Box::default),
             counted: Stats::default(),
             ping_at_us,
             jump_at_us,
@@ -63,7 +66,9 @@ impl Witness {
 
     pub fn frame(&mut self, now_us: u64, shared: &mut Shared) {
         let mut input = self.walker.input(now_us, shared.still, &mut shared.random);
-        if now_us >= self.jump_at_us && !shared.still {
+        if let Some(fighter) = self.fighter.as_mut().filter(|_| !shared.still) {
+            input = fighter.frame(now_us, &mut self.client, &mut shared.random, &mut shared.tally);
+        } else if now_us >= self.jump_at_us && !shared.still {
             (input.buttons, self.jump_at_us) = (Input::JUMP, now_us + JUMP_US);
         }
         if now_us >= self.ping_at_us
@@ -79,6 +84,9 @@ impl Witness {
             self.walker.keep_to(shared.pen, body.position, now_us, &mut shared.random);
         }
         while let Some(event) = self.client.next_event() {
+            if let Some(fighter) = &mut self.fighter {
+                fighter.take(now_us, &event, &self.client, &mut shared.tally);
+            }
             self.take(now_us, event, shared);
         }
         self.count(shared);

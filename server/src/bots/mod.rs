@@ -37,7 +37,7 @@ pub(crate) struct Flags {
     /// The server's UDP address [default: from the data folder]
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
-    /// Log in to accounts, play characters, and give each other gold and items
+    /// Log in to accounts, play characters, fight creatures, and give each other gold and items
     #[arg(long)]
     play: bool,
     /// Where they log in: a host and a port, or a URL [default: from the data folder]
@@ -72,6 +72,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         let name = flags.troupe.clone().unwrap_or(hex::encode(entropy::<4>()?));
         let troupe = Troupe::enrol(&portal(flags, &minter.node)?, &folder, &name, flags.players)?;
         plan.build = minter.node.min_build;
+        plan.fight();
         let fleet = Fleet::launch_with(&plan, troupe.tokens(0..troupe.names.len()), cores)?;
         (fleet, Some(Trade::new(troupe.names, GIFTS_PER_S)))
     } else {
@@ -114,6 +115,12 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         "reply_p99_ms": ms(tally.reply_times_us.value_at_quantile(0.99)),
     });
     if flags.play {
+        report["attacks"] = tally.attacks.into();
+        report["casts"] = tally.casts.into();
+        report["hits"] = tally.hits.into();
+        report["kills"] = tally.kills.into();
+        report["deaths"] = tally.deaths.into();
+        report["levels"] = tally.levels.into();
         report["transfers"] = tally.transfers.into();
         report["items_given"] = tally.items_given.into();
         report["transfers_refused"] = tally.transfers_refused.into();

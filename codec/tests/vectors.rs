@@ -71,9 +71,38 @@ fn the_documented_messages_are_what_the_codec_writes() {
         ("welcome", hex(|writer| welcome.encode(writer))),
         ("names", hex(|writer| names.iter().for_each(|name| name.encode(writer)))),
     ];
+    assert_documented("protocol.md", &vectors);
+}
 
+#[test]
+fn the_documented_game_messages_are_what_the_codec_writes() {
+    use throng_codec::play::*;
+    let [fireball, fire, strength, burning, wolf, wild] =
+        ["fireball", "fire", "strength", "burning", "wolf", "wild"].map(Key::of);
+    let cast = Cast::new(fireball, None, Some([61_440, 81_920, 2048]), 1000);
+    let (source, target) = (EntityId(64), EntityId(129));
+    let hit =
+        Hit::new(source, target, fireball, HitKind::DAMAGE, fire, 150, 0, true, false, false, true);
+    let (attributes, stats) = ([Rating::new(strength, 12)], [150_500_000]);
+    let sheet = Sheet::new(2, 20, 115, 5, attributes[..].into(), stats[..].into(), List::default());
+    let conditions = [Affliction::new(burning, 2, 0, Some(3000))];
+    let template = Template::new(7, Shelf::CREATURES, wolf, "wolf", "Wolf", "", "", "", "", "{}");
+    let status = Status::new(wild, 255, 3, 0, Status::FIGHTING);
+    let vectors = [
+        ("cast", hex(|writer| cast.encode(writer))),
+        ("denied", hex(|it| Denied::new(Cast::TAG, fireball, Denial::OUT_OF_RANGE).encode(it))),
+        ("hit", hex(|writer| hit.encode(writer))),
+        ("sheet", hex(|writer| sheet.encode(writer))),
+        ("conditions", hex(|writer| Conditions::new(conditions[..].into()).encode(writer))),
+        ("template", hex(|writer| template.encode(writer))),
+        ("status", hex(|writer| writer.bytes(bytemuck::bytes_of(&status)))),
+    ];
+    assert_documented("protocol-game.md", &vectors);
+}
+
+fn assert_documented(page: &str, vectors: &[(&str, String)]) {
     let document =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.md"));
+        std::fs::read_to_string(format!("{}/../docs/{page}", env!("CARGO_MANIFEST_DIR")));
     let document: String = document.unwrap().split_whitespace().collect();
     let missing: Vec<_> = vectors
         .iter()

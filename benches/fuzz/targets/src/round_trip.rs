@@ -6,6 +6,12 @@ use throng_codec::messages::{
     Character, FieldName, Give, Holdings, Name, NameRequest, Outcome, Ping, Pong, Queued,
     TerrainChunk, TerrainRequest, Welcome,
 };
+use throng_codec::play::{
+    Attack, Bindings, CancelCast, CancelCondition, Cast, CastBegun, CastDone, Challenged,
+    CommandPet, Conditions, ContentVersion, Denied, Died, Duel, DuelNews, Emote, Enlist,
+    EnteredZone, Hit, Learn, MatchNews, Pet, ResetDungeon, Respawn, Respawned, Rewarded, Sheet,
+    ShowText, Skills, Spellbook, SpendPoints, Template, TemplateRequest, UseObject,
+};
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Envelope, Envelopes, Inputs, Message};
 
@@ -17,13 +23,20 @@ pub fn check(bytes: &[u8]) -> bool {
         macro_rules! any_of {
             ($($message:ty),*) => {
                 $(envelope.decode::<$message>().is_ok_and(|message| {
-                    survives(&message, &encoded(&message, envelope.body.len()))
+                    // An optional field that is missing at the end is written out, also in a list.
+                    survives(&message, &encoded(&message, 2 * envelope.body.len()))
                 }))||*
             };
         }
         any_of!(Inputs, Snapshot, Welcome, FieldName, TerrainRequest, TerrainChunk)
             || any_of!(Ping, Pong, NameRequest, Name, Queued)
             || any_of!(Character, Holdings, Give, Outcome)
+            || any_of!(ContentVersion, TemplateRequest, Template)
+            || any_of!(Cast, CancelCast, Attack, CancelCondition, SpendPoints, Learn, Respawn)
+            || any_of!(Emote, UseObject, Duel, CommandPet, ResetDungeon, Enlist)
+            || any_of!(Sheet, Skills, Spellbook, Conditions, Bindings, Pet)
+            || any_of!(Denied, CastBegun, CastDone, Hit, Died, Respawned, Rewarded, EnteredZone)
+            || any_of!(ShowText, Challenged, DuelNews, MatchNews)
     };
     Envelopes::new(bytes).filter(|envelope| !envelope.is_ok_and(readable)).count() == 0
 }

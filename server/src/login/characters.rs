@@ -1,14 +1,18 @@
 //! A session's characters.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use throng_codec::login::{Character, Characters, Named, Selection};
+use axum::http::StatusCode;
+use throng_codec::login::{Character, Characters, Named, NewCharacter, Selection};
+use throng_codec::{Reader, Wire};
+use throng_core::{Choices, Rulebook};
 use throng_realm::Request;
 
 use super::Portal;
-use super::failure::Reply;
+use super::failure::{Failure, Reply};
 use super::request::{Body, Id};
 use super::sessions::Session;
 
@@ -17,15 +21,28 @@ pub(super) async fn list(
     Session(login): Session,
 ) -> Reply<Characters> {
     let characters: Vec<_> = portal.realm.ask(Request::ListCharacters(login)).await?;
-    Ok(Json(Characters::new(characters.into_iter().map(show).collect())))
+    let rulebook = portal.rulebook.load();
+    Ok(Json(Characters::new(characters.into_iter().map(|it| show(&rulebook, it)).collect())))
 }
 
 pub(super) async fn create(
     State(portal): State<Arc<Portal>>,
     Session(login): Session,
-    Body(Named { name, .. }): Body<Named>,
+    Body(new): Body<NewCharacter>,
 ) -> Reply<Character> {
-    change(&portal, Request::CreateCharacter { login, name, state: vec![] }).await
+    let state = first_state(&portal.rulebook.load(), &new)?;
+    change(&portal, Request::CreateCharacter { login, name: new.name, state }).await
+}
+
+fn first_state(rulebook: &Rulebook, new: &NewCharacter) -> Result<Vec<u8>, Failure> {
+    let appearance: Vec<_> =
+        new.appearance.iter().map(|(id, option)| (&id[..], &option[..])).collect();
+    let mut choices = Choices::default();
+    (choices.class, choices.race) = (new.class.as_deref(), new.race.as_deref());
+    (choices.start, choices.appearance) = (new.start.as_deref(), &appearance);
+    rulebook
+        .create(&choices)
+        .map_err(|error| Failure::new(StatusCode::BAD_REQUEST, "bad_choice", error.to_string()))
 }
 
 pub(super) async fn rename(
@@ -64,10 +81,22 @@ pub(super) async fn select(
 }
 
 async fn change(portal: &Portal, request: Request) -> Reply<Character> {
-    Ok(Json(show(portal.realm.ask(request).await?)))
+    let character = portal.realm.ask(request).await?;
+    Ok(Json(show(&portal.rulebook.load(), character)))
 }
 
-pub(crate) fn show(character: throng_realm::Character) -> Character {
-    let throng_realm::Character { id, name, created_s, erase_at_s, .. } = character;
-    Character::new(id, name, created_s, erase_at_s, None, None, 1, Default::default())
+pub(crate) fn show(rulebook: &Rulebook, character: throng_realm::Character) -> Character {
+    let throng_realm::Character { id, name, created_s, erase_at_s, state, .. } = character;
+    let saved = throng_core::realm::State::read(&mut Reader::new(&state)).ok();
+    let Some((look, level)) = saved.as_ref().and_then(Rulebook::describe) else {
+        return Character::new(id, name, created_s, erase_at_s, None, None, 1, BTreeMap::new());
+    };
+    let rules = &rulebook.content().rules;
+    let class = rules.classes.entry(look.class).map(|class| class.id.clone());
+    let race = rules.races.entry(look.race).map(|race| race.id.clone());
+    let appearance = rules.features.entries().iter().filter_map(|feature| {
+        let place = *look.appearance.get(usize::from(feature.value.slot))?;
+        Some((feature.id.clone(), feature.value.options.get(usize::from(place))?.clone()))
+    });
+    Character::new(id, name, created_s, erase_at_s, class, race, level, appearance.collect())
 }

@@ -3,6 +3,7 @@
 //! It decides who is asking, and the realm keeps the result. `docs/login.md` is its protocol.
 
 pub(crate) mod characters;
+mod creation;
 mod expiring;
 pub(crate) mod failure;
 mod familiar;
@@ -25,11 +26,13 @@ mod tls;
 use std::sync::Arc;
 
 use anyhow::Result;
+use arc_swap::ArcSwap;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{delete, get, patch, post};
 use throng_codec::login::PREFIX;
+use throng_core::Rulebook;
 use throng_shards::Monitor;
 
 use self::failure::Failure;
@@ -48,6 +51,7 @@ pub(crate) struct Portal {
     realm: RealmHandle,
     minter: Minter,
     monitors: Vec<Arc<Monitor>>,
+    rulebook: Arc<ArcSwap<Rulebook>>,
     passwords: Passwords,
     tickets: Tickets,
     logins_by_source: Limiter,
@@ -63,6 +67,7 @@ impl Portal {
         realm: RealmHandle,
         minter: Minter,
         monitors: &[Arc<Monitor>],
+        rulebook: Arc<ArcSwap<Rulebook>>,
     ) -> Result<Self> {
         Ok(Self {
             passwords: Passwords::new(keys.salt_key())?,
@@ -76,6 +81,7 @@ impl Portal {
             keys,
             realm,
             minter,
+            rulebook,
         })
     }
 }
@@ -83,6 +89,7 @@ impl Portal {
 fn routes(portal: Arc<Portal>) -> Router {
     let api = Router::new()
         .route("/realms", get(realms::list))
+        .route("/creation", get(creation::list))
         .route("/accounts", post(passwords::register))
         .route("/challenges", post(passwords::challenge))
         .route("/guests", post(guests::register))

@@ -73,9 +73,12 @@ impl Presence {
     #[inline]
     pub fn new(id: EntityId, position: [i32; 3], hidden_by: u32, mut fields: &[u8]) -> Self {
         fn take<T: bytemuck::Pod>(fields: &mut &[u8]) -> T {
-            bytemuck::pod_read_unaligned(fields.split_off(..size_of::<T>()).expect("every game has these first"))
+            bytemuck::pod_read_unaligned(
+                fields.split_off(..size_of::<T>()).expect("every game has these first"),
+            )
         }
-        let (kind, status, [bond, target]) = (take(&mut fields), take(&mut fields), take(&mut fields));
+        let (kind, status, [bond, target]) =
+            (take(&mut fields), take(&mut fields), take(&mut fields));
         Self { id, position, hidden_by, kind, status, bond, target, discretion: take(&mut fields) }
     }
 }

@@ -12,15 +12,11 @@ use throng_movement::limits::MAX_SPEED_UNITS;
 
 use crate::actions::{self, Despawn, Teleport};
 use crate::keeping::Keeper;
-use crate::limits::{
-    MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ,
-};
+use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ};
 use crate::rules::{self, Parts};
 use crate::systems::System;
 use crate::travel::Trail;
-use crate::{
-    Audience, Component, Components, Handle, Instance, Level, MapId, Rulebook, World,
-};
+use crate::{Audience, Component, Components, Handle, Instance, Level, MapId, Rulebook, World};
 
 /// Why a game cannot be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -77,7 +73,14 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { tick_hz: 60, cell_m: 1.0, speed_m_per_s: 5.0, creatures: None, seed: 1, epoch_s: 1_800_000_000 }
+        Self {
+            tick_hz: 60,
+            cell_m: 1.0,
+            speed_m_per_s: 5.0,
+            creatures: None,
+            seed: 1,
+            epoch_s: 1_800_000_000,
+        }
     }
 }
 

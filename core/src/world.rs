@@ -15,7 +15,8 @@ use crate::rules::{Agenda, Play};
 use crate::systems::{Record, run_systems};
 use crate::travel::follow_steps;
 use crate::{
-    Action, Context, Destination, Entities, Fault, Game, Handle, Happening, Instance, Kind, Land, Level, Mail,
+    Action, Context, Destination, Entities, Fault, Game, Handle, Happening, Instance, Kind, Land,
+    Level, Mail,
 };
 
 const SHARD_BITS: u32 = 6;
@@ -209,7 +210,8 @@ impl World {
         let game = context.game;
         self.read_inbox(context);
         self.contain(|world| Play::new(world, context).run_due());
-        let (first_row, physics) = (self.entities.awake().start, game.level(self.instance.map).physics());
+        let (first_row, physics) =
+            (self.entities.awake().start, game.level(self.instance.map).physics());
         self.entities.motion.step(first_row, self.land.terrain(), physics);
         self.contain(|world| follow_steps(&mut Play::new(world, context)));
         run_systems(self, game);

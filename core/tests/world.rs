@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use throng_codec::quantise::units;
 use throng_content::{Area, Map, Spawn, Warp};
-use throng_core::{Context, Navigator, Audience, Game, GameError, Ids, Instance, Kind, MapId, Tuning, World};
+use throng_core::{
+    Audience, Context, Game, GameError, Ids, Instance, Kind, MapId, Navigator, Tuning, World,
+};
 use throng_movement::Terrain;
 
 fn game(change: impl FnOnce(&mut Tuning)) -> Result<Game, GameError> {
@@ -90,7 +92,8 @@ fn a_spawn_is_divided_among_its_sectors_by_their_walkable_ground() {
     let map = Map::from_floors("ford", 768, 64, floors.collect()).unwrap();
     let map = map.with_spawn(Spawn::new("heron", Area::new(0, 0, 768, 64), 100)).unwrap();
     let game = Game::new(&[map], Tuning::default()).unwrap();
-    let herds = [0, 1, 2].map(|column| game.level(MapId::START).load([column, 0], game.rulebook()).placements.len());
+    let herds = [0, 1, 2]
+        .map(|column| game.level(MapId::START).load([column, 0], game.rulebook()).placements.len());
     assert_eq!(herds, [33, 0, 67]);
 }
 

@@ -75,7 +75,11 @@ impl Desk {
     /// The rows with that value in the first column, or in an indexed one.
     pub fn all<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<Vec<R>> {
         let value = self.look_up::<R>(column, value.into_value())?;
-        Ok(self.sheets[R::TABLE.number].equal(column, &value).into_iter().map(|it| R::from_cells(it)).collect())
+        Ok(self.sheets[R::TABLE.number]
+            .equal(column, &value)
+            .into_iter()
+            .map(|it| R::from_cells(it))
+            .collect())
     }
 
     /// Makes sure that those rows are on the desk.

@@ -9,10 +9,19 @@ use crate::rows;
 /// A map's name, and which copy of it.
 pub(crate) type Instance = (String, u64);
 
-pub(crate) fn remember(desk: &mut Desk, instance: &Instance, Mark { placement, until_ms, .. }: Mark) -> Decided<()> {
+pub(crate) fn remember(
+    desk: &mut Desk,
+    instance: &Instance,
+    Mark { placement, until_ms, .. }: Mark,
+) -> Decided<()> {
     // Only a row that has been read can be replaced.
     desk.read::<rows::Mark>(0, name(instance))?;
-    desk.put(rows::Mark { instance: name(instance), placement, until_ms, erase_at: until_ms.div_ceil(1000) });
+    desk.put(rows::Mark {
+        instance: name(instance),
+        placement,
+        until_ms,
+        erase_at: until_ms.div_ceil(1000),
+    });
     Ok(())
 }
 

@@ -117,7 +117,8 @@ fn run(command: Command) -> Result<()> {
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
-        Command::Reload { data, format } => format.print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),
+        Command::Reload { data, format } => format
+            .print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))

@@ -257,13 +257,13 @@ impl Config {
         config.origins =
             keys.into_keys().map(|key| (key.get_ref().clone(), place(key.span().start))).collect();
         if config.map.as_ref().is_some_and(|map| map.as_os_str().is_empty()) {
-            return Err(config.blame(
-                "map",
-                "map is empty; name a file, or leave the key out",
-            ));
+            return Err(config.blame("map", "map is empty; name a file, or leave the key out"));
         }
         if config.world.as_ref().is_some_and(|world| world.as_os_str().is_empty()) {
-            return Err(config.blame("world", "world is empty; name a folder, or leave the key out for the starter world"));
+            return Err(config.blame(
+                "world",
+                "world is empty; name a folder, or leave the key out for the starter world",
+            ));
         }
         if config.more_maps.iter().any(|map| map.as_os_str().is_empty()) {
             return Err(config
@@ -271,7 +271,8 @@ impl Config {
         }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let files = [&mut config.world, &mut config.map, &mut config.tls_certificate, &mut config.tls_key];
+        let files =
+            [&mut config.world, &mut config.map, &mut config.tls_certificate, &mut config.tls_key];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));
         if let Some(file) = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:")) {

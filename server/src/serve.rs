@@ -93,7 +93,14 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     admin.serve(listener)?;
     let (is_exposed, minter) =
         (login.exposes(http_addr.ip()), Minter { node: node.clone(), key: keys.connect_key() });
-    let portal = Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors(), admin.rulebook())?;
+    let portal = Portal::new(
+        login,
+        Arc::clone(&keys),
+        realm.handle(),
+        minter,
+        running.monitors(),
+        admin.rulebook(),
+    )?;
     let serving = portal.serve(http_listener)?;
     tokio::spawn(keys.watch(hangup));
     folder.announce(&node)?;

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::Result;
-use throng_content::{Content, Map};
 use throng_content::limits::MAX_SPAWN_COUNT;
+use throng_content::{Content, Map};
 use throng_core::{Game, GameError, Tuning};
 use throng_netio::Rate;
 use throng_netio::limits::MAX_TOKEN_SERVERS;
@@ -74,20 +74,31 @@ impl Setup {
 
 /// Bare maps get the starter world's classes, spells and formulas.
 fn content(config: &Config) -> Result<Content> {
-    let has_maps = config.map.is_some() || config.map_side_cells.is_some() || !config.more_maps.is_empty();
+    let has_maps =
+        config.map.is_some() || config.map_side_cells.is_some() || !config.more_maps.is_empty();
     match &config.world {
-        Some(_) if has_maps => Err(config.blame("world", "a world names its own maps; leave out map, more_maps and map_side_cells")),
+        Some(_) if has_maps => Err(config.blame(
+            "world",
+            "a world names its own maps; leave out map, more_maps and map_side_cells",
+        )),
         Some(folder) => Content::load(folder).map_err(|problems| {
             eprintln!("{problems}");
-            config.blame("world", format!("the world in {folder:?} has the problems above; correct them"))
+            config.blame(
+                "world",
+                format!("the world in {folder:?} has the problems above; correct them"),
+            )
         }),
         None if has_maps => {
             let first = match &config.map {
                 Some(file) => Map::load(file)?,
-                None => Map::generate(config.map_side_cells.unwrap_or(DEFAULT_SIDE_CELLS), config.seed).map_err(|error| config.blame("map_side_cells", error))?,
+                None => {
+                    Map::generate(config.map_side_cells.unwrap_or(DEFAULT_SIDE_CELLS), config.seed)
+                        .map_err(|error| config.blame("map_side_cells", error))?
+                }
             };
             let more = config.more_maps.iter().map(|file| Map::load(file));
-            Ok(Content::starter().on_maps([Ok(first)].into_iter().chain(more).collect::<Result<_, _>>()?))
+            Ok(Content::starter()
+                .on_maps([Ok(first)].into_iter().chain(more).collect::<Result<_, _>>()?))
         }
         None => Ok(Content::starter()),
     }

@@ -38,11 +38,21 @@ pub(crate) struct Supply {
 }
 
 impl Supply {
-    pub fn order_sector(&mut self, instance: Instance, sector: [u16; 2], rulebook: &Arc<Rulebook>) -> bool {
+    pub fn order_sector(
+        &mut self,
+        instance: Instance,
+        sector: [u16; 2],
+        rulebook: &Arc<Rulebook>,
+    ) -> bool {
         self.order(Order::Sector(instance, sector), rulebook)
     }
 
-    pub fn order_place(&mut self, journey: JourneyId, to: Destination, rulebook: &Arc<Rulebook>) -> bool {
+    pub fn order_place(
+        &mut self,
+        journey: JourneyId,
+        to: Destination,
+        rulebook: &Arc<Rulebook>,
+    ) -> bool {
         self.order(Order::Place(journey, to), rulebook)
     }
 
@@ -55,7 +65,8 @@ impl Supply {
 
     fn order(&mut self, order: Order, rulebook: &Arc<Rulebook>) -> bool {
         let outstanding = &mut self.outstanding[usize::from(matches!(order, Order::Place(..)))];
-        let taken = *outstanding < LOADER_ORDERS && self.queues.orders.push((order, Arc::clone(rulebook))).is_ok();
+        let taken = *outstanding < LOADER_ORDERS
+            && self.queues.orders.push((order, Arc::clone(rulebook))).is_ok();
         *outstanding += usize::from(taken);
         taken
     }
@@ -118,7 +129,8 @@ impl Loader {
     fn carry_out(&mut self, order: Order, rulebook: &Rulebook) -> Delivery {
         let mut load = |map, at| {
             let made = || (Arc::new(self.game.level(map).load(at, rulebook)), true);
-            let (sector, used) = self.sectors.entry((map, at, rulebook.version())).or_insert_with(made);
+            let (sector, used) =
+                self.sectors.entry((map, at, rulebook.version())).or_insert_with(made);
             *used = true;
             Arc::clone(sector)
         };

@@ -26,7 +26,7 @@ pub fn bench(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements((BODIES * TICKS).into()));
 
     group.bench_function("simd", |bencher| {
-        let (terrain, physics) = (loaded.0.terrain(), &game.physics);
+        let (terrain, physics) = (loaded.0.terrain(), game.levels()[0].physics());
         let mut motion = Motion::default();
         for (row, (body, input)) in loaded.1.iter().enumerate() {
             motion.push(body);
@@ -35,7 +35,7 @@ pub fn bench(criterion: &mut Criterion) {
         walk(bencher, &motion, |motion| motion.step(0, terrain, physics));
     });
     group.bench_function("scalar", |bencher| {
-        let (terrain, physics) = (loaded.0.terrain(), &game.physics);
+        let (terrain, physics) = (loaded.0.terrain(), game.levels()[0].physics());
         walk(bencher, &loaded.1, |walkers| {
             for (body, input) in walkers {
                 throng_movement::step(body, input, terrain, physics);
@@ -55,7 +55,7 @@ fn load(game: &Game) -> (Land, Vec<(Body, Input)>) {
     let speed = units(game.tuning().speed_m_per_s / f32::from(game.tuning().tick_hz));
     let (mut land, mut walkers) = (Land::new(level), Vec::new());
     for at in level.outline().sectors_near([0; 2], i32::MAX) {
-        let sector = level.load(at, GAME.rulebook());
+        let sector = level.load(at, game.rulebook());
         walkers.extend(sector.placements.iter().map(|creature| {
             let body = Body::new(creature.position, [0; 3], Mode::GROUNDED, speed);
             (body, Input::walking(random.f32() * TAU))

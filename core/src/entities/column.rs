@@ -62,7 +62,9 @@ impl Column {
         }
         let ranges = [row, other].map(|row| row * self.stride..(row + 1) * self.stride);
         // They overlap only if they are the same.
-        if let Ok([one, other]) = bytemuck::cast_slice_mut::<_, u8>(&mut self.words).get_disjoint_mut(ranges) {
+        if let Ok([one, other]) =
+            bytemuck::cast_slice_mut::<_, u8>(&mut self.words).get_disjoint_mut(ranges)
+        {
             one.swap_with_slice(other);
         }
     }
@@ -110,7 +112,9 @@ impl Column {
     #[inline]
     pub fn rows_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
         debug_assert!(self.index.is_none());
-        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[..len * self.stride])
+        bytemuck::cast_slice_mut(
+            &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[..len * self.stride],
+        )
     }
 
     /// Makes the value at `place` exist and be zero.

@@ -93,7 +93,13 @@ impl Components {
             return Err(GameError::NoRoomForComponent(name.into()));
         }
         let number = self.fields.len() as u8;
-        self.fields.push(Field { number, name: name.into(), audience, bytes: size_of::<T>(), is_sparse });
+        self.fields.push(Field {
+            number,
+            name: name.into(),
+            audience,
+            bytes: size_of::<T>(),
+            is_sparse,
+        });
         Ok(Component { number, replicated, marker: PhantomData })
     }
 

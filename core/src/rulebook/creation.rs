@@ -35,7 +35,11 @@ pub struct ChoiceError {
 
 impl ChoiceError {
     fn new<'a>(what: &str, chosen: &str, offered: impl Iterator<Item = &'a String>) -> Self {
-        Self { what: what.into(), chosen: chosen.chars().take(64).collect(), offered: offered.cloned().collect() }
+        Self {
+            what: what.into(),
+            chosen: chosen.chars().take(64).collect(),
+            offered: offered.cloned().collect(),
+        }
     }
 }
 
@@ -44,27 +48,35 @@ impl Rulebook {
     pub fn create(&self, choices: &Choices<'_>) -> Result<Vec<u8>, ChoiceError> {
         let (look, start) = self.choose(choices)?;
         let progress = Progress::new(start);
-        let kept = [("look", bytemuck::bytes_of(&look)), ("progress", bytemuck::bytes_of(&progress))];
+        let kept =
+            [("look", bytemuck::bytes_of(&look)), ("progress", bytemuck::bytes_of(&progress))];
         let kept = kept.map(|(name, bytes)| Kept::new(name, KEPT_VERSION, trimmed(bytes)));
         let to = self.destination(start);
         let map = to.map_or("", |to| self.content.maps[usize::from(to.instance.map.0)].name());
-        let position = to.and_then(|to| to.position.map(|[x, y]| [x, y, to.height.unwrap_or(i32::MIN)]));
+        let position =
+            to.and_then(|to| to.position.map(|[x, y]| [x, y, to.height.unwrap_or(i32::MIN)]));
         Ok(State::new(map, position, kept[..].into()).to_bytes())
     }
 
     /// The look and the level of a saved character.
     pub fn describe(state: &State<'_>) -> Option<(Look, u8)> {
-        let bytes = |name| Some(state.kept.iter().find(|it| (it.name, it.version) == (name, KEPT_VERSION))?.bytes);
+        let bytes = |name| {
+            Some(state.kept.iter().find(|it| (it.name, it.version) == (name, KEPT_VERSION))?.bytes)
+        };
         Some((read(bytes("look")?, true)?, read::<Progress>(bytes("progress")?, true)?.level as u8))
     }
 
     /// Returns the look and the start.
     pub(crate) fn choose(&self, choices: &Choices<'_>) -> Result<(Look, Key), ChoiceError> {
         let rules = self.rules();
-        let allows = |race: &Race, class: u32| race.classes.is_empty() || race.classes.iter().any(|it| it.key() == class);
+        let allows = |race: &Race, class: u32| {
+            race.classes.is_empty() || race.classes.iter().any(|it| it.key() == class)
+        };
         let class = choices.class.map(Key::of).filter(|_| choices.race.is_none());
         let class = class.filter(|&class| rules.classes.get(class).is_some());
-        let race = pick("race", choices.race, &rules.races, |race| class.is_none_or(|class| allows(&race.value, class.0)))?;
+        let race = pick("race", choices.race, &rules.races, |race| {
+            class.is_none_or(|class| allows(&race.value, class.0))
+        })?;
         let fits = |class: &Entry<Class>| race.is_none_or(|race| allows(&race.value, class.key));
         let class = pick("class", choices.class, &rules.classes, fits)?;
         let starts: &[Ref<Place>] = race.map_or(&[], |race| &race.value.starts);
@@ -76,13 +88,17 @@ impl Rulebook {
 
         let mut appearance = [0; _];
         for &(id, option) in choices.appearance {
-            let Some(feature) = pick("feature", Some(id), &rules.features, |_| true)? else { continue };
+            let Some(feature) = pick("feature", Some(id), &rules.features, |_| true)? else {
+                continue;
+            };
             let options = &feature.value.options;
             let place = options.iter().position(|it| it == option);
-            let place = place.ok_or_else(|| ChoiceError::new(&feature.id, option, options.iter()))?;
+            let place =
+                place.ok_or_else(|| ChoiceError::new(&feature.id, option, options.iter()))?;
             appearance[usize::from(feature.value.slot)] = place as u8;
         }
-        let [race, class, start] = [race.map(|it| it.key), class.map(|it| it.key), start].map(|key| Key(key.unwrap_or(0)));
+        let [race, class, start] =
+            [race.map(|it| it.key), class.map(|it| it.key), start].map(|key| Key(key.unwrap_or(0)));
         Ok((Look::new(race, class, appearance), start))
     }
 }

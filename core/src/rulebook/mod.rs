@@ -54,13 +54,22 @@ impl Rulebook {
     /// The id of the creature or the object that entities of `kind` are.
     pub fn id_of(&self, kind: Kind) -> &str {
         let Rules { creatures, objects, .. } = self.rules();
-        let ids = [creatures.entry(kind.0).map(|it| &it.id), objects.entry(kind.0).map(|it| &it.id), self.strangers.get(&kind)];
-        ids.into_iter().flatten().next().map_or(if kind == Kind::PLAYER { "player" } else { "" }, String::as_str)
+        let ids = [
+            creatures.entry(kind.0).map(|it| &it.id),
+            objects.entry(kind.0).map(|it| &it.id),
+            self.strangers.get(&kind),
+        ];
+        ids.into_iter()
+            .flatten()
+            .next()
+            .map_or(if kind == Kind::PLAYER { "player" } else { "" }, String::as_str)
     }
 
     /// What they are called, in the world's own language.
     pub fn name_of(&self, kind: Kind) -> &str {
-        let card = ["creatures", "objects"].into_iter().find_map(|table| self.content.card(table, kind.0, ""));
+        let card = ["creatures", "objects"]
+            .into_iter()
+            .find_map(|table| self.content.card(table, kind.0, ""));
         card.map_or_else(|| self.id_of(kind), |card| card.name)
     }
 

@@ -52,20 +52,29 @@ impl MapSheet {
         let key = Key::of(map.name());
         let mut spawns = match tuning.creatures.filter(|_| id == MapId::START) {
             Some(total) => scattered(map, total),
-            None => (0..).zip(map.spawns()).map(|(number, spawn)| Spawn::of_map(number, spawn)).collect(),
+            None => (0..)
+                .zip(map.spawns())
+                .map(|(number, spawn)| Spawn::of_map(number, spawn))
+                .collect(),
         };
         let mut areas = FxHashMap::<_, Areas>::default();
         for entry in rules.spawns.entries().iter().filter(|entry| entry.value.map.key() == key.0) {
-            let kind = entry.value.object.and_then(|object| rules.objects.get(object)).map(|it| it.r#type);
+            let kind =
+                entry.value.object.and_then(|object| rules.objects.get(object)).map(|it| it.r#type);
             let spawn = Spawn::of_content(entry, kind);
             if matches!(kind, Some(ObjectType::Trigger | ObjectType::Portal)) {
-                spawn.cells.sectors().for_each(|at| areas.entry(at).or_default().sensors.push(spawn));
+                spawn
+                    .cells
+                    .sectors()
+                    .for_each(|at| areas.entry(at).or_default().sensors.push(spawn));
             }
             spawns.push(spawn);
         }
         for zone in rules.zones.entries().iter().filter(|entry| entry.value.map.key() == key.0) {
             let cells = Cells::sized(zone.value.at, zone.value.size);
-            cells.sectors().for_each(|at| areas.entry(at).or_default().zones.push((Key(zone.key), cells)));
+            cells
+                .sectors()
+                .for_each(|at| areas.entry(at).or_default().zones.push((Key(zone.key), cells)));
         }
         areas.values_mut().for_each(|areas| areas.zones.sort_by_key(|(_, cells)| cells.count()));
         Self { key, is_persistent: spawns.iter().any(|spawn| spawn.is_persistent), spawns, areas }
@@ -104,7 +113,10 @@ impl Spawn {
         }
     }
 
-    fn of_content(Entry { key, value: spawn, .. }: &Entry<schema::Spawn>, object: Option<ObjectType>) -> Self {
+    fn of_content(
+        Entry { key, value: spawn, .. }: &Entry<schema::Spawn>,
+        object: Option<ObjectType>,
+    ) -> Self {
         let kind = spawn.creature.map(u32::from).or(spawn.object.map(u32::from));
         Self {
             key: Key(*key),
@@ -115,7 +127,10 @@ impl Spawn {
             height: spawn.height_m.map(units),
             is_object: object.is_some(),
             is_persistent: spawn.persistent,
-            fills_its_area: matches!(object, Some(ObjectType::Door | ObjectType::Trigger | ObjectType::Portal)),
+            fills_its_area: matches!(
+                object,
+                Some(ObjectType::Door | ObjectType::Trigger | ObjectType::Portal)
+            ),
         }
     }
 }
@@ -126,7 +141,10 @@ fn scattered(map: &Map, total: u32) -> Vec<Spawn> {
     names.sort_unstable();
     names.dedup();
     names.extend(names.is_empty().then_some(ANY_CREATURE));
-    let (whole, kinds) = (throng_content::Area::new(0, 0, map.width(), map.height()), names.len() as u32);
-    let spawn = |(number, name)| Spawn::of_map(number, &throng_content::Spawn::new(name, whole, (total + number) / kinds));
+    let (whole, kinds) =
+        (throng_content::Area::new(0, 0, map.width(), map.height()), names.len() as u32);
+    let spawn = |(number, name)| {
+        Spawn::of_map(number, &throng_content::Spawn::new(name, whole, (total + number) / kinds))
+    };
     (0..).zip(names).map(spawn).collect()
 }

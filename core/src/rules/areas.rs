@@ -10,7 +10,8 @@ impl Actor<'_, '_> {
     pub fn step_into(&mut self, from: [i32; 2], cell: [i32; 2]) {
         self.notice_zone();
         let [x, y, z] = self.position();
-        let mut warps = self.world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);
+        let mut warps =
+            self.world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);
         if let Some(warp) = warps.find(|warp| warp.takes(from, cell, z)) {
             let to = warp.destination(self.world.instance, self.player_id());
             let gone = self.go(to);

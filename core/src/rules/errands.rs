@@ -138,7 +138,11 @@ impl Actor<'_, '_> {
             SetVitals::TAG => self.replace_vitals(envelope.decode()?),
             Impact::TAG => {
                 let impact: Impact = envelope.decode()?;
-                self.play.note(Happening::Landed { source: impact.source.id, serial: impact.serial, target: self.id });
+                self.play.note(Happening::Landed {
+                    source: impact.source.id,
+                    serial: impact.serial,
+                    target: self.id,
+                });
                 self.take_impact(&impact);
             }
             Report::TAG => self.tell(&envelope.decode::<Report>()?.hit),

@@ -37,7 +37,13 @@ impl Play<'_> {
         throng_navigation::sees(self.terrain(), eyes(from), eyes(to))
     }
 
-    pub(super) fn check_reach(&self, from: [i32; 3], to: [i32; 3], range_m: f32, needs_sight: bool) -> Verdict {
+    pub(super) fn check_reach(
+        &self,
+        from: [i32; 3],
+        to: [i32; 3],
+        range_m: f32,
+        needs_sight: bool,
+    ) -> Verdict {
         require(distance_m(from, to) <= range_m, Denial::OUT_OF_RANGE)?;
         require(!needs_sight || self.is_in_sight(from, to), Denial::OUT_OF_SIGHT)
     }

@@ -157,7 +157,16 @@ impl Actor<'_, '_> {
         let Self { id, kind, .. } = *self;
         let hidden_by = self.world.entities.sights()[self.row].hidden_by;
         let (status, bond, target) = (self.status(), self.bond(), self.target());
-        Presence { id, position: self.position(), hidden_by, kind, status, bond, target, discretion: self.discretion() }
+        Presence {
+            id,
+            position: self.position(),
+            hidden_by,
+            kind,
+            status,
+            bond,
+            target,
+            discretion: self.discretion(),
+        }
     }
 
     fn can_see(&self, other: &Presence) -> bool {
@@ -178,7 +187,8 @@ impl Actor<'_, '_> {
 
     fn tell<'m>(&mut self, message: &impl Message<'m>) {
         // Only a tick with tens of thousands of messages has no room.
-        let _ = self.is_player() && self.play.world.outbox.push(self.handle, Channel::Ordered, message);
+        let _ =
+            self.is_player() && self.play.world.outbox.push(self.handle, Channel::Ordered, message);
     }
 
     fn deny(&mut self, command: u32, subject: Key, reason: Denial) {

@@ -44,17 +44,24 @@ impl<'a> Actor<'_, 'a> {
         let kind = Key(sensor.kind.0);
         let Some(object) = self.rules.objects.get(kind).filter(|_| !self.is_dead()) else { return };
         if object.r#type == ObjectType::Portal {
-            let entered = self.check_fit_for(object).and_then(|()| self.take_gifts(None, kind, object));
+            let entered =
+                self.check_fit_for(object).and_then(|()| self.take_gifts(None, kind, object));
             return self.deny_use(kind, entered);
         }
         let [x, y] = self.terrain().centre_of(sensor.cells.middle());
         let (middle, mut nearest) = ([x, y, self.position()[2]], None::<Presence>);
-        self.scene.visit_near(middle, metres(SEARCH_CELLS << self.terrain().cell_shift()), &mut |it| {
-            let is_nearer = |other: Presence| distance_m(middle, it.position) < distance_m(middle, other.position);
-            if it.kind == sensor.kind && nearest.is_none_or(is_nearer) {
-                nearest = Some(it);
-            }
-        });
+        self.scene.visit_near(
+            middle,
+            metres(SEARCH_CELLS << self.terrain().cell_shift()),
+            &mut |it| {
+                let is_nearer = |other: Presence| {
+                    distance_m(middle, it.position) < distance_m(middle, other.position)
+                };
+                if it.kind == sensor.kind && nearest.is_none_or(is_nearer) {
+                    nearest = Some(it);
+                }
+            },
+        );
         if let Some(trigger) = nearest.filter(|_| self.check_fit_for(object).is_ok()) {
             self.play.send(trigger.id, &Operate::new(self.id));
         }
@@ -83,14 +90,20 @@ impl<'a> Actor<'_, 'a> {
         let found = self.look_for(id)?;
         let object = self.rules.objects.get(found.kind.0).ok_or(Denial::NO_TARGET)?;
         self.check_fit_for(object)?;
-        require(object.r#type == ObjectType::Door || !found.status.is(Status::USED), Denial::SPENT)?;
+        require(
+            object.r#type == ObjectType::Door || !found.status.is(Status::USED),
+            Denial::SPENT,
+        )?;
         self.check_reach(self.position(), found.position, object.range_m, true)?;
         Ok((Key(found.kind.0), object))
     }
 
     fn check_fit_for(&self, object: &Object) -> Verdict {
         require(self.status().level >= object.level, Denial::LEVEL_TOO_LOW)?;
-        require(object.skill.is_none_or(|skill| self.skill_level(skill) >= object.skill_level), Denial::SKILL_TOO_LOW)
+        require(
+            object.skill.is_none_or(|skill| self.skill_level(skill) >= object.skill_level),
+            Denial::SKILL_TOO_LOW,
+        )
     }
 
     fn take_gifts(&mut self, id: Option<EntityId>, kind: Key, object: &Object) -> Verdict {
@@ -132,7 +145,8 @@ impl<'a> Actor<'_, 'a> {
     pub(super) fn run_object(&mut self) {
         let until_ms = self.brain().until_ms;
         if self.status().is(Status::USED) && until_ms != Mark::NEVER && self.is_due(until_ms) {
-            let retry_ms = if self.is_door() && self.is_doorway_taken() { self.after(RETRY_MS) } else { 0 };
+            let retry_ms =
+                if self.is_door() && self.is_doorway_taken() { self.after(RETRY_MS) } else { 0 };
             self.show_used(retry_ms);
         }
     }
@@ -141,17 +155,26 @@ impl<'a> Actor<'_, 'a> {
     fn show_used(&mut self, until_ms: u64) {
         self.brain_mut().until_ms = until_ms;
         self.set_flag(Status::USED, until_ms > 0);
-        let [min, max] = self.brain().area.map(|[x, y]| self.cell_of([x, y, 0]).map(|at| at as u16));
+        let [min, max] =
+            self.brain().area.map(|[x, y]| self.cell_of([x, y, 0]).map(|at| at as u16));
         let barrier = Barrier::new(min, [max[0] - min[0], max[1] - min[1]]);
-        self.set_barrier(if until_ms == 0 && self.is_door() { barrier } else { Barrier::default() });
+        self.set_barrier(if until_ms == 0 && self.is_door() {
+            barrier
+        } else {
+            Barrier::default()
+        });
     }
 
     fn is_doorway_taken(&self) -> bool {
         let ([min, max], here) = (self.brain().area, self.position());
         let mut is_taken = false;
         self.scene.visit_near(here, metres(max[0] - min[0] + max[1] - min[1]), &mut |it| {
-            let overlaps = |axis: usize| (min[axis] - RADIUS_UNITS + 1..max[axis] + RADIUS_UNITS).contains(&it.position[axis]);
-            is_taken |= overlaps(0) && overlaps(1)
+            let overlaps = |axis: usize| {
+                (min[axis] - RADIUS_UNITS + 1..max[axis] + RADIUS_UNITS)
+                    .contains(&it.position[axis])
+            };
+            is_taken |= overlaps(0)
+                && overlaps(1)
                 && crate::level::is_at_height(Some(here[2]), it.position[2])
                 && !it.status.is(Status::OBJECT | Status::DEAD);
         });

@@ -99,7 +99,8 @@ parts! {
 
 /// Has characters' components saved.
 pub(crate) fn keep(game: &mut Game) {
-    let Parts { vitals, look, progress, skills, spellbook, bindings, auras, cooldowns, .. } = game.parts;
+    let Parts { vitals, look, progress, skills, spellbook, bindings, auras, cooldowns, .. } =
+        game.parts;
     // Entering the world cuts these to what the character can have.
     game.keep(vitals, KEPT_VERSION, |_| Vitals::new(u32::MAX, u32::MAX, u32::MAX));
     macro_rules! keep_from_zero {

@@ -46,8 +46,10 @@ impl<'a> Play<'a> {
     /// Runs `work` for a row that is awake, and then whatever is due for it.
     pub fn visit(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
         let entities = &self.world.entities;
-        let (handle, id, kind) = (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));
-        let mut actor = Actor { play: self, row, handle, id, kind, unsent: Default::default(), is_gone: false };
+        let (handle, id, kind) =
+            (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));
+        let mut actor =
+            Actor { play: self, row, handle, id, kind, unsent: Default::default(), is_gone: false };
         actor.follow_content();
         work(&mut actor);
         actor.attend();
@@ -60,7 +62,9 @@ impl<'a> Play<'a> {
         let World { agenda, changes, creatures_resting, .. } = &mut *self.world;
         let room = changes.action_room.saturating_sub(changes.actions.len());
         changes.actions.extend(agenda.overflow.drain(..room.min(agenda.overflow.len())));
-        if std::mem::replace(&mut agenda.were_creatures_resting, *creatures_resting) != *creatures_resting {
+        if std::mem::replace(&mut agenda.were_creatures_resting, *creatures_resting)
+            != *creatures_resting
+        {
             self.world.rouse_all(0);
         }
 
@@ -69,7 +73,9 @@ impl<'a> Play<'a> {
         {
             self.world.agenda.alarms.pop();
             let (entities, alarm) = (&mut self.world.entities, self.game.parts.alarm);
-            if let Some(row) = entities.row(handle).filter(|&row| *entities.get(row, alarm) == time_ms) {
+            if let Some(row) =
+                entities.row(handle).filter(|&row| *entities.get(row, alarm) == time_ms)
+            {
                 entities.set(row, alarm, 0);
                 if entities.awake().contains(&row) {
                     self.visit(row, |_| {});
@@ -94,7 +100,10 @@ impl<'a> Play<'a> {
     /// Sends an action, which is never lost.
     pub(super) fn send<'m>(&mut self, target: EntityId, message: &impl Message<'m>) {
         if !self.world.act(target, message) {
-            self.world.agenda.overflow.push_back(Action::new(target, message).expect("the rules' actions are short"));
+            self.world
+                .agenda
+                .overflow
+                .push_back(Action::new(target, message).expect("the rules' actions are short"));
         }
     }
 
@@ -126,11 +135,14 @@ impl World {
     /// The same for all who are awake, spread over a time.
     pub fn rouse_all(&mut self, spread_ms: u64) {
         let now_ms = self.now_ms();
-        self.entities.awake().for_each(|row| self.set_alarm(row, now_ms + row as u64 % (spread_ms + 1), now_ms));
+        self.entities
+            .awake()
+            .for_each(|row| self.set_alarm(row, now_ms + row as u64 % (spread_ms + 1), now_ms));
     }
 
     pub(super) fn set_alarm(&mut self, row: usize, time_ms: u64, now_ms: u64) {
-        let (alarm, time_ms) = (self.entities.edit(row, self.game.parts.alarm), time_ms.min(now_ms + HORIZON_MS));
+        let (alarm, time_ms) =
+            (self.entities.edit(row, self.game.parts.alarm), time_ms.min(now_ms + HORIZON_MS));
         if *alarm == 0 || time_ms < *alarm {
             *alarm = time_ms;
             self.agenda.alarms.push(Reverse((time_ms, self.entities.handles()[row])));

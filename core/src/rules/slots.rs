@@ -37,7 +37,8 @@ impl<T: Pod, const N: usize> Slots<T, N> {
     }
 
     fn count(&self) -> usize {
-        let is_taken = |entry: &&T| bytemuck::bytes_of(*entry).iter().take(8).any(|&byte| byte != 0);
+        let is_taken =
+            |entry: &&T| bytemuck::bytes_of(*entry).iter().take(8).any(|&byte| byte != 0);
         self.0.iter().take_while(is_taken).count()
     }
 }

@@ -95,7 +95,9 @@ async fn with_characters(admin: &Admin, who: Who) -> Reply<Record> {
     let record = Record::from(admin.realm.ask::<Account>(Request::FindAccount(who)).await?);
     let owned: Vec<_> = admin.realm.ask(Request::CharactersOf(Who::Id(record.id))).await?;
     Ok(Json(Record {
-        characters: Some(owned.into_iter().map(characters::show).collect()),
+        characters: Some(
+            owned.into_iter().map(|it| characters::show(&admin.rulebook().load(), it)).collect(),
+        ),
         ..record
     }))
 }

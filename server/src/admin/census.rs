@@ -70,18 +70,19 @@ pub(super) async fn get(
     let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 
-    let entity = |&Sighting { id, instance, kind, player, body, yaw, is_asleep, .. }: &Sighting| Entity {
-        id: id.0,
-        kind: admin.library.current.load().id_of(kind).into(),
-        player,
-        map: admin.game.level(instance.map).name().into(),
-        copy: instance.copy,
-        position: body.position,
-        velocity: body.velocity,
-        yaw,
-        asleep: is_asleep,
-        mode: body.mode.0,
-    };
+    let entity =
+        |&Sighting { id, instance, kind, player, body, yaw, is_asleep, .. }: &Sighting| Entity {
+            id: id.0,
+            kind: admin.library.current.load().id_of(kind).into(),
+            player,
+            map: admin.game.level(instance.map).name().into(),
+            copy: instance.copy,
+            position: body.position,
+            velocity: body.velocity,
+            yaw,
+            asleep: is_asleep,
+            mode: body.mode.0,
+        };
     let gather = async {
         let mut shards = Vec::new();
         while let Some(monitor) = admin.monitors.get(shards.len()) {

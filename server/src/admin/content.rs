@@ -47,8 +47,12 @@ pub(crate) struct Reloaded {
 
 pub(super) async fn reload(State(admin): State<Arc<Admin>>) -> Result<Json<Reloaded>, Refusal> {
     // A caller that hangs up must not leave the switch half made.
-    let reloaded = tokio::spawn(switch(admin)).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")))?;
-    reloaded.map(Json).inspect_err(|(_, problems)| warn!(?problems, "the reload is refused, and the old content stays"))
+    let reloaded = tokio::spawn(switch(admin))
+        .await
+        .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")))?;
+    reloaded.map(Json).inspect_err(|(_, problems)| {
+        warn!(?problems, "the reload is refused, and the old content stays")
+    })
 }
 
 async fn switch(admin: Arc<Admin>) -> Result<Reloaded, Refusal> {
@@ -57,15 +61,24 @@ async fn switch(admin: Arc<Admin>) -> Result<Reloaded, Refusal> {
     let folder = library.folder.clone().ok_or((StatusCode::CONFLICT, cure.into()))?;
     let (mut previous, old) = (library.previous.lock().await, library.current.load_full());
     let load = move || {
-        let content = Content::load(&folder).map_err(|problems| (StatusCode::UNPROCESSABLE_ENTITY, format!("{problems}\n")))?;
+        let content = Content::load(&folder)
+            .map_err(|problems| (StatusCode::UNPROCESSABLE_ENTITY, format!("{problems}\n")))?;
         let cure = "the maps or their terrain have changed, which takes a restart\n";
         let is_new = content.version != old.version();
-        content.has_terrain_of(old.content()).then(|| (Rulebook::new(content, &tuning), is_new)).ok_or((StatusCode::CONFLICT, cure.into()))
+        content
+            .has_terrain_of(old.content())
+            .then(|| (Rulebook::new(content, &tuning), is_new))
+            .ok_or((StatusCode::CONFLICT, cure.into()))
     };
-    let (rulebook, changed) = tokio::task::spawn_blocking(load).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")))??;
-    let (version, counts) = (format!("{:016x}", rulebook.version()), |counter| admin.monitors.iter().map(move |it| it.get(counter)));
+    let (rulebook, changed) = tokio::task::spawn_blocking(load)
+        .await
+        .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")))??;
+    let (version, counts) = (format!("{:016x}", rulebook.version()), |counter| {
+        admin.monitors.iter().map(move |it| it.get(counter))
+    });
     if changed {
-        let tick = counts(Counter::Tick).max().unwrap_or(0) + (NOTICE_S * f64::from(tuning.tick_hz)) as u64;
+        let tick = counts(Counter::Tick).max().unwrap_or(0)
+            + (NOTICE_S * f64::from(tuning.tick_hz)) as u64;
         let (rulebook, start) = (Arc::new(rulebook), Instant::now());
         admin.monitors.iter().for_each(|monitor| monitor.reload(tick, Arc::clone(&rulebook)));
         while counts(Counter::ReloadTick).any(|it| it < tick) && start.elapsed() < PATIENCE {

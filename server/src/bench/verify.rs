@@ -127,7 +127,8 @@ mod tests {
 
     fn entity(id: u64, east_m: f32) -> Entity {
         let (kind, player, map, copy) = Default::default();
-        Entity { asleep: false,
+        Entity {
+            asleep: false,
             id,
             kind,
             player,

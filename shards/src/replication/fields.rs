@@ -19,7 +19,11 @@ impl PublicFields {
     pub fn new(components: &Components) -> Self {
         let fields: Vec<_> = components.seen_by(Audience::Public).cloned().collect();
         let stride = fields.iter().map(|field| field.bytes).sum();
-        let barrier_offset = fields.iter().take_while(|field| field.name != "barrier").map(|field| field.bytes).sum();
+        let barrier_offset = fields
+            .iter()
+            .take_while(|field| field.name != "barrier")
+            .map(|field| field.bytes)
+            .sum();
         Self { fields, stride, barrier_offset, values: Vec::new(), changed: Vec::new() }
     }
 
@@ -35,7 +39,9 @@ impl PublicFields {
 
     #[inline]
     pub fn barrier(&self, replica: usize) -> Barrier {
-        bytemuck::pod_read_unaligned(&self.row(replica)[self.barrier_offset..][..size_of::<Barrier>()])
+        bytemuck::pod_read_unaligned(
+            &self.row(replica)[self.barrier_offset..][..size_of::<Barrier>()],
+        )
     }
 
     /// Takes each field's value from `read`, which gets its offset in a row. Says whether any
@@ -66,7 +72,13 @@ impl PublicFields {
 
     /// Writes the fields that changed after `baseline`, or all of them without one. An entity that
     /// enters a view starts with zero in the sparse ones.
-    pub fn write(&self, replica: usize, baseline: Option<u32>, enters: bool, writer: &mut Writer<'_>) {
+    pub fn write(
+        &self,
+        replica: usize,
+        baseline: Option<u32>,
+        enters: bool,
+        writer: &mut Writer<'_>,
+    ) {
         let mut rest = self.row(replica);
         for (field, &changed) in
             self.fields.iter().zip(&self.changed[replica * self.fields.len()..])

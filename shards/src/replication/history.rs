@@ -21,7 +21,10 @@ pub(super) struct History {
 
 impl History {
     pub fn new(tick_hz: u16) -> Self {
-        Self { frames: Default::default(), frame_ticks: (u64::from(tick_hz) * u64::from(FRAME_MS)).div_ceil(1000) }
+        Self {
+            frames: Default::default(),
+            frame_ticks: (u64::from(tick_hz) * u64::from(FRAME_MS)).div_ceil(1000),
+        }
     }
 
     pub fn record(&mut self, tick: u64, replicas: &Vec<Replica>) {
@@ -35,14 +38,18 @@ impl History {
 
     /// The replica has a new occupant.
     pub fn forget(&mut self, index: usize) {
-        self.frames.iter_mut().filter_map(|frame| frame.get_mut(index)).for_each(|sample| *sample = None);
+        self.frames
+            .iter_mut()
+            .filter_map(|frame| frame.get_mut(index))
+            .for_each(|sample| *sample = None);
     }
 
     /// Where it was `age_ticks` before `now`, or as near to that time as is known.
     pub fn position(&self, index: usize, replica: &Replica, now: u32, age_ticks: f32) -> [i32; 3] {
         let aged = |(position, tick): ([i32; 3], u32)| (position, now.wrapping_sub(tick) as f32);
         let (mut later, mut earlier) = (aged((replica.shown.feet(), replica.tick)), None);
-        for sample @ (_, age) in self.frames.iter().filter_map(|frame| *frame.get(index)?).map(aged) {
+        for sample @ (_, age) in self.frames.iter().filter_map(|frame| *frame.get(index)?).map(aged)
+        {
             if age <= age_ticks && age > later.1 {
                 later = sample;
             } else if age > age_ticks && earlier.is_none_or(|(_, known)| age < known) {
@@ -51,6 +58,8 @@ impl History {
         }
         let Some(earlier) = earlier.filter(|_| later.1 < age_ticks) else { return later.0 };
         let part = (age_ticks - later.1) / (earlier.1 - later.1);
-        std::array::from_fn(|axis| later.0[axis] + ((earlier.0[axis] - later.0[axis]) as f32 * part) as i32)
+        std::array::from_fn(|axis| {
+            later.0[axis] + ((earlier.0[axis] - later.0[axis]) as f32 * part) as i32
+        })
     }
 }

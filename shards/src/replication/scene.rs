@@ -150,7 +150,9 @@ impl Scene {
     /// Encodes the shard's own entities that are awake, expires ghosts, and sorts everything into the grid.
     pub fn publish(&mut self, entities: &Entities) {
         let now = self.tick as u32;
-        for (row, (handle, &id)) in entities.handles().iter().zip(entities.ids()).enumerate().skip(entities.awake().start) {
+        for (row, (handle, &id)) in
+            entities.handles().iter().zip(entities.ids()).enumerate().skip(entities.awake().start)
+        {
             let revision = entities.revisions()[row];
             let known = self
                 .by_handle

@@ -12,7 +12,9 @@ impl Shard {
     /// All shards are given the same tick.
     pub(super) fn follow_reload(&mut self) {
         self.reload = self.monitor.reloads.pop().or(self.reload.take());
-        let Some((_, rulebook)) = self.reload.take_if(|(tick, _)| *tick <= self.tick) else { return };
+        let Some((_, rulebook)) = self.reload.take_if(|(tick, _)| *tick <= self.tick) else {
+            return;
+        };
         (self.rulebook, self.counts[Counter::ReloadTick]) = (rulebook, self.tick);
         // The others follow when they wake.
         for index in 0..self.zones.awake().len() {
@@ -29,7 +31,11 @@ impl Shard {
             self.zones[zone].herds.mark(mark);
         }
         if is_persistent {
-            self.courier.send(&Remember::new(self.game.level(instance.map).name(), instance.copy, mark));
+            self.courier.send(&Remember::new(
+                self.game.level(instance.map).name(),
+                instance.copy,
+                mark,
+            ));
         }
     }
 
@@ -41,7 +47,9 @@ impl Shard {
     }
 
     pub(super) fn take_marks(&mut self, map: &str, copy: u64, marks: &[Mark]) {
-        if let Some(zone) = self.game.map_named(map).and_then(|map| self.zones.find(Instance::new(map, copy))) {
+        if let Some(zone) =
+            self.game.map_named(map).and_then(|map| self.zones.find(Instance::new(map, copy)))
+        {
             self.zones[zone].herds.end_recall(marks);
         }
     }

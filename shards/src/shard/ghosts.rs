@@ -29,12 +29,15 @@ impl Shard {
                 continue;
             };
             let (awake, mut mirrored) = (world.entities.awake(), 0);
-            let positions @ [xs, ys] = world.entities.motion().positions().map(|column| &column[awake.clone()]);
+            let positions @ [xs, ys] =
+                world.entities.motion().positions().map(|column| &column[awake.clone()]);
             for (shard, sight) in frontier.onlookers(Region::around(positions)) {
                 mirrored |= 1 << shard;
                 let Some(batch) = self.peers[shard].lossy.outlet.batch() else { continue };
                 let before = batch.ghosts.len();
-                for ((&x, &y), &handle) in xs.iter().zip(ys).zip(&world.entities.handles()[awake.clone()]) {
+                for ((&x, &y), &handle) in
+                    xs.iter().zip(ys).zip(&world.entities.handles()[awake.clone()])
+                {
                     if sight.contains(x, y) {
                         let (ghost, fields) = scene.ghost_of(handle);
                         batch.ghosts.push(*ghost);

@@ -33,7 +33,10 @@ impl Shard {
         loop {
             let (zone, entities) = (&self.zones[id], &self.zones[id].world.entities);
             let [xs, ys] = entities.motion().positions().map(|column| &column[..end]);
-            let outside = xs[start..].iter().zip(&ys[start..]).rposition(|(&x, &y)| !heartland.contains(x, y));
+            let outside = xs[start..]
+                .iter()
+                .zip(&ys[start..])
+                .rposition(|(&x, &y)| !heartland.contains(x, y));
             let Some(row) = outside.map(|offset| start + offset) else { break };
             end = row;
             let (entity, handle, position) =

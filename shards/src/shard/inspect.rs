@@ -75,8 +75,8 @@ impl Shard {
     pub(super) fn publish_counts(&mut self) {
         let (lobby, zones) = (&self.zones[LOBBY], &self.zones);
         let regions = || zones.regions().iter().map(|&id| &zones[id]);
-        let ghosts =
-            regions().map(|zone| zone.scene.len().saturating_sub(zone.world.entities.awake().len()));
+        let ghosts = regions()
+            .map(|zone| zone.scene.len().saturating_sub(zone.world.entities.awake().len()));
         let levels = [
             (Counter::Players, self.players.len() - lobby.players),
             (Counter::Queued, lobby.players),

@@ -58,7 +58,9 @@ fn sample(zone: &Zone, samples: &mut Vec<[i32; 2]>) {
     let ([xs, ys], end) = (entities.motion().positions(), samples.len() + SAMPLES_PER_REGION);
     samples.reserve(SAMPLES_PER_REGION);
     let mut owed = total / 2;
-    for (row, &kind) in entities.column(zone.world.game.kind).iter().enumerate().skip(entities.awake().start) {
+    for (row, &kind) in
+        entities.column(zone.world.game.kind).iter().enumerate().skip(entities.awake().start)
+    {
         owed += SAMPLES_PER_REGION * if kind == Kind::PLAYER { PLAYER_WEIGHT } else { 1 };
         while owed >= total && samples.len() < end {
             owed -= total;

@@ -9,8 +9,8 @@ use throng_codec::quantise::units;
 use throng_codec::{
     Channel, DecodeError, EntityId, Envelope, Envelopes, Inputs, Message, Refusal, SymbolWriter,
 };
-use throng_core::{Kind, Rulebook, Surroundings};
 use throng_core::realm::Ask;
+use throng_core::{Kind, Rulebook, Surroundings};
 use throng_movement::PLANE_BYTES;
 use throng_movement::limits::MAX_PLANES;
 use throng_netio::{Allowance, CloseReason, Sender};
@@ -159,26 +159,47 @@ impl Desk<'_> {
         if !self.afford(0) || !self.view.holds(entity) {
             return false;
         }
-        self.zones[self.seat.zone].scene.find(entity).is_some_and(|throng_core::Presence { kind, .. }| {
-            // Only the shard that owns a player has its name.
-            if kind == Kind::PLAYER {
-                let has_room = self.name_requests.len() < NAME_REQUESTS;
-                self.name_requests.extend(has_room.then_some((*self.entity, entity)));
-                return has_room;
-            }
-            let name = self.rulebook.name_of(kind);
-            self.symbols
-                .send(name, |name| sender.message(Channel::Ordered, &Name::new(entity, name)))
-                .is_ok()
-        })
+        self.zones[self.seat.zone].scene.find(entity).is_some_and(
+            |throng_core::Presence { kind, .. }| {
+                // Only the shard that owns a player has its name.
+                if kind == Kind::PLAYER {
+                    let has_room = self.name_requests.len() < NAME_REQUESTS;
+                    self.name_requests.extend(has_room.then_some((*self.entity, entity)));
+                    return has_room;
+                }
+                let name = self.rulebook.name_of(kind);
+                self.symbols
+                    .send(name, |name| sender.message(Channel::Ordered, &Name::new(entity, name)))
+                    .is_ok()
+            },
+        )
     }
 
-    fn send_template(&mut self, TemplateRequest { shelf, key, language, .. }: TemplateRequest<'_>, sender: &mut Sender<'_>) -> bool {
+    fn send_template(
+        &mut self,
+        TemplateRequest { shelf, key, language, .. }: TemplateRequest<'_>,
+        sender: &mut Sender<'_>,
+    ) -> bool {
         let card = self.rulebook.content().card(shelf.name(), key.0, language);
-        let texts = card.map(|it| [it.id, it.name, it.description, it.icon, it.model, it.animation, it.details]);
-        let texts @ [id, name, description, icon, model, animation, details] = texts.unwrap_or_default();
-        let template = Template::new(self.rulebook.version(), shelf, key, id, name, description, icon, model, animation, details);
-        self.afford(texts.iter().map(|text| text.len()).sum()) && sender.message(Channel::Ordered, &template).is_ok()
+        let texts = card.map(|it| {
+            [it.id, it.name, it.description, it.icon, it.model, it.animation, it.details]
+        });
+        let texts @ [id, name, description, icon, model, animation, details] =
+            texts.unwrap_or_default();
+        let template = Template::new(
+            self.rulebook.version(),
+            shelf,
+            key,
+            id,
+            name,
+            description,
+            icon,
+            model,
+            animation,
+            details,
+        );
+        self.afford(texts.iter().map(|text| text.len()).sum())
+            && sender.message(Channel::Ordered, &template).is_ok()
     }
 
     fn afford(&mut self, bytes: usize) -> bool {

@@ -13,7 +13,8 @@ impl Shard {
         let Zone { world, scene, watch, .. } = &mut self.zones[id];
         let (entities, [xs, ys]) = (&world.entities, world.entities.motion().positions());
         // Those who have only just arrived are not in the scene yet.
-        let own = entities.awake().filter(|&row| entities.column(self.game.kind)[row] == Kind::PLAYER);
+        let own =
+            entities.awake().filter(|&row| entities.column(self.game.kind)[row] == Kind::PLAYER);
         let players = own.map(|row| [xs[row], ys[row]]).chain(scene.ghost_players());
         if watch.survey(players, reach) {
             self.wake_where(id, |zone, _, position| zone.watch.covers(position)[0]);
@@ -23,7 +24,10 @@ impl Shard {
             let zone = &mut self.zones[id];
             let entity = zone.world.entities.ids()[row];
             let position = zone.world.entities.motion().positions().map(|column| column[row]);
-            if zone.watch.covers(position) == [false; 2] && zone.is_home(entity, position) && zone.world.lull(row) {
+            if zone.watch.covers(position) == [false; 2]
+                && zone.is_home(entity, position)
+                && zone.world.lull(row)
+            {
                 self.withdraw(id, entity);
             }
         }
@@ -36,12 +40,20 @@ impl Shard {
         }
     }
 
-    fn wake_where(&mut self, id: ZoneId, must_wake: impl Fn(&Zone, throng_codec::EntityId, [i32; 2]) -> bool) {
+    fn wake_where(
+        &mut self,
+        id: ZoneId,
+        must_wake: impl Fn(&Zone, throng_codec::EntityId, [i32; 2]) -> bool,
+    ) {
         let zone = &mut self.zones[id];
         // Backwards, because one that wakes changes places with the last sleeper.
         for row in (0..zone.world.entities.awake().start).rev() {
             let entities = &zone.world.entities;
-            if must_wake(zone, entities.ids()[row], entities.motion().positions().map(|column| column[row])) {
+            if must_wake(
+                zone,
+                entities.ids()[row],
+                entities.motion().positions().map(|column| column[row]),
+            ) {
                 zone.world.rouse(entities.handles()[row]);
             }
         }

@@ -41,7 +41,8 @@ impl Shard {
             let Zone { world, scene, sectors, herds, is_ending, .. } = &mut self.zones[id];
             if !*is_ending {
                 world.changes.action_room = self.action_room;
-                let mut context = Context::new(&self.game, &self.rulebook, scene, &mut self.navigator);
+                let mut context =
+                    Context::new(&self.game, &self.rulebook, scene, &mut self.navigator);
                 herds.tend(world, &mut context, sectors, &self.directory);
                 self.dispatch_actions(id);
             }
@@ -60,9 +61,11 @@ impl Shard {
 
     /// For a player who has come out of nowhere, so that what is around it wakes.
     pub(super) fn survey_soon(&mut self, id: ZoneId) {
-        let (interval, next_tick) = (self.tick_hz() / SURVEYS_PER_S, &mut self.zones[id].sectors.next_survey_tick);
+        let (interval, next_tick) =
+            (self.tick_hz() / SURVEYS_PER_S, &mut self.zones[id].sectors.next_survey_tick);
         // So that a rush of logins does not have one in every tick.
-        *next_tick = (*next_tick).min((self.tick + interval / 4).next_multiple_of(interval / 4) - interval / 4);
+        *next_tick = (*next_tick)
+            .min((self.tick + interval / 4).next_multiple_of(interval / 4) - interval / 4);
     }
 
     /// Ghosts count too, so that the terrain is there when a border brings them here.
@@ -75,7 +78,12 @@ impl Shard {
         let [xs, ys] = world.entities.motion().positions();
         for row in world.entities.awake() {
             let is_player = world.entities.column(self.game.kind)[row] == Kind::PLAYER;
-            sectors.keep_around(world, [xs[row], ys[row]], reaches[usize::from(is_player)], is_player);
+            sectors.keep_around(
+                world,
+                [xs[row], ys[row]],
+                reaches[usize::from(is_player)],
+                is_player,
+            );
         }
         scene.ghost_positions().for_each(|at| sectors.keep_around(world, at, reaches[0], false));
     }

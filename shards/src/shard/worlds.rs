@@ -37,11 +37,16 @@ impl Shard {
     }
 
     /// Runs something that may send actions.
-    pub(super) fn run_in<T>(&mut self, id: ZoneId, work: impl FnOnce(&mut World, &mut Context<'_>) -> T) -> T {
+    pub(super) fn run_in<T>(
+        &mut self,
+        id: ZoneId,
+        work: impl FnOnce(&mut World, &mut Context<'_>) -> T,
+    ) -> T {
         self.wake(id);
         let Zone { world, scene, .. } = &mut self.zones[id];
         world.changes.action_room = self.action_room;
-        let result = work(world, &mut Context::new(&self.game, &self.rulebook, scene, &mut self.navigator));
+        let result =
+            work(world, &mut Context::new(&self.game, &self.rulebook, scene, &mut self.navigator));
         self.dispatch_actions(id);
         result
     }
@@ -72,7 +77,10 @@ impl Shard {
             }
         }
         for (id, mark, is_persistent) in changes.marks.drain(..) {
-            self.peers.tell(Ids::home(id), Notice::Marked(self.zones[zone].world.instance, mark, is_persistent));
+            self.peers.tell(
+                Ids::home(id),
+                Notice::Marked(self.zones[zone].world.instance, mark, is_persistent),
+            );
         }
         for id in changes.despawned.drain(..) {
             self.directory.despawn(id, &mut self.peers);

@@ -84,7 +84,8 @@ impl Herds {
 
     /// Brings the next muster forward.
     pub fn muster_by(&mut self, time_ms: u64) {
-        self.next_muster_ms = self.next_muster_ms.min(time_ms.max(self.last_muster_ms + MUSTER_MS.start()));
+        self.next_muster_ms =
+            self.next_muster_ms.min(time_ms.max(self.last_muster_ms + MUSTER_MS.start()));
     }
 
     /// The creatures that it has made, some of which may be gone.
@@ -93,7 +94,13 @@ impl Herds {
     }
 
     /// Makes the creatures that are wanted and missing, and sends away those that are not wanted.
-    pub fn tend(&mut self, world: &mut World, context: &mut Context<'_>, sectors: &mut Sectors, directory: &Directory) {
+    pub fn tend(
+        &mut self,
+        world: &mut World,
+        context: &mut Context<'_>,
+        sectors: &mut Sectors,
+        directory: &Directory,
+    ) {
         let now_ms = world.now_ms();
         if now_ms >= self.next_muster_ms {
             (self.last_muster_ms, self.next_muster_ms) = (now_ms, now_ms + MUSTER_MS.end());
@@ -103,7 +110,8 @@ impl Herds {
         } else if !self.is_mustering {
             return;
         }
-        let mut round = Round { world, context, directory, marks: &self.marks, budget: MUSTERS_PER_TICK };
+        let mut round =
+            Round { world, context, directory, marks: &self.marks, budget: MUSTERS_PER_TICK };
         self.is_mustering = false;
         self.herds.retain(|&at, herd| {
             if herd.mustered.is_none() {
@@ -112,14 +120,20 @@ impl Herds {
                 herd.muster(&[], &mut round);
             } else {
                 sectors.keep(round.world, at, false);
-                let sector = round.world.land.sector(at).filter(|it| it.version == round.context.rulebook.version());
+                let sector = round
+                    .world
+                    .land
+                    .sector(at)
+                    .filter(|it| it.version == round.context.rulebook.version());
                 if let Some(sector) = sector.map(Arc::clone) {
                     herd.follow(&sector);
                     herd.muster(&sector.placements, &mut round);
                 }
             }
             self.is_mustering |= herd.mustered.is_some();
-            herd.wanted_by != 0 || herd.mustered.is_some() || herd.members.iter().any(Option::is_some)
+            herd.wanted_by != 0
+                || herd.mustered.is_some()
+                || herd.members.iter().any(Option::is_some)
         });
     }
 }
@@ -128,9 +142,18 @@ impl Herd {
     /// After a reload, those stay whose placements have not changed.
     fn follow(&mut self, sector: &Sector) {
         if std::mem::replace(&mut self.version, sector.version) != sector.version {
-            let mut old: FxHashMap<_, _> = self.members.iter().flatten().zip(0..).map(|(it, place)| (it.origin, place)).collect();
+            let mut old: FxHashMap<_, _> = self
+                .members
+                .iter()
+                .flatten()
+                .zip(0..)
+                .map(|(it, place)| (it.origin, place))
+                .collect();
             let mut members: Vec<_> = self.members.drain(..).flatten().map(Some).collect();
-            let kept = sector.placements.iter().map(|placement| members[old.remove(&FxBuildHasher.hash_one(placement))?].take());
+            let kept = sector
+                .placements
+                .iter()
+                .map(|placement| members[old.remove(&FxBuildHasher.hash_one(placement))?].take());
             self.members.extend(kept);
             self.members.extend(members.into_iter().filter(Option::is_some));
             self.mustered = Some(0);
@@ -139,7 +162,11 @@ impl Herd {
     }
 
     /// Goes on through the members while the budget lasts. Those beyond `wanted` are sent away.
-    fn muster(&mut self, wanted: &[Placement], Round { world, context, directory, marks, budget }: &mut Round<'_, '_>) {
+    fn muster(
+        &mut self,
+        wanted: &[Placement],
+        Round { world, context, directory, marks, budget }: &mut Round<'_, '_>,
+    ) {
         let (start, now_ms) = (self.mustered.take().unwrap_or(0), world.now_ms());
         for (index, member) in self.members.iter_mut().enumerate().skip(start) {
             if *budget == 0 {
@@ -149,10 +176,17 @@ impl Herd {
             member.take_if(|member| directory.find(member.id).is_none());
             let mut cost = MUSTERS_PER_TICK / SPAWNS_PER_TICK;
             match (wanted.get(index), &mut *member) {
-                (None, Some(member)) if !member.is_leaving => member.is_leaving = world.act(member.id, &Despawn::new()),
+                (None, Some(member)) if !member.is_leaving => {
+                    member.is_leaving = world.act(member.id, &Despawn::new())
+                }
                 (Some(placement), None) => {
-                    let until_ms = marks.until_ms(placement).filter(|&until_ms| placement.is_object || until_ms <= now_ms);
-                    let (id, origin) = (until_ms.map(|it| world.place(context, placement, it)), FxBuildHasher.hash_one(placement));
+                    let until_ms = marks
+                        .until_ms(placement)
+                        .filter(|&until_ms| placement.is_object || until_ms <= now_ms);
+                    let (id, origin) = (
+                        until_ms.map(|it| world.place(context, placement, it)),
+                        FxBuildHasher.hash_one(placement),
+                    );
                     *member = id.map(|id| Member { id, origin, is_leaving: false });
                 }
                 _ => cost = 1,

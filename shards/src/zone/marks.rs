@@ -32,7 +32,9 @@ impl Marks {
     }
 
     pub fn end_recall(&mut self, marks: &[Mark]) {
-        marks.iter().for_each(|mark| _ = self.until_ms.entry(mark.placement).or_insert(mark.until_ms));
+        marks
+            .iter()
+            .for_each(|mark| _ = self.until_ms.entry(mark.placement).or_insert(mark.until_ms));
         self.recall = Recall::Answered;
     }
 

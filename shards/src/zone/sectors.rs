@@ -105,8 +105,13 @@ impl Sectors {
             if world.tick >= state.needed_until_tick && !state.is_announced && !state.is_ordered {
                 world.land.set_sector(at, None);
                 state.is_listed = false;
-            } else if world.land.sector(at).is_none_or(|sector| sector.version != rulebook.version()) {
-                state.is_ordered = state.is_ordered || supply.order_sector(world.instance, at, rulebook);
+            } else if world
+                .land
+                .sector(at)
+                .is_none_or(|sector| sector.version != rulebook.version())
+            {
+                state.is_ordered =
+                    state.is_ordered || supply.order_sector(world.instance, at, rulebook);
                 self.has_news |= !state.is_ordered;
                 self.is_waiting |= world.land.sector(at).is_none();
             }

@@ -62,7 +62,8 @@ impl Zones {
 
     /// Those of them that sleep, alone or with their zone.
     pub fn sleepers(&self) -> usize {
-        self.sleeping_entities + self.awake.iter().map(|&id| self[id].world.entities.awake().start).sum::<usize>()
+        self.sleeping_entities
+            + self.awake.iter().map(|&id| self[id].world.entities.awake().start).sum::<usize>()
     }
 
     pub fn awake(&self) -> &[ZoneId] {

@@ -29,7 +29,8 @@ impl Watch {
             for row in first[1]..=last[1] {
                 let (start, end) = (self.bit([first[0], row]), self.bit([last[0], row]));
                 for (word, bits) in (start / 64..).zip(&mut now[start / 64..=end / 64]) {
-                    let [below, above] = [start.saturating_sub(word * 64), (word * 64 + 63).saturating_sub(end)];
+                    let [below, above] =
+                        [start.saturating_sub(word * 64), (word * 64 + 63).saturating_sub(end)];
                     *bits |= u64::MAX << below & u64::MAX >> above;
                 }
             }
@@ -44,7 +45,9 @@ impl Watch {
     #[inline]
     pub fn covers(&self, point: [i32; 2]) -> [bool; 2] {
         let bit = self.bit(self.square(point));
-        self.surveys.each_ref().map(|bits| bits.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0))
+        self.surveys
+            .each_ref()
+            .map(|bits| bits.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0))
     }
 
     #[inline]

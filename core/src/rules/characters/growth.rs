@@ -52,23 +52,40 @@ pub(super) fn cost(levels: &Levels, level: u32) -> u64 {
 }
 
 impl Actor<'_, '_> {
-    pub(in crate::rules) fn take_credit(&mut self, Slain { creature: id, kind, share, map, copy }: Slain) {
+    pub(in crate::rules) fn take_credit(
+        &mut self,
+        Slain { creature: id, kind, share, map, copy }: Slain,
+    ) {
         self.play.note(Happening::Rewarded { creature: id, player: self.id });
-        let (Some(creature), levels) = (self.rules.creatures.get(kind), &self.rules.levels) else { return };
-        let worth = creature.experience.map_or(f64::from(levels.experience_per_level) * f64::from(creature.level), f64::from);
+        let (Some(creature), levels) = (self.rules.creatures.get(kind), &self.rules.levels) else {
+            return;
+        };
+        let worth = creature
+            .experience
+            .map_or(f64::from(levels.experience_per_level) * f64::from(creature.level), f64::from);
         let rank = levels.ranks.get(&creature.rank).copied().unwrap_or(1.0);
         let gap = match self.status().level.saturating_sub(creature.level) {
             0 => 1.0,
             below => levels.lower_levels.get(usize::from(below) - 1).copied().unwrap_or(0.0),
         };
-        self.gain_experience(Some(id), kind, worth * f64::from(rank * gap) * f64::from(share) / 1e6);
+        self.gain_experience(
+            Some(id),
+            kind,
+            worth * f64::from(rank * gap) * f64::from(share) / 1e6,
+        );
         if creature.rank == Rank::Boss {
             self.lock(map, copy);
         }
     }
 
-    pub(in crate::rules) fn gain_experience(&mut self, entity: Option<EntityId>, cause: Key, amount: f64) {
-        let (levels, amount) = (&self.rules.levels, (amount * f64::from(self.stat(Stat::Experience))).round() as u64);
+    pub(in crate::rules) fn gain_experience(
+        &mut self,
+        entity: Option<EntityId>,
+        cause: Key,
+        amount: f64,
+    ) {
+        let (levels, amount) =
+            (&self.rules.levels, (amount * f64::from(self.stat(Stat::Experience))).round() as u64);
         let Progress { level: before, experience, .. } = *self.progress();
         if amount == 0 || cost(levels, before) == 0 {
             return;
@@ -80,7 +97,8 @@ impl Actor<'_, '_> {
             (level, experience) = (level + 1, experience - next);
         }
         let progress = self.progress_mut();
-        (progress.level, progress.experience) = (level, if cost(levels, level) == 0 { 0 } else { experience });
+        (progress.level, progress.experience) =
+            (level, if cost(levels, level) == 0 { 0 } else { experience });
         self.tell(&Rewarded::new(entity, cause, amount, (level - before) as u8));
         self.unsent |= Unsent::SHEET;
         if level > before {
@@ -117,14 +135,17 @@ impl Actor<'_, '_> {
     /// Those in an attribute that the content has lost can be spent again.
     pub(super) fn points(&self) -> u32 {
         let progress = self.progress();
-        let spent = self.rules.attributes.entries().iter().map(|entry| progress.spent_on(entry.key)).sum();
-        (progress.level.saturating_sub(1) * u32::from(self.rules.levels.points)).saturating_sub(spent)
+        let spent =
+            self.rules.attributes.entries().iter().map(|entry| progress.spent_on(entry.key)).sum();
+        (progress.level.saturating_sub(1) * u32::from(self.rules.levels.points))
+            .saturating_sub(spent)
     }
 
     /// From class, race and points.
     pub(super) fn own_attribute(&self, attribute: u32) -> u32 {
         let gifts = [self.class().map(|it| &it.attributes), self.race().map(|it| &it.attributes)];
         let gifts = gifts.into_iter().flatten().flatten().filter(|(it, _)| it.key() == attribute);
-        gifts.map(|(_, &points)| u32::from(points)).sum::<u32>() + self.progress().spent_on(attribute)
+        gifts.map(|(_, &points)| u32::from(points)).sum::<u32>()
+            + self.progress().spent_on(attribute)
     }
 }

@@ -3,10 +3,10 @@
 use throng_codec::play::{Denial, Died, Ending, Respawned, Status, Vitals};
 use throng_content::schema::Stat;
 
+use crate::Destination;
 use crate::actions::SetVitals;
 use crate::rules::errands::Source;
 use crate::rules::{Actor, Happening, NOBODY, Verdict, ms, require};
-use crate::Destination;
 
 const REGENERATION_MS: u64 = 1000;
 
@@ -23,18 +23,26 @@ impl Actor<'_, '_> {
         let (mut vitals, most, mut status) = (self.vitals(), self.most(), self.status());
         change(&mut vitals);
         let health = vitals.health.min(most.health);
-        self.set_vitals(Vitals::new(health, vitals.mana.min(most.mana), vitals.stamina.min(most.stamina)));
+        self.set_vitals(Vitals::new(
+            health,
+            vitals.mana.min(most.mana),
+            vitals.stamina.min(most.stamina),
+        ));
         status.health = (u64::from(health) * 255).div_ceil(most.health.into()) as u8;
         self.set_status(status);
     }
 
     /// Gives it that share of the most of each.
     pub(in crate::rules) fn restore(&mut self, share: f32) {
-        let [health, mana, stamina] = parts(self.most()).map(|most| (f64::from(most) * f64::from(share)).round() as u32);
+        let [health, mana, stamina] =
+            parts(self.most()).map(|most| (f64::from(most) * f64::from(share)).round() as u32);
         self.change_vitals(|vitals| *vitals = Vitals::new(health.max(1), mana, stamina));
     }
 
-    pub(in crate::rules) fn replace_vitals(&mut self, SetVitals { health, mana, stamina, .. }: SetVitals) {
+    pub(in crate::rules) fn replace_vitals(
+        &mut self,
+        SetVitals { health, mana, stamina, .. }: SetVitals,
+    ) {
         if self.status().level == 0 || self.is_dead() && (health == 0 || !self.is_player()) {
             return;
         }
@@ -48,8 +56,11 @@ impl Actor<'_, '_> {
     }
 
     pub(in crate::rules) fn run_regeneration(&mut self) {
-        let (due_ms, now, most) = (self.fight().regeneration_ms, parts(self.vitals()), parts(self.most()));
-        let mut shares = [Stat::HealthRegeneration, Stat::ManaRegeneration, Stat::StaminaRegeneration].map(|it| self.stat(it));
+        let (due_ms, now, most) =
+            (self.fight().regeneration_ms, parts(self.vitals()), parts(self.most()));
+        let mut shares =
+            [Stat::HealthRegeneration, Stat::ManaRegeneration, Stat::StaminaRegeneration]
+                .map(|it| self.stat(it));
         if self.status().is(Status::FIGHTING) {
             shares[0] *= self.rules.combat.fighting_health_regeneration;
         }
@@ -64,8 +75,11 @@ impl Actor<'_, '_> {
         } else if due_ms == 0 {
             self.fight_mut().regeneration_ms = self.after(REGENERATION_MS);
         } else if self.is_due(due_ms) {
-            self.change_vitals(|it| *it = Vitals::new(now[0] + gains[0], now[1] + gains[1], now[2] + gains[2]));
-            self.fight_mut().regeneration_ms = self.after(REGENERATION_MS - (self.now_ms - due_ms) % REGENERATION_MS);
+            self.change_vitals(|it| {
+                *it = Vitals::new(now[0] + gains[0], now[1] + gains[1], now[2] + gains[2])
+            });
+            self.fight_mut().regeneration_ms =
+                self.after(REGENERATION_MS - (self.now_ms - due_ms) % REGENERATION_MS);
         }
     }
 
@@ -98,7 +112,10 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn respawn(&mut self) -> Verdict {
         require(self.is_dead(), Denial::ALIVE)?;
-        require(self.now_ms >= self.standing().died_ms + ms(self.rules.death.respawn_s), Denial::TOO_SOON)?;
+        require(
+            self.now_ms >= self.standing().died_ms + ms(self.rules.death.respawn_s),
+            Denial::TOO_SOON,
+        )?;
         let zone = self.rules.zones.get(self.standing().zone).and_then(|zone| zone.graveyard);
         let graveyard = zone.or(self.map_settings().and_then(|map| map.graveyard));
         let place = self.team_start().or(graveyard).map_or(self.progress().start.0, u32::from);

@@ -84,9 +84,11 @@ impl Actor<'_, '_> {
         let mut status = self.status();
         if self.is_player() {
             let faction = self.rules.races.get(self.look().race).and_then(|race| race.faction);
-            (status.level, status.faction) = (self.progress().level as u8, Key(faction.map_or(0, u32::from)));
+            (status.level, status.faction) =
+                (self.progress().level as u8, Key(faction.map_or(0, u32::from)));
         } else if let Some(creature) = self.creature().filter(|_| !status.is(Status::PET)) {
-            (status.level, status.faction) = (creature.level, Key(creature.faction.map_or(0, u32::from)));
+            (status.level, status.faction) =
+                (creature.level, Key(creature.faction.map_or(0, u32::from)));
         }
         self.set_status(status);
         self.learn_unaided();

@@ -2,7 +2,9 @@
 
 use arrayvec::ArrayVec;
 use throng_codec::Key;
-use throng_codec::play::{Affliction, Conditions, ContentVersion, EnteredZone, Pet, Rating, Sheet, Skills, Spellbook};
+use throng_codec::play::{
+    Affliction, Conditions, ContentVersion, EnteredZone, Pet, Rating, Sheet, Skills, Spellbook,
+};
 use throng_content::limits::{MAX_ATTRIBUTES, MAX_DAMAGE_KINDS, MAX_SKILLS};
 use throng_content::schema::Stat;
 
@@ -70,18 +72,37 @@ impl Actor<'_, '_> {
 
     fn tell_sheet(&mut self) {
         let (rules, progress) = (self.rules, self.progress());
-        let attributes = rules.attributes.entries().iter().map(|it| Rating::new(Key(it.key), self.attribute(it.key) as i32));
+        let attributes = rules
+            .attributes
+            .entries()
+            .iter()
+            .map(|it| Rating::new(Key(it.key), self.attribute(it.key) as i32));
         let attributes: ArrayVec<_, MAX_ATTRIBUTES> = attributes.collect();
-        let resistance = |key| Rating::new(Key(key), millionths(self.resistance(key).max(-2000.0)) as i32);
-        let resistances: ArrayVec<_, MAX_DAMAGE_KINDS> = rules.damage_kinds.entries().iter().map(|it| resistance(it.key)).collect();
-        let stats: ArrayVec<_, { Stat::ALL.len() }> = Stat::ALL.iter().map(|&stat| millionths(self.stat(stat))).collect();
+        let resistance =
+            |key| Rating::new(Key(key), millionths(self.resistance(key).max(-2000.0)) as i32);
+        let resistances: ArrayVec<_, MAX_DAMAGE_KINDS> =
+            rules.damage_kinds.entries().iter().map(|it| resistance(it.key)).collect();
+        let stats: ArrayVec<_, { Stat::ALL.len() }> =
+            Stat::ALL.iter().map(|&stat| millionths(self.stat(stat))).collect();
         let (level, next_level) = (progress.level as u8, cost(&rules.levels, progress.level));
-        self.tell(&Sheet::new(level, progress.experience, next_level, self.points(), attributes[..].into(), stats[..].into(), resistances[..].into()));
+        self.tell(&Sheet::new(
+            level,
+            progress.experience,
+            next_level,
+            self.points(),
+            attributes[..].into(),
+            stats[..].into(),
+            resistances[..].into(),
+        ));
     }
 
     fn tell_skills(&mut self) {
-        let skills = self.skills().iter().filter(|it| it.level > 0 && self.rules.skills.get(it.skill).is_some());
-        let skills: ArrayVec<_, MAX_SKILLS> = skills.map(|it| Rating::new(it.skill, it.level as i32)).collect();
+        let skills = self
+            .skills()
+            .iter()
+            .filter(|it| it.level > 0 && self.rules.skills.get(it.skill).is_some());
+        let skills: ArrayVec<_, MAX_SKILLS> =
+            skills.map(|it| Rating::new(it.skill, it.level as i32)).collect();
         self.tell(&Skills::new(skills[..].into()));
     }
 
@@ -93,7 +114,8 @@ impl Actor<'_, '_> {
 
     fn tell_conditions(&mut self) {
         let conditions = self.auras().iter().map(|aura| {
-            let remaining_ms = (aura.ends_ms != Mark::NEVER).then(|| self.remaining_ms(aura.ends_ms));
+            let remaining_ms =
+                (aura.ends_ms != Mark::NEVER).then(|| self.remaining_ms(aura.ends_ms));
             Affliction::new(aura.condition, aura.stacks as u8, aura.absorbs, remaining_ms)
         });
         let conditions: ArrayVec<_, MAX_CONDITIONS> = conditions.collect();

@@ -25,17 +25,28 @@ impl Actor<'_, '_> {
         self.check_able()?;
         let trainer = self.look_for(trainer)?;
         require(!trainer.status.is(Status::DEAD), Denial::TARGET_DEAD)?;
-        let lists = [self.rules.creatures.get(trainer.kind.0).map(|it| &it.teaches), self.class().map(|it| &it.trained_spells)];
-        let is_taught = lists.iter().all(|list| list.is_some_and(|list| list.iter().any(|it| it.key() == spell.0)));
+        let lists = [
+            self.rules.creatures.get(trainer.kind.0).map(|it| &it.teaches),
+            self.class().map(|it| &it.trained_spells),
+        ];
+        let is_taught = lists
+            .iter()
+            .all(|list| list.is_some_and(|list| list.iter().any(|it| it.key() == spell.0)));
         require(is_taught, Denial::NOT_TAUGHT)?;
-        require(!self.is_hostile(self.status().faction, trainer.status.faction), Denial::NOT_A_FRIEND)?;
+        require(
+            !self.is_hostile(self.status().faction, trainer.status.faction),
+            Denial::NOT_A_FRIEND,
+        )?;
         self.check_reach(self.position(), trainer.position, self.rules.combat.talk_range_m, true)?;
         self.add_spell(spell)
     }
 
     fn add_spell(&mut self, spell: Key) -> Verdict {
         require(!self.spellbook().contains(&spell), Denial::ALREADY_LEARNT)?;
-        require(self.rules.spells.get(spell).is_some_and(|it| it.level <= self.status().level), Denial::LEVEL_TOO_LOW)?;
+        require(
+            self.rules.spells.get(spell).is_some_and(|it| it.level <= self.status().level),
+            Denial::LEVEL_TOO_LOW,
+        )?;
         require(self.spellbook_mut().push(spell), Denial::FULL)?;
         self.unsent |= Unsent::SPELLBOOK;
         Ok(())

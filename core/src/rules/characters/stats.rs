@@ -56,10 +56,13 @@ impl Terms {
         for modifier in modifiers {
             let attribute = || Some(ATTRIBUTES + rules.attributes.place(modifier.attribute?)?);
             let resistance = || Some(RESISTANCES + rules.damage_kinds.place(modifier.resistance?)?);
-            if let Some(place) = modifier.stat.map(|stat| stat as usize).or_else(attribute).or_else(resistance) {
+            if let Some(place) =
+                modifier.stat.map(|stat| stat as usize).or_else(attribute).or_else(resistance)
+            {
                 let [sum, product] = &mut self.0[place];
                 *sum += modifier.add * f32::from(times);
-                *product = (0..times).fold(*product, |product, _| product * modifier.multiply).min(1e9);
+                *product =
+                    (0..times).fold(*product, |product, _| product * modifier.multiply).min(1e9);
             }
         }
     }
@@ -75,7 +78,10 @@ impl<'a> Actor<'_, 'a> {
     }
 
     pub(in crate::rules) fn attribute(&self, attribute: impl Into<u32>) -> f32 {
-        self.rules.attributes.place(attribute).map_or(0.0, |place| self.stats().numbers[ATTRIBUTES + place])
+        self.rules
+            .attributes
+            .place(attribute)
+            .map_or(0.0, |place| self.stats().numbers[ATTRIBUTES + place])
     }
 
     /// With its magic resistance, if that counts, and within the cap.
@@ -91,7 +97,8 @@ impl<'a> Actor<'_, 'a> {
     }
 
     pub(in crate::rules) fn most(&self) -> Vitals {
-        let [health, mana, stamina] = [Stat::Health, Stat::Mana, Stat::Stamina].map(|it| self.stat(it).round() as u32);
+        let [health, mana, stamina] =
+            [Stat::Health, Stat::Mana, Stat::Stamina].map(|it| self.stat(it).round() as u32);
         Vitals::new(health.max(1), mana, stamina)
     }
 
@@ -130,25 +137,38 @@ impl<'a> Actor<'_, 'a> {
     fn work_out(&self, terms: &Terms) -> [f32; NUMBERS] {
         let (rules, creature, mut numbers) = (self.rules, self.creature(), [0.0; NUMBERS]);
         for (place, attribute) in (ATTRIBUTES..).zip(rules.attributes.entries()) {
-            numbers[place] = terms.apply(place, self.own_attribute(attribute.key) as f32).max(0.0).round();
+            numbers[place] =
+                terms.apply(place, self.own_attribute(attribute.key) as f32).max(0.0).round();
         }
         for (place, kind) in (RESISTANCES..).zip(rules.damage_kinds.entries()) {
-            let own = creature.into_iter().flat_map(|it| &it.resistances).find(|(it, _)| it.key() == kind.key);
+            let own = creature
+                .into_iter()
+                .flat_map(|it| &it.resistances)
+                .find(|(it, _)| it.key() == kind.key);
             numbers[place] = terms.apply(place, own.map_or(0.0, |(_, &value)| value));
         }
         let level = f32::from(self.status().level);
         for &stat in Stat::ALL {
             let formula = rules.stats.get(&stat);
             let term = |(&attribute, factor): (&Ref<Attribute>, &f32)| {
-                rules.attributes.place(attribute).map_or(0.0, |place| numbers[ATTRIBUTES + place] * factor)
+                rules
+                    .attributes
+                    .place(attribute)
+                    .map_or(0.0, |place| numbers[ATTRIBUTES + place] * factor)
             };
             let base = match (creature, formula) {
-                (None, Some(it)) => it.base + it.per_level * (level - 1.0) + it.per_attribute.iter().map(term).sum::<f32>(),
+                (None, Some(it)) => {
+                    it.base
+                        + it.per_level * (level - 1.0)
+                        + it.per_attribute.iter().map(term).sum::<f32>()
+                }
                 (None, None) => stat.neutral(),
                 (Some(creature), _) => {
                     let own = creature.stats.get(&stat).copied().unwrap_or(stat.neutral());
                     match (stat, self.status().is(Status::PET)) {
-                        (Stat::Health, true) => own * self.stats().pet_power * level / f32::from(creature.level),
+                        (Stat::Health, true) => {
+                            own * self.stats().pet_power * level / f32::from(creature.level)
+                        }
                         (Stat::Damage, true) => own * self.stats().pet_power,
                         _ => own,
                     }
@@ -162,25 +182,31 @@ impl<'a> Actor<'_, 'a> {
 
     /// Makes the body, the sight and what others are shown agree with the stats.
     fn embody(&mut self, has_calmed: bool) {
-        let is_stuck = self.is_dead() || self.has_trait(Traits::ROOTED | Traits::STUNNED | Traits::AFRAID);
+        let is_stuck =
+            self.is_dead() || self.has_trait(Traits::ROOTED | Traits::STUNNED | Traits::AFRAID);
         let flags = [(is_stuck, Gait::ROOTED), (self.has_trait(Traits::FLYING), Gait::FLIES)];
         let speed = (self.game.speed_units as f32 * self.stat(Stat::Speed)).round() as i32;
         self.change_body(|body| {
-            (body.speed, body.gait) = (speed, Gait(flags.iter().filter(|it| it.0).map(|it| it.1.0).sum()));
+            (body.speed, body.gait) =
+                (speed, Gait(flags.iter().filter(|it| it.0).map(|it| it.1.0).sum()));
             if has_calmed {
                 (body.push, body.push_ticks) = ([0; 2], 0);
             }
         });
 
-        let (is_hidden, is_seeing) = (self.has_trait(Traits::HIDDEN), self.has_trait(Traits::SEEING));
+        let (is_hidden, is_seeing) =
+            (self.has_trait(Traits::HIDDEN), self.has_trait(Traits::SEEING));
         let sight = &mut self.play.world.entities.sights_mut()[self.row];
-        for (bits, is_set) in [(&mut sight.hidden_by, is_hidden), (&mut sight.sees_through, is_seeing)] {
+        for (bits, is_set) in
+            [(&mut sight.hidden_by, is_hidden), (&mut sight.sees_through, is_seeing)]
+        {
             *bits = if is_set { *bits | Sight::STEALTH } else { *bits & !Sight::STEALTH };
         }
         self.set_flag(Status::HIDDEN, is_hidden);
         self.set_discretion(((1.0 - self.stat(Stat::Notice)) * 100.0).round() as u8);
 
-        let is_ridden = |key: &Key| self.rules.conditions.get(*key).is_some_and(|it| !it.card.model.is_empty());
+        let is_ridden =
+            |key: &Key| self.rules.conditions.get(*key).is_some_and(|it| !it.card.model.is_empty());
         let newest = || self.auras().iter().rev().map(|aura| aura.condition);
         let mut shown = newest().filter(is_ridden).chain(newest().filter(|key| !is_ridden(key)));
         let shown = std::array::from_fn(move |_| shown.next().unwrap_or_default());

@@ -12,7 +12,8 @@ const RETRY_MS: u64 = 100;
 
 impl Actor<'_, '_> {
     pub(in crate::rules) fn attack_spell(&self) -> Option<Key> {
-        let spell = self.creature().map_or_else(|| self.class()?.attack, |creature| creature.attack);
+        let spell =
+            self.creature().map_or_else(|| self.class()?.attack, |creature| creature.attack);
         spell.map(|spell| Key(spell.key()))
     }
 

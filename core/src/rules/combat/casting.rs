@@ -35,7 +35,12 @@ pub(in crate::rules) struct Aiming {
 impl Aiming {
     pub fn new(target: EntityId, point: Option<[i32; 3]>, rewind_ms: u16) -> Self {
         let has_point = point.is_some().into();
-        Self { target, point: point.unwrap_or_default().map(|at| at.clamp(-FAR, FAR)), has_point, rewind_ms }
+        Self {
+            target,
+            point: point.unwrap_or_default().map(|at| at.clamp(-FAR, FAR)),
+            has_point,
+            rewind_ms,
+        }
     }
 }
 
@@ -66,8 +71,14 @@ impl Actor<'_, '_> {
         require(!self.has_trait(Traits::SILENCED), Denial::SILENCED)?;
         let mut cooling = self.cooldowns().iter().filter(|it| it.until_ms > now_ms);
         require(cooling.clone().all(|it| it.spell != key), Denial::COOLING_DOWN)?;
-        require(spell.cooldown_s == 0.0 || cooling.nth(crate::limits::MAX_COOLDOWNS - 1).is_none(), Denial::FULL)?;
-        require(!spell.global_cooldown || self.fight().global_cooldown_ms <= now_ms, Denial::GLOBAL_COOLDOWN)?;
+        require(
+            spell.cooldown_s == 0.0 || cooling.nth(crate::limits::MAX_COOLDOWNS - 1).is_none(),
+            Denial::FULL,
+        )?;
+        require(
+            !spell.global_cooldown || self.fight().global_cooldown_ms <= now_ms,
+            Denial::GLOBAL_COOLDOWN,
+        )?;
         let aiming = self.check_spell(spell, aiming, 0.0)?;
 
         if spell.global_cooldown {
@@ -86,14 +97,20 @@ impl Actor<'_, '_> {
     }
 
     fn begin(&mut self, subject: Key, command: u32, aiming: Aiming, cast_ms: u64) {
-        self.fight_mut().channel = Channel { aiming, ends_ms: self.now_ms + cast_ms, from: self.position(), command };
+        self.fight_mut().channel =
+            Channel { aiming, ends_ms: self.now_ms + cast_ms, from: self.position(), command };
         self.set_casting(subject);
-        self.tell(&CastBegun::new(subject, cast_ms as u32, self.remaining_ms(self.fight().global_cooldown_ms)));
+        self.tell(&CastBegun::new(
+            subject,
+            cast_ms as u32,
+            self.remaining_ms(self.fight().global_cooldown_ms),
+        ));
         self.run_cast();
     }
 
     pub(in crate::rules) fn run_cast(&mut self) {
-        let (subject, Channel { aiming, ends_ms, from, command }) = (self.casting(), self.fight().channel);
+        let (subject, Channel { aiming, ends_ms, from, command }) =
+            (self.casting(), self.fight().channel);
         if subject == Key::NONE {
             return;
         } else if distance_m(from, self.position()) > MOVED_M {
@@ -102,7 +119,11 @@ impl Actor<'_, '_> {
             return self.wake_at(self.now_ms + WATCH_MS);
         }
         self.set_casting(Key::NONE);
-        let verdict = if command == Cast::TAG { self.finish_cast(subject, aiming) } else { self.finish_use(aiming.target) };
+        let verdict = if command == Cast::TAG {
+            self.finish_cast(subject, aiming)
+        } else {
+            self.finish_use(aiming.target)
+        };
         verdict.unwrap_or_else(|denial| self.deny(command, subject, denial));
     }
 
@@ -129,15 +150,26 @@ impl Actor<'_, '_> {
     }
 
     /// All that must hold both when a cast begins and when it ends. Returns what it is really aimed at.
-    pub(super) fn check_spell(&self, spell: &Spell, mut aiming: Aiming, leeway_m: f32) -> Verdict<Aiming> {
+    pub(super) fn check_spell(
+        &self,
+        spell: &Spell,
+        mut aiming: Aiming,
+        leeway_m: f32,
+    ) -> Verdict<Aiming> {
         let (me, vitals, range_m) = (self.presence(), self.vitals(), spell.range_m + leeway_m);
         require(!spell.peaceful || !me.status.is(Status::FIGHTING), Denial::IN_COMBAT)?;
         require(vitals.health > spell.cost.health, Denial::NO_HEALTH)?;
         require(vitals.mana >= spell.cost.mana, Denial::NO_MANA)?;
         require(vitals.stamina >= spell.cost.stamina, Denial::NO_STAMINA)?;
-        let mut own_effects = spell.caster_effects.iter().chain(spell.effects.iter().filter(|_| spell.aim == Aim::Caster));
-        require(!self.has_trait(Traits::ROOTED) || !own_effects.any(|it| matches!(it, Effect::Dash { .. })), Denial::ROOTED)?;
-        require(!self.is_congested() && self.world.agenda.missiles.len() < MAX_MISSILES, Denial::BUSY)?;
+        let mut own_effects = spell
+            .caster_effects
+            .iter()
+            .chain(spell.effects.iter().filter(|_| spell.aim == Aim::Caster));
+        require(
+            !self.has_trait(Traits::ROOTED)
+                || !own_effects.any(|it| matches!(it, Effect::Dash { .. })),
+            Denial::ROOTED,
+        )?;
 
         match spell.aim {
             Aim::Target => {
@@ -151,7 +183,10 @@ impl Actor<'_, '_> {
             }
             Aim::Caster if spell.radius_m == 0.0 => aiming.point = me.position,
             aim => {
-                require(spell.affects == Affects::Friends || self.pvp_at(me.position) != Pvp::Safe, Denial::SAFE_ZONE)?;
+                require(
+                    spell.affects == Affects::Friends || self.pvp_at(me.position) != Pvp::Safe,
+                    Denial::SAFE_ZONE,
+                )?;
                 require(aim == Aim::Caster || aiming.has_point != 0, Denial::NO_TARGET)?;
                 if aim == Aim::Ground {
                     self.check_reach(me.position, aiming.point, range_m, spell.line_of_sight)?;
@@ -172,7 +207,11 @@ impl Actor<'_, '_> {
     /// Whether it can begin something.
     pub(in crate::rules) fn check_free(&self) -> Verdict {
         self.check_able()?;
-        require(self.casting() == Key::NONE, Denial::CASTING)
+        require(self.casting() == Key::NONE, Denial::CASTING)?;
+        require(
+            !self.is_congested() && self.world.agenda.missiles.len() < MAX_MISSILES,
+            Denial::BUSY,
+        )
     }
 
     /// How far a client that drew `seen_tick` is behind, as far as that is made up for.

@@ -32,7 +32,8 @@ pub(crate) struct Aura {
 impl Actor<'_, '_> {
     pub(super) fn add_condition(&mut self, key: Key, impact: &Impact) {
         let Some(condition) = self.rules.conditions.get(key) else { return };
-        let is_rival = |other: &Condition| !condition.group.is_empty() && other.group == condition.group;
+        let is_rival =
+            |other: &Condition| !condition.group.is_empty() && other.group == condition.group;
         self.end_conditions(|aura, other| match aura.condition == key {
             true => condition.stacking == Stacking::Replace,
             false => other.is_some_and(is_rival),
@@ -44,20 +45,26 @@ impl Actor<'_, '_> {
             stacks: 1,
             power,
             absorbs: (condition.absorbs * power).round() as u32,
-            ends_ms: condition.duration_s.map_or(Mark::NEVER, |duration_s| self.now_ms + ms(duration_s)),
+            ends_ms: condition
+                .duration_s
+                .map_or(Mark::NEVER, |duration_s| self.now_ms + ms(duration_s)),
             pulse_ms: self.now_ms + PULSE_MS,
             source: impact.source.id,
             player: impact.source.player,
         };
         let auras = self.auras_mut();
         if let Some(old) = auras.iter_mut().find(|aura| aura.condition == key) {
-            let most = if condition.stacking == Stacking::Stack { condition.max_stacks.into() } else { 1 };
+            let most =
+                if condition.stacking == Stacking::Stack { condition.max_stacks.into() } else { 1 };
             let stacks = (old.stacks + 1).min(most);
             let stronger = if old.power > power { *old } else { new };
             let absorbs = new.absorbs.saturating_mul(stacks).max(old.absorbs);
-            *old = Aura { stacks, absorbs, ends_ms: new.ends_ms, pulse_ms: old.pulse_ms, ..stronger };
+            *old =
+                Aura { stacks, absorbs, ends_ms: new.ends_ms, pulse_ms: old.pulse_ms, ..stronger };
         } else {
-            if let Some(shortest) = (0..auras.len()).min_by_key(|&at| auras[at].ends_ms).filter(|_| auras.is_full()) {
+            if let Some(shortest) =
+                (0..auras.len()).min_by_key(|&at| auras[at].ends_ms).filter(|_| auras.is_full())
+            {
                 auras.remove(shortest);
             }
             auras.push(new);
@@ -86,7 +93,10 @@ impl Actor<'_, '_> {
     }
 
     /// `is_over` gets no template for a condition that the content has lost. That one does nothing.
-    pub(in crate::rules) fn end_conditions(&mut self, is_over: impl Fn(&Aura, Option<&Condition>) -> bool) {
+    pub(in crate::rules) fn end_conditions(
+        &mut self,
+        is_over: impl Fn(&Aura, Option<&Condition>) -> bool,
+    ) {
         let conditions = &self.rules.conditions;
         let is_over = |aura: &Aura| is_over(aura, conditions.get(aura.condition));
         if self.auras().iter().any(is_over) {
@@ -103,16 +113,23 @@ impl Actor<'_, '_> {
         // A pulse can end any of them, so each is looked for anew.
         let mut index = 0;
         while let Some(&aura) = self.auras().get(index) {
-            let pulsing = self.rules.conditions.get(aura.condition).filter(|it| it.damage_per_s + it.healing_per_s > 0.0);
+            let pulsing = self
+                .rules
+                .conditions
+                .get(aura.condition)
+                .filter(|it| it.damage_per_s + it.healing_per_s > 0.0);
             index += 1;
-            if let Some(condition) = pulsing.filter(|_| aura.pulse_ms <= aura.ends_ms && self.is_due(aura.pulse_ms)) {
+            if let Some(condition) =
+                pulsing.filter(|_| aura.pulse_ms <= aura.ends_ms && self.is_due(aura.pulse_ms))
+            {
                 let late_ms = self.now_ms - aura.pulse_ms;
                 self.auras_mut()[index - 1].pulse_ms = self.now_ms + PULSE_MS - late_ms % PULSE_MS;
                 self.pulse(&aura, condition);
                 index = 0;
             }
         }
-        if let Some(first_ms) = self.auras().iter().map(|aura| aura.ends_ms).min().filter(|&it| it != Mark::NEVER)
+        if let Some(first_ms) =
+            self.auras().iter().map(|aura| aura.ends_ms).min().filter(|&it| it != Mark::NEVER)
             && self.is_due(first_ms)
         {
             let now_ms = self.now_ms;
@@ -132,7 +149,10 @@ impl Actor<'_, '_> {
         if condition.healing_per_s > 0.0 {
             self.take_healing(blow(condition.healing_per_s));
         }
-        if let Some(kind) = condition.damage_kind.filter(|_| condition.damage_per_s > 0.0 && self.pvp_at(self.position()) != Pvp::Safe) {
+        if let Some(kind) = condition
+            .damage_kind
+            .filter(|_| condition.damage_per_s > 0.0 && self.pvp_at(self.position()) != Pvp::Safe)
+        {
             self.take_damage(blow(condition.damage_per_s), Key(kind.key()));
         }
     }

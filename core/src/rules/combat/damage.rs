@@ -20,33 +20,58 @@ pub(super) struct Blow {
 impl Blow {
     pub fn of(impact: &Impact, effect: usize) -> Self {
         let Impact { source, spell: cause, is_critical, .. } = *impact;
-        Self { source, cause, amount: impact.amounts[effect] as f64 / 100.0, is_critical, is_periodic: false }
+        Self {
+            source,
+            cause,
+            amount: impact.amounts[effect] as f64 / 100.0,
+            is_critical,
+            is_periodic: false,
+        }
     }
 
     /// One of no amount.
     pub fn hit(&self, target: EntityId, kind: HitKind) -> Hit {
         let is_critical = self.is_critical && [HitKind::DAMAGE, HitKind::HEALING].contains(&kind);
-        Hit::new(self.source.id, target, self.cause, kind, Key::NONE, 0, 0, is_critical, false, self.is_periodic, false)
+        Hit::new(
+            self.source.id,
+            target,
+            self.cause,
+            kind,
+            Key::NONE,
+            0,
+            0,
+            is_critical,
+            false,
+            self.is_periodic,
+            false,
+        )
     }
 }
 
 impl Actor<'_, '_> {
     pub(super) fn take_damage(&mut self, blow: Blow, kind: Key) {
-        let (combat, source, mut hit) = (&self.rules.combat, blow.source, blow.hit(self.id, HitKind::DAMAGE));
+        let (combat, source, mut hit) =
+            (&self.rules.combat, blow.source, blow.hit(self.id, HitKind::DAMAGE));
         let is_physical = self.rules.damage_kinds.get(kind).is_some_and(|it| it.armour);
-        (hit.damage_kind, hit.is_blocked) = (kind, !blow.is_periodic && self.play.roll(self.stat(Stat::Block)));
+        (hit.damage_kind, hit.is_blocked) =
+            (kind, !blow.is_periodic && self.play.roll(self.stat(Stat::Block)));
         let stopped = [
             if hit.is_blocked { combat.blocked } else { 0.0 },
             if is_physical { self.stat(Stat::Armour) } else { 0.0 },
             self.resistance(kind.0),
         ];
-        let amount = stopped.iter().fold(blow.amount, |amount, share| amount * f64::from((1.0 - share).max(0.0))).round() as u32;
+        let amount = stopped
+            .iter()
+            .fold(blow.amount, |amount, share| amount * f64::from((1.0 - share).max(0.0)))
+            .round() as u32;
         hit.absorbed = self.absorb(amount);
 
         let (health, mut amount) = (self.vitals().health, amount - hit.absorbed);
         let is_between_players = self.is_player() && ![NOBODY, self.id].contains(&source.player);
         if is_between_players {
-            amount = amount.min(((f64::from(self.most().health) * f64::from(combat.max_player_hit)) as u32).max(1));
+            amount = amount.min(
+                ((f64::from(self.most().health) * f64::from(combat.max_player_hit)) as u32).max(1),
+            );
         }
         let loses_duel = is_between_players && source.player == self.bond() && amount >= health;
         hit.amount = amount.min(health - u32::from(loses_duel));
@@ -66,7 +91,11 @@ impl Actor<'_, '_> {
         if hit.amount > 0 {
             self.end_conditions(|_, it| it.is_some_and(|it| it.ends_on_damage));
         }
-        combat.resisting_skill.into_iter().filter(|_| !is_physical).for_each(|skill| self.practise(skill));
+        combat
+            .resisting_skill
+            .into_iter()
+            .filter(|_| !is_physical)
+            .for_each(|skill| self.practise(skill));
     }
 
     pub(super) fn take_healing(&mut self, blow: Blow) {
@@ -80,8 +109,11 @@ impl Actor<'_, '_> {
 
         let (mut foes, now_ms) = (*self.foes(), self.now_ms);
         foes.retain(|foe| foe.until_ms > now_ms && blow.source.id != NOBODY);
-        let threat = f64::from(hit.amount) * f64::from(self.rules.combat.healing_threat) / foes.len().max(1) as f64;
-        foes.iter().for_each(|foe| self.send(foe.id, &Provoke::new(blow.source, (threat * 100.0).round() as u64)));
+        let threat = f64::from(hit.amount) * f64::from(self.rules.combat.healing_threat)
+            / foes.len().max(1) as f64;
+        foes.iter().for_each(|foe| {
+            self.send(foe.id, &Provoke::new(blow.source, (threat * 100.0).round() as u64))
+        });
     }
 
     /// Tells the players on both sides.

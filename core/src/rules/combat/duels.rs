@@ -22,7 +22,12 @@ impl Actor<'_, '_> {
         require(!both[1].status.is(Status::DEAD), Denial::TARGET_DEAD)?;
         require(both.iter().all(|it| it.bond == NOBODY && it.status.team == 0), Denial::OCCUPIED)?;
         require(both.iter().all(|it| self.pvp_at(it.position) != Pvp::Safe), Denial::SAFE_ZONE)?;
-        self.check_reach(both[0].position, both[1].position, self.rules.combat.duel_range_m, false)?;
+        self.check_reach(
+            both[0].position,
+            both[1].position,
+            self.rules.combat.duel_range_m,
+            false,
+        )?;
         if self.is_challenged_by(id) {
             self.play.send(id, &Accept::new(self.id));
             self.begin_duel(id);
@@ -76,7 +81,9 @@ impl Actor<'_, '_> {
         if self.bond() != NOBODY && self.is_due(self.standing().duel_check_ms) {
             self.standing_mut().duel_check_ms = self.after(CHECK_MS);
             let range_m = self.rules.combat.duel_range_m;
-            if self.scene.find(self.bond()).is_none_or(|it| self.check_reach(self.position(), it.position, range_m, false).is_err()) {
+            if self.scene.find(self.bond()).is_none_or(|it| {
+                self.check_reach(self.position(), it.position, range_m, false).is_err()
+            }) {
                 self.end_duel(Ending::DRAWN);
             }
         }

@@ -84,7 +84,8 @@ impl Actor<'_, '_> {
         if !self.status().is(Status::FIGHTING) || !self.threats().is_empty() {
             return;
         }
-        let until_ms = self.foes().iter().map(|foe| foe.until_ms).fold(self.fight().until_ms, u64::max);
+        let until_ms =
+            self.foes().iter().map(|foe| foe.until_ms).fold(self.fight().until_ms, u64::max);
         if self.is_due(until_ms) {
             self.set_flag(Status::FIGHTING, false);
             self.forget(|parts| parts.foes);

@@ -20,11 +20,13 @@ impl Actor<'_, '_> {
             vitals.stamina -= spell.cost.stamina;
         });
         // What was gained in stealth or on a mount still counts for this one.
-        let [impact, own] = [&spell.effects, &spell.caster_effects].map(|effects| self.reckon(key, spell, effects));
+        let [impact, own] =
+            [&spell.effects, &spell.caster_effects].map(|effects| self.reckon(key, spell, effects));
         self.end_conditions(|_, it| it.is_some_and(|it| it.ends_on_action));
         self.show_cue(CueKind::SPELL, key);
 
-        let is_on_itself = spell.radius_m == 0.0 && (spell.aim == Aim::Caster || spell.aim == Aim::Target && aiming.target == self.id);
+        let is_on_itself = spell.radius_m == 0.0
+            && (spell.aim == Aim::Caster || spell.aim == Aim::Target && aiming.target == self.id);
         if is_on_itself {
             self.take_effects(&spell.effects, &impact, false);
         } else {
@@ -41,8 +43,11 @@ impl Actor<'_, '_> {
     /// It gets a spell's effects from nobody.
     pub(in crate::rules) fn undergo(&mut self, key: Key) {
         if let Some(spell) = self.rules.spells.get(key) {
-            let amounts = std::array::from_fn(|at| amount_of(spell.effects.get(at)).map_or(0, |it| (it.amount * 100.0) as u64));
-            let impact = Impact::new(key, Default::default(), 0, self.position(), amounts, [1000; 2], false);
+            let amounts = std::array::from_fn(|at| {
+                amount_of(spell.effects.get(at)).map_or(0, |it| (it.amount * 100.0) as u64)
+            });
+            let impact =
+                Impact::new(key, Default::default(), 0, self.position(), amounts, [1000; 2], false);
             self.take_effects(&spell.effects, &impact, false);
         }
     }
@@ -54,8 +59,13 @@ impl Actor<'_, '_> {
         let is_critical = self.play.roll(self.stat(Stat::CriticalChance));
         let critical = if is_critical { self.rules.combat.critical } else { 1.0 };
         let amounts = std::array::from_fn(|at| {
-            let Some(Amount { amount, spread, per_level, per_attribute, .. }) = amount_of(effects.get(at)) else { return 0 };
-            let attributes: f32 = per_attribute.iter().map(|(&it, factor)| self.attribute(it) * factor).sum();
+            let Some(Amount { amount, spread, per_level, per_attribute, .. }) =
+                amount_of(effects.get(at))
+            else {
+                return 0;
+            };
+            let attributes: f32 =
+                per_attribute.iter().map(|(&it, factor)| self.attribute(it) * factor).sum();
             let sum = amount + per_level * f32::from(self.status().level - 1) + attributes;
             let sum = sum + spread * (2.0 * self.world.random.f32() - 1.0);
             let power = powers[usize::from(matches!(effects[at], Effect::Heal { .. }))];
@@ -69,22 +79,38 @@ impl Actor<'_, '_> {
 }
 
 fn amount_of(effect: Option<&Effect>) -> Option<&Amount> {
-    if let Effect::Damage { amount, .. } | Effect::Heal { amount } = effect? { Some(amount) } else { None }
+    if let Effect::Damage { amount, .. } | Effect::Heal { amount } = effect? {
+        Some(amount)
+    } else {
+        None
+    }
 }
 
 impl Play<'_> {
     /// The spell comes down at `point`, on the target that it was aimed at or has struck, if any.
-    pub(super) fn come_down(&mut self, spell: &Spell, mut impact: Impact, caster: &Presence, target: Option<EntityId>, point: [i32; 3]) {
+    pub(super) fn come_down(
+        &mut self,
+        spell: &Spell,
+        mut impact: Impact,
+        caster: &Presence,
+        target: Option<EntityId>,
+        point: [i32; 3],
+    ) {
         if spell.radius_m == 0.0 {
             return target.into_iter().for_each(|target| self.strike(target, &impact));
         }
-        let (mut nearest, most) = (ArrayVec::<_, { MAX_TARGETS + 1 }>::new(), usize::from(spell.max_targets).min(MAX_TARGETS));
+        let (mut nearest, most) = (
+            ArrayVec::<_, { MAX_TARGETS + 1 }>::new(),
+            usize::from(spell.max_targets).min(MAX_TARGETS),
+        );
         self.scene.visit_near(point, spell.radius_m, &mut |other| {
             let rank = (distance_m(point, other.position), other.id);
             let place = nearest.partition_point(|known| *known < rank);
             if place < most
                 && self.check_affected(spell.affects, caster, &other).is_ok()
-                && self.check_reach(point, other.position, spell.radius_m, spell.line_of_sight).is_ok()
+                && self
+                    .check_reach(point, other.position, spell.radius_m, spell.line_of_sight)
+                    .is_ok()
             {
                 nearest.insert(place, rank);
                 nearest.truncate(most);

@@ -26,12 +26,16 @@ impl Actor<'_, '_> {
     }
 
     pub(in crate::rules) fn add_threat(&mut self, enemy: Source, threat: f64, damage: u32) {
-        if self.is_player() || self.status().is(Status::DEAD | Status::EVADING) || self.creature().is_none() {
+        if self.is_player()
+            || self.status().is(Status::DEAD | Status::EVADING)
+            || self.creature().is_none()
+        {
             return;
         }
         self.entry(enemy.id).threat += threat;
         // A pet draws its master into the fight, and earns for it.
-        self.entry(if enemy.player == NOBODY { enemy.id } else { enemy.player }).damage += u64::from(damage);
+        self.entry(if enemy.player == NOBODY { enemy.id } else { enemy.player }).damage +=
+            u64::from(damage);
         self.set_flag(Status::FIGHTING, true);
     }
 
@@ -50,7 +54,8 @@ impl Actor<'_, '_> {
         let place = self.threats().iter().position(|it| it.id == id).unwrap_or_else(|| {
             self.play.send(id, &Engaged::new(self.id, true));
             let threats = self.threats_mut();
-            let lowest = (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
+            let lowest =
+                (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
             lowest.filter(|_| threats.is_full()).map(|lowest| threats.remove(lowest));
             threats.push(Threat { id, threat: 0.0, damage: 0 });
             threats.len() - 1
@@ -69,7 +74,10 @@ impl Actor<'_, '_> {
         let mut best = None::<((u8, f64), Presence)>;
         for index in (0..self.threats().len()).rev() {
             let Threat { id, threat, .. } = self.threats()[index];
-            let enemy = self.look_for(id).ok().filter(|it| self.check_affected(Affects::Enemies, &me, it).is_ok());
+            let enemy = self
+                .look_for(id)
+                .ok()
+                .filter(|it| self.check_affected(Affects::Enemies, &me, it).is_ok());
             if is_reminding || enemy.is_none() {
                 self.send(id, &Engaged::new(me.id, enemy.is_some()));
             }
@@ -98,10 +106,19 @@ impl Actor<'_, '_> {
         let (threats, here) = (*self.threats(), self.position());
         let total = threats.iter().map(|it| it.damage).sum::<u64>().max(self.most().health.into());
         for &Threat { id, damage, .. } in threats.iter() {
-            let is_near = |it: Presence| it.kind == crate::Kind::PLAYER && distance_m(here, it.position) <= self.rules.levels.reward_range_m;
+            let is_near = |it: Presence| {
+                it.kind == crate::Kind::PLAYER
+                    && distance_m(here, it.position) <= self.rules.levels.reward_range_m
+            };
             if self.scene.find(id).is_some_and(is_near) {
                 let share = (damage as f64 / total as f64 * 1e6).round() as u32;
-                let slain = Slain::new(self.id, Key(self.kind.0), share, self.sheet().key, self.world.instance.copy);
+                let slain = Slain::new(
+                    self.id,
+                    Key(self.kind.0),
+                    share,
+                    self.sheet().key,
+                    self.world.instance.copy,
+                );
                 self.play.note(Happening::Granted { creature: self.id, player: id });
                 self.send(id, &slain);
             }

@@ -1,8 +1,8 @@
 //! A creature in a fight: it calls for help, chases, casts, flees and evades.
 
 use arrayvec::ArrayVec;
-use throng_codec::play::{Denial, Status};
 use throng_codec::Key;
+use throng_codec::play::{Denial, Status};
 use throng_content::schema::{Affects, Aim, Creature};
 
 use super::Mood;
@@ -34,13 +34,16 @@ impl Actor<'_, '_> {
         let (here, enemy) = (self.position(), self.choose_enemy());
         if self.brain().mood == Mood::IDLE {
             let brain = self.brain_mut();
-            (brain.mood, brain.anchor, brain.has_fled, brain.setbacks) = (Mood::HUNTING, here, 0, 0);
+            (brain.mood, brain.anchor, brain.has_fled, brain.setbacks) =
+                (Mood::HUNTING, here, 0, 0);
             enemy.into_iter().for_each(|enemy| self.call_for_help(creature, &enemy));
         }
-        let is_leashed = distance_m(self.brain().anchor, here) <= creature.leash_m && self.brain().setbacks < PATIENCE;
+        let is_leashed = distance_m(self.brain().anchor, here) <= creature.leash_m
+            && self.brain().setbacks < PATIENCE;
         let Some(enemy) = enemy.filter(|_| is_leashed) else { return self.evade() };
 
-        let is_hurt = (self.vitals().health as f32) < creature.flee_below * self.most().health as f32;
+        let is_hurt =
+            (self.vitals().health as f32) < creature.flee_below * self.most().health as f32;
         if is_hurt && self.brain().has_fled == 0 {
             let until_ms = self.now_ms + ms(creature.flee_s);
             let brain = self.brain_mut();
@@ -49,7 +52,9 @@ impl Actor<'_, '_> {
         } else if self.now_ms >= self.brain().until_ms {
             self.brain_mut().mood = Mood::HUNTING;
         }
-        if self.brain().mood == Mood::FLEEING || creature.attack.is_none() && creature.casts.is_empty() {
+        if self.brain().mood == Mood::FLEEING
+            || creature.attack.is_none() && creature.casts.is_empty()
+        {
             self.aim_attack(NOBODY);
             self.set_target(enemy.id);
             self.head(heading(enemy.position, here), FLEEING_PACE);
@@ -62,10 +67,16 @@ impl Actor<'_, '_> {
     pub(super) fn engage(&mut self, creature: &Creature, enemy: &Presence) -> u64 {
         self.aim_attack(enemy.id);
         self.use_tactics(creature, enemy);
-        let spell = creature.attack.or(creature.casts.first().map(|it| it.spell)).and_then(|it| self.rules.spells.get(it));
+        let spell = creature
+            .attack
+            .or(creature.casts.first().map(|it| it.spell))
+            .and_then(|it| self.rules.spells.get(it));
         let (here, range_m) = (self.position(), spell.map_or(0.0, |spell| spell.range_m));
-        let is_held = self.casting() != Key::NONE || self.has_trait(Traits::ROOTED | Traits::STUNNED | Traits::AFRAID);
-        let walk = if is_held || self.check_reach(here, enemy.position, range_m * CLOSENESS, true).is_ok() {
+        let is_held = self.casting() != Key::NONE
+            || self.has_trait(Traits::ROOTED | Traits::STUNNED | Traits::AFRAID);
+        let walk = if is_held
+            || self.check_reach(here, enemy.position, range_m * CLOSENESS, true).is_ok()
+        {
             self.head(heading(here, enemy.position), 0.0);
             self.brain_mut().setbacks = 0;
             return THOUGHT_MS;
@@ -84,8 +95,19 @@ impl Actor<'_, '_> {
             let Some(spell) = self.rules.spells.get(tactic.spell) else { continue };
             let aiming = match (spell.affects, spell.aim) {
                 (Affects::Friends, _) => Aiming::new(self.id, Some(self.position()), 0),
-                (_, Aim::Caster) if spell.radius_m > 0.0 && distance_m(self.position(), enemy.position) > spell.radius_m => continue,
-                (_, Aim::Direction) if self.check_reach(self.position(), enemy.position, spell.range_m, true).is_err() => continue,
+                (_, Aim::Caster)
+                    if spell.radius_m > 0.0
+                        && distance_m(self.position(), enemy.position) > spell.radius_m =>
+                {
+                    continue;
+                }
+                (_, Aim::Direction)
+                    if self
+                        .check_reach(self.position(), enemy.position, spell.range_m, true)
+                        .is_err() =>
+                {
+                    continue;
+                }
                 (_, Aim::Direction) => Aiming::new(enemy.id, Some(eyes(enemy.position)), 0),
                 _ => Aiming::new(enemy.id, Some(enemy.position), 0),
             };
@@ -110,7 +132,9 @@ impl Actor<'_, '_> {
                 let _ = helpers.try_push(other.id);
             }
         });
-        helpers.into_iter().for_each(|id| self.send(id, &Provoke::new(Source::new(enemy.id, NOBODY), 0)));
+        helpers
+            .into_iter()
+            .for_each(|id| self.send(id, &Provoke::new(Source::new(enemy.id, NOBODY), 0)));
     }
 
     fn evade(&mut self) -> u64 {
@@ -129,7 +153,9 @@ impl Actor<'_, '_> {
     pub(super) fn go_back(&mut self) -> u64 {
         let anchor @ [x, y, z] = self.brain().anchor;
         match self.walk_to(anchor, 1.0) {
-            Walk::Going(wait_ms) if self.now_ms < self.brain().until_ms => return wait_ms.min(5 * THOUGHT_MS),
+            Walk::Going(wait_ms) if self.now_ms < self.brain().until_ms => {
+                return wait_ms.min(5 * THOUGHT_MS);
+            }
             Walk::Arrived => {}
             _ => {
                 let to = Destination::new(self.world.instance, Some([x, y]), Some(z));

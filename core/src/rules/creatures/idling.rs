@@ -16,7 +16,8 @@ const LOOK_MS: u64 = 500;
 impl Actor<'_, '_> {
     /// Like all that a creature thinks, it returns the time until the next thought.
     pub(super) fn idle(&mut self, creature: &Creature) -> u64 {
-        let enemies = creature.faction.is_some() && creature.attack.is_some() && creature.aggro_m > 0.0;
+        let enemies =
+            creature.faction.is_some() && creature.attack.is_some() && creature.aggro_m > 0.0;
         if let Some(enemy) = enemies.then(|| self.look_out(creature)).flatten() {
             self.add_threat(Source::new(enemy.id, NOBODY), 0.0, 0);
             return self.hunt(creature);
@@ -59,7 +60,9 @@ impl Actor<'_, '_> {
         }
         let index = usize::from(self.brain().waypoint) % points.len();
         let [x, y] = self.book.centre_of(points[index]);
-        match self.walk_to([x, y, self.position()[2] + self.world.level().physics().step_height], pace) {
+        match self
+            .walk_to([x, y, self.position()[2] + self.world.level().physics().step_height], pace)
+        {
             Walk::Going(wait_ms) => wait_ms.min(LOOK_MS),
             walk => {
                 self.brain_mut().waypoint = ((index + 1) % points.len()) as u8;

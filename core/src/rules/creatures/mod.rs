@@ -70,7 +70,8 @@ impl<'a> Actor<'_, 'a> {
     }
 
     pub(super) fn take_post(&mut self, &Placement { key, area, spawn, .. }: &Placement) {
-        *self.brain_mut() = Brain { placement: key, area, spawn, mood: Mood::IDLE, ..Brain::zeroed() };
+        *self.brain_mut() =
+            Brain { placement: key, area, spawn, mood: Mood::IDLE, ..Brain::zeroed() };
         let mut input = Input::default();
         input.yaw = quantise::angle(self.spawn().map_or(0.0, |spawn| spawn.facing.to_radians()));
         self.play.world.entities.steer(self.row, Some(input));
@@ -87,7 +88,8 @@ impl<'a> Actor<'_, 'a> {
         let mood = self.brain().mood;
         let is_provoked = mood == Mood::IDLE && !self.threats().is_empty();
         let must_stop = mood == Mood::IDLE && self.world.creatures_resting && self.is_walking();
-        if mood == Mood::INERT || !(is_provoked || must_stop || self.is_due(self.brain().think_ms)) {
+        if mood == Mood::INERT || !(is_provoked || must_stop || self.is_due(self.brain().think_ms))
+        {
             return;
         }
         let wait_ms = match (self.creature(), mood) {
@@ -112,8 +114,13 @@ impl<'a> Actor<'_, 'a> {
         } else {
             self.grant_rewards();
             let spawn = self.spawn();
-            let respawn_s = spawn.map_or_else(|| Spawn::default().respawn_s, |spawn| spawn.respawn_s);
-            self.leave_mark(if spawn.is_some_and(|it| it.once) { Mark::NEVER } else { self.now_ms + ms(respawn_s) });
+            let respawn_s =
+                spawn.map_or_else(|| Spawn::default().respawn_s, |spawn| spawn.respawn_s);
+            self.leave_mark(if spawn.is_some_and(|it| it.once) {
+                Mark::NEVER
+            } else {
+                self.now_ms + ms(respawn_s)
+            });
         }
         let think_ms = self.after(ms(self.creature().map_or(0.0, |it| it.corpse_s)));
         let brain = self.brain_mut();

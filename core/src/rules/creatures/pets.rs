@@ -36,7 +36,8 @@ impl Actor<'_, '_> {
         self.play.visit(row, |pet| {
             let Status { faction, level, team, .. } = master.status;
             let mut status = Status::default();
-            (status.faction, status.level, status.team, status.flags) = (faction, level, team, Status::PET);
+            (status.faction, status.level, status.team, status.flags) =
+                (faction, level, team, Status::PET);
             pet.set_status(status);
             pet.set_bond(master.id);
             (pet.stats_mut().pet_power, pet.brain_mut().mood) = (power, Mood::IDLE);
@@ -63,7 +64,11 @@ impl Actor<'_, '_> {
         }
     }
 
-    pub(in crate::rules) fn command_pet(&mut self, order: PetOrder, target: Option<EntityId>) -> Verdict {
+    pub(in crate::rules) fn command_pet(
+        &mut self,
+        order: PetOrder,
+        target: Option<EntityId>,
+    ) -> Verdict {
         let (pet, target) = (self.standing().pet, target.unwrap_or(NOBODY));
         require(pet != NOBODY, Denial::NO_PET)?;
         match order {
@@ -132,6 +137,7 @@ impl Actor<'_, '_> {
     }
 
     fn may_attack(&self, id: EntityId) -> bool {
-        self.look_for(id).is_ok_and(|it| self.check_affected(Affects::Enemies, &self.presence(), &it).is_ok())
+        self.look_for(id)
+            .is_ok_and(|it| self.check_affected(Affects::Enemies, &self.presence(), &it).is_ok())
     }
 }

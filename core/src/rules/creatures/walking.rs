@@ -48,18 +48,32 @@ impl Actor<'_, '_> {
     pub(super) fn walk_to(&mut self, goal: [i32; 3], pace: f32) -> Walk {
         let (body, tick_hz) = (self.body(), f32::from(self.game.tuning().tick_hz));
         let (here, tick_m) = (body.position, metres(body.speed) * pace);
-        if level_distance_m(here, goal) <= NEAR_M.max(tick_m) && (here[2] - goal[2]).abs() < throng_movement::limits::HEIGHT_UNITS {
+        if level_distance_m(here, goal) <= NEAR_M.max(tick_m)
+            && (here[2] - goal[2]).abs() < throng_movement::limits::HEIGHT_UNITS
+        {
             self.halt();
             return Walk::Arrived;
         }
-        let next = if can_walk(self.terrain(), here, goal) { Ok(goal) } else { self.next_waypoint(goal, tick_m) };
+        let next = if can_walk(self.terrain(), here, goal) {
+            Ok(goal)
+        } else {
+            self.next_waypoint(goal, tick_m)
+        };
         match next {
             Ok(point) => {
                 self.head(heading(here, point), pace);
-                Walk::Going((level_distance_m(here, point) / tick_m.max(1e-4)).floor().min(1e6).mul_add(1000.0 / tick_hz, -1.0) as u64)
+                Walk::Going(
+                    (level_distance_m(here, point) / tick_m.max(1e-4))
+                        .floor()
+                        .min(1e6)
+                        .mul_add(1000.0 / tick_hz, -1.0) as u64,
+                )
             }
             Err(walk) => {
-                self.play.world.entities.steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
+                self.play
+                    .world
+                    .entities
+                    .steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
                 walk
             }
         }
@@ -68,7 +82,9 @@ impl Actor<'_, '_> {
     fn next_waypoint(&mut self, goal: [i32; 3], tick_m: f32) -> Result<[i32; 3], Walk> {
         let (body, mut route) = (self.body(), *self.route());
         let (here, is_blocked) = (body.position, self.is_walking() && body.velocity[..2] == [0; 2]);
-        while route.next < route.len && level_distance_m(here, route.points[usize::from(route.next)]) <= tick_m {
+        while route.next < route.len
+            && level_distance_m(here, route.points[usize::from(route.next)]) <= tick_m
+        {
             route.next += 1;
         }
         if route.next == route.len || is_blocked || level_distance_m(route.goal, goal) > DRIFT_M {
@@ -78,21 +94,36 @@ impl Actor<'_, '_> {
             route = self.plan(here, goal).ok_or(Walk::Going(0))?;
         }
         *self.route_mut() = route;
-        route.points[..usize::from(route.len)].get(usize::from(route.next)).copied().ok_or(Walk::Stuck)
+        route.points[..usize::from(route.len)]
+            .get(usize::from(route.next))
+            .copied()
+            .ok_or(Walk::Stuck)
     }
 
     /// There is none while the tick's budget is spent, and it is empty if there is no way.
     fn plan(&mut self, here: [i32; 3], goal: [i32; 3]) -> Option<Route> {
         let (land, navigator) = (&mut self.play.world.land, &mut *self.play.navigator);
-        let (mut route, had_enough) = (Route { goal, ..Route::zeroed() }, navigator.budget == TICK_BUDGET);
-        match navigator.pathfinder.find(&mut land.atlas, &land.terrain, here, goal, &mut navigator.budget) {
+        let (mut route, had_enough) =
+            (Route { goal, ..Route::zeroed() }, navigator.budget == TICK_BUDGET);
+        match navigator.pathfinder.find(
+            &mut land.atlas,
+            &land.terrain,
+            here,
+            goal,
+            &mut navigator.budget,
+        ) {
             Ok(points) => {
-                route.len = route.points.iter_mut().zip(points).map(|(slot, point)| *slot = *point).count() as u16;
+                route.len =
+                    route.points.iter_mut().zip(points).map(|(slot, point)| *slot = *point).count()
+                        as u16;
             }
             Err(NoPath::OutOfBudget) if !had_enough => return None,
             Err(_) => {}
         }
-        if route.points[..usize::from(route.len)].last().is_none_or(|&end| level_distance_m(here, end) <= NEAR_M) {
+        if route.points[..usize::from(route.len)]
+            .last()
+            .is_none_or(|&end| level_distance_m(here, end) <= NEAR_M)
+        {
             (route.len, route.retry_ms) = (0, self.now_ms + SEARCH_PAUSE_MS);
         }
         Some(route)
@@ -106,7 +137,10 @@ impl Actor<'_, '_> {
     }
 
     pub(super) fn halt(&mut self) {
-        self.play.world.entities.steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
+        self.play
+            .world
+            .entities
+            .steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
         self.forget(|parts| parts.route);
     }
 

@@ -31,18 +31,35 @@ impl<'a> Actor<'_, 'a> {
             return Ok(tie.copy);
         }
         // The world's own randomness repeats after a restart.
-        let mixed = [self.id.0, self.now_ms, self.player_id()].into_iter().fold(0, |mixed, word| Rng::with_seed(mixed ^ word).u64(..));
+        let mixed = [self.id.0, self.now_ms, self.player_id()]
+            .into_iter()
+            .fold(0, |mixed, word| Rng::with_seed(mixed ^ word).u64(..));
         let (copy, since_ms) = (DUNGEON_COPY | (mixed % DUNGEON_COPY), self.now_ms);
-        self.bind(Tie { map, is_locked: 0, copy, since_ms, until_ms: since_ms + ms(dungeon.binding_s) })?;
+        self.bind(Tie {
+            map,
+            is_locked: 0,
+            copy,
+            since_ms,
+            until_ms: since_ms + ms(dungeon.binding_s),
+        })?;
         Ok(copy)
     }
 
     /// It has had a part in killing a boss there.
     pub(in crate::rules) fn lock(&mut self, map: Key, copy: u64) {
-        if let Some(dungeon) = self.dungeon(map).filter(|_| copy != 0 && self.tie(map).is_none_or(|tie| tie.is_locked == 0)) {
+        if let Some(dungeon) = self
+            .dungeon(map)
+            .filter(|_| copy != 0 && self.tie(map).is_none_or(|tie| tie.is_locked == 0))
+        {
             let since_ms = self.now_ms;
             // It has made room when it entered.
-            let _ = self.bind(Tie { map, is_locked: 1, copy, since_ms, until_ms: since_ms + ms(dungeon.lockout_s) });
+            let _ = self.bind(Tie {
+                map,
+                is_locked: 1,
+                copy,
+                since_ms,
+                until_ms: since_ms + ms(dungeon.lockout_s),
+            });
         }
     }
 
@@ -59,7 +76,14 @@ impl<'a> Actor<'_, 'a> {
 
     pub(in crate::rules) fn tell_bindings(&mut self) {
         let ties = self.bindings().iter().filter(|tie| tie.until_ms > self.now_ms);
-        let show = |tie: &Tie| Binding::new(tie.map, tie.copy, tie.is_locked != 0, (tie.until_ms - self.now_ms).div_ceil(1000) as u32);
+        let show = |tie: &Tie| {
+            Binding::new(
+                tie.map,
+                tie.copy,
+                tie.is_locked != 0,
+                (tie.until_ms - self.now_ms).div_ceil(1000) as u32,
+            )
+        };
         let bindings: ArrayVec<_, MAX_BINDINGS> = ties.map(show).collect();
         self.tell(&Bindings::new(bindings[..].into()));
     }

@@ -60,13 +60,20 @@ impl Actor<'_, '_> {
             return;
         }
         let (ends_ms, team) = (self.now_ms + u64::from(news.remaining_ms), news.team.into());
-        self.standing_mut().enlistment = Enlistment { copy, ends_ms, team, scores: news.scores, ..old };
+        self.standing_mut().enlistment =
+            Enlistment { copy, ends_ms, team, scores: news.scores, ..old };
         if is_over {
             return self.discharge(news.ending);
         }
         self.tell_enlistment();
-        let start = self.rules.battlegrounds.get(old.battleground).map(|it| it.starts[usize::from(news.team - 1)]);
-        if let Some(mut to) = start.and_then(|place| self.book.destination(place)).filter(|_| old.copy == 0) {
+        let start = self
+            .rules
+            .battlegrounds
+            .get(old.battleground)
+            .map(|it| it.starts[usize::from(news.team - 1)]);
+        if let Some(mut to) =
+            start.and_then(|place| self.book.destination(place)).filter(|_| old.copy == 0)
+        {
             to.instance.copy = copy;
             self.end_duel(Ending::DRAWN);
             self.standing_mut().is_respawning = 1;
@@ -108,9 +115,14 @@ impl Actor<'_, '_> {
 
     fn discharge(&mut self, ending: Option<Ending>) {
         self.tell_match(MatchPhase::OVER, ending);
-        let Enlistment { battleground, copy, .. } = std::mem::replace(&mut self.standing_mut().enlistment, Enlistment::zeroed());
+        let Enlistment { battleground, copy, .. } =
+            std::mem::replace(&mut self.standing_mut().enlistment, Enlistment::zeroed());
         if let Some((template, ending)) = self.rules.battlegrounds.get(battleground).zip(ending) {
-            let experience = if ending == Ending::WON { template.winner_experience } else { template.loser_experience };
+            let experience = if ending == Ending::WON {
+                template.winner_experience
+            } else {
+                template.loser_experience
+            };
             self.gain_experience(None, battleground, experience.into());
         }
         if copy != 0 && copy == self.world.instance.copy {
@@ -126,7 +138,14 @@ impl Actor<'_, '_> {
 
     fn tell_match(&mut self, phase: MatchPhase, ending: Option<Ending>) {
         let Enlistment { battleground, team, scores, ends_ms, .. } = self.enlistment();
-        self.tell(&MatchNews::new(battleground, phase, team as u8, scores, self.remaining_ms(ends_ms), ending));
+        self.tell(&MatchNews::new(
+            battleground,
+            phase,
+            team as u8,
+            scores,
+            self.remaining_ms(ends_ms),
+            ending,
+        ));
     }
 
     fn enlistment(&self) -> Enlistment {

@@ -37,9 +37,14 @@ impl Actor<'_, '_> {
 
     /// By when nobody can come back to this copy, unless that is as soon as it closes.
     pub(super) fn end_of_copy_ms(&self) -> Option<u64> {
-        match (self.world.instance.copy.checked_ilog2().map(|bit| 1 << bit), self.map_settings().and_then(|it| it.dungeon.as_ref())) {
+        match (
+            self.world.instance.copy.checked_ilog2().map(|bit| 1 << bit),
+            self.map_settings().and_then(|it| it.dungeon.as_ref()),
+        ) {
             (Some(MATCH_COPY), _) => None,
-            (Some(DUNGEON_COPY), Some(dungeon)) => Some(self.now_ms + ms(dungeon.binding_s) + ms(dungeon.lockout_s)),
+            (Some(DUNGEON_COPY), Some(dungeon)) => {
+                Some(self.now_ms + ms(dungeon.binding_s) + ms(dungeon.lockout_s))
+            }
             _ => Some(Mark::NEVER),
         }
     }

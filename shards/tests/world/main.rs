@@ -14,5 +14,6 @@ mod movement;
 mod overload;
 mod queue;
 mod replication;
+mod rules;
 mod stage;
 mod streaming;

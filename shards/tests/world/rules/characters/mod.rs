@@ -1,0 +1,1 @@
+//! Creation, growth, skills, the spellbook, death and logging out.

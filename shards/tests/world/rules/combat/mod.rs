@@ -1,0 +1,1 @@
+//! Spells, damage, conditions, threat and who may fight whom.

@@ -84,11 +84,10 @@ impl Components {
     ) -> Result<Component<T>, GameError> {
         const { assert!(align_of::<T>() <= align_of::<u64>() && size_of::<T>() > 0) };
         let replicated = audience != Audience::Server;
-        let field_bytes: usize = self.seen_by(Audience::Owner).map(|field| 2 + field.bytes).sum();
         if self.fields.iter().any(|field| field.name == name) {
             return Err(GameError::DuplicateComponent(name.into()));
         } else if self.fields.len() == MAX_COMPONENTS
-            || replicated && field_bytes + 2 + size_of::<T>() > MAX_FIELD_BYTES
+            || replicated && self.replicated_bytes() + 2 + size_of::<T>() > MAX_FIELD_BYTES
         {
             return Err(GameError::NoRoomForComponent(name.into()));
         }
@@ -101,6 +100,11 @@ impl Components {
             is_sparse,
         });
         Ok(Component { number, replicated, marker: PhantomData })
+    }
+
+    /// The most that an entity's fields take in a snapshot.
+    pub fn replicated_bytes(&self) -> usize {
+        self.seen_by(Audience::Owner).map(|field| 2 + field.bytes).sum()
     }
 
     pub(crate) fn field<T>(&self, component: Component<T>) -> &Field {

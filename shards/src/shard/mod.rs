@@ -130,7 +130,7 @@ impl Shard {
             gate,
             host: Host::new(settings.connections),
             replicator: Replicator::new(Interest::new(&settings)),
-            round: Round::with_capacity(reserved),
+            round: Round::new(&game, reserved),
             peers,
             supply,
             courier: Courier::new(),

@@ -2,6 +2,7 @@
 //! acknowledgements, reliable messages and snapshot.
 
 use throng_codec::quantise::UNITS_PER_METRE;
+use throng_core::Game;
 use throng_netio::{CloseReason, Connection, SendBatch};
 
 use super::Shard;
@@ -14,8 +15,8 @@ use crate::zone::{LOBBY, Seat, Zone, ZoneId};
 /// Queued messages share the snapshot's datagram if they leave it this much.
 const SNAPSHOT_BYTES: usize = 800;
 
-/// A congested client's snapshots never get less. It holds the largest own state and update.
-const MIN_SNAPSHOT_BYTES: usize = 2 * throng_core::limits::MAX_FIELD_BYTES + 120;
+/// An own state and an update, without their fields.
+const BARE_SNAPSHOT_BYTES: usize = 120;
 
 /// Players are served in strips of this width, west to east within each.
 const STRIP_SHIFT: u32 = (128 * UNITS_PER_METRE).ilog2();
@@ -27,11 +28,19 @@ pub(super) struct Round {
     served: usize,
     /// The rows of those whose connections have ended.
     ended: Vec<u32>,
+    /// A congested client's snapshots never get less. It holds the largest own state and update.
+    least_bytes: usize,
 }
 
 impl Round {
-    pub fn with_capacity(players: usize) -> Self {
-        Self { turns: Vec::with_capacity(players), served: 0, ended: Vec::with_capacity(players) }
+    pub fn new(game: &Game, players: usize) -> Self {
+        let least_bytes = BARE_SNAPSHOT_BYTES + 2 * game.components.replicated_bytes();
+        Self {
+            least_bytes,
+            turns: Vec::with_capacity(players),
+            served: 0,
+            ended: Vec::with_capacity(players),
+        }
     }
 
     fn row(&self, turn: usize) -> Option<usize> {
@@ -116,7 +125,8 @@ impl Shard {
         };
         let share = connection.unreliable_share();
         connection.flush_with(now_us, &mut self.host, out, SNAPSHOT_BYTES, |writer| {
-            let budget_bytes = ((writer.room() as f32 * share) as usize).max(MIN_SNAPSHOT_BYTES);
+            let budget_bytes =
+                ((writer.room() as f32 * share) as usize).max(self.round.least_bytes);
             let spare_bytes = writer.room().saturating_sub(budget_bytes);
             let view = &mut self.players.views[row];
             let tally = self.replicator.write(view, scene, &observer, spare_bytes, writer);

@@ -2,4 +2,11 @@
 
 mod characters;
 mod combat;
+mod creatures;
+mod instances;
+mod objects;
+mod pets;
+mod reloads;
 mod rig;
+mod sleep;
+mod valley;

@@ -25,17 +25,30 @@ map = "field"
 /// `hall.map` is 32 by 32, and open.
 pub fn content(toml: &str) -> Content {
     let is_wall = |x, y| {
-        let is_pen = (199..=205).contains(&x) && (29..=35).contains(&y) && !((200..=204).contains(&x) && (30..=34).contains(&y));
+        let is_pen = (199..=205).contains(&x)
+            && (29..=35).contains(&y)
+            && !((200..=204).contains(&x) && (30..=34).contains(&y));
         x == 140 && (10..20).contains(&y) || is_pen && (x, y) != (199, 32)
     };
-    let field = if toml.contains("[maps.field]") { "" } else { "[maps.field]\nfile = \"field.map\"" };
-    let files = [("base.toml", &format!("{BASE}{field}")[..]), ("test.toml", toml), ("field.map", &map(256, 64, is_wall)), ("hall.map", &map(32, 32, |_, _| false))];
+    let field =
+        if toml.contains("[maps.field]") { "" } else { "[maps.field]\nfile = \"field.map\"" };
+    let files = [
+        ("base.toml", &format!("{BASE}{field}")[..]),
+        ("test.toml", toml),
+        ("field.map", &map(256, 64, is_wall)),
+        ("hall.map", &map(32, 32, |_, _| false)),
+    ];
     Content::from_files(&files).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 fn map(width: u32, height: u32, is_wall: impl Fn(u32, u32) -> bool) -> String {
-    let row = |y| (0..width).map(|x| if is_wall(x, y) { '@' } else { '.' }).chain(['\n']).collect::<String>();
-    format!("type octile\nheight {height}\nwidth {width}\nmap\n{}", (0..height).map(row).collect::<String>())
+    let row = |y| {
+        (0..width).map(|x| if is_wall(x, y) { '@' } else { '.' }).chain(['\n']).collect::<String>()
+    };
+    format!(
+        "type octile\nheight {height}\nwidth {width}\nmap\n{}",
+        (0..height).map(row).collect::<String>()
+    )
 }
 
 pub fn game(toml: &str) -> Game {
@@ -73,7 +86,11 @@ impl Stage {
     }
 
     pub fn set_vitals(&mut self, id: EntityId, [health, mana, stamina]: [u32; 3]) {
-        assert!(self.shards[0].monitor().act(Action::new(id, &SetVitals::new(health, mana, stamina)).unwrap()));
+        assert!(
+            self.shards[0]
+                .monitor()
+                .act(Action::new(id, &SetVitals::new(health, mana, stamina)).unwrap())
+        );
         self.run_ms(200);
     }
 
@@ -85,7 +102,12 @@ impl Stage {
 impl Actor {
     /// Those of that creature or object in view, oldest first.
     pub fn all(&self, kind: &str) -> Vec<EntityId> {
-        let mut ids: Vec<_> = self.session.entities().filter(|it| it.kind() == Key::of(kind)).map(|it| it.id()).collect();
+        let mut ids: Vec<_> = self
+            .session
+            .entities()
+            .filter(|it| it.kind() == Key::of(kind))
+            .map(|it| it.id())
+            .collect();
         ids.sort();
         ids
     }
@@ -115,6 +137,8 @@ impl Actor {
     }
 
     pub fn take_denials(&mut self) -> Vec<Denial> {
-        self.take(|event| if let Event::Denied(denied) = event { Some(denied.reason) } else { None })
+        self.take(
+            |event| if let Event::Denied(denied) = event { Some(denied.reason) } else { None },
+        )
     }
 }

@@ -282,10 +282,9 @@ impl Stage {
             .drain(..)
             .for_each(|mut bytes| _ = actor.session.receive(self.now_us, &mut bytes));
         actor.session.update(self.now_us, actor.input, &mut self.out);
-        actor.events.extend(
-            std::iter::from_fn(|| actor.session.next_event())
-                .filter(|it| !matches!(it, Event::Update(_))),
-        );
+        actor
+            .events
+            .extend(std::iter::from_fn(|| actor.session.next_event()).filter(|it| !is_routine(it)));
         let address = actor.address;
         self.launch(|_| Flight::ToServer(address));
     }
@@ -301,6 +300,22 @@ impl Stage {
         }
         self.out.clear();
     }
+}
+
+/// These say only that something can be read anew.
+fn is_routine(event: &Event) -> bool {
+    use Event::*;
+    matches!(
+        event,
+        Update(_)
+            | SheetChanged
+            | SkillsChanged
+            | SpellbookChanged
+            | ConditionsChanged
+            | BindingsChanged
+            | PetChanged
+            | ContentChanged
+    )
 }
 
 /// Runs `test` at each step from well before a player's hand-off until well after it.

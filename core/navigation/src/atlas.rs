@@ -45,7 +45,7 @@ impl Atlas {
         atlas
     }
 
-    /// Puts a sector in, or takes it out, in a few microseconds.
+    /// Puts a sector in, or takes it out, in some ten microseconds.
     ///
     /// # Panics
     /// If it is off the map.

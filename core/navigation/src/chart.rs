@@ -20,8 +20,8 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// Reads one sector of `terrain`, and no other. This takes about a millisecond, so it is not
-    /// for a tick.
+    /// Reads one sector of `terrain`, and no other. This takes a millisecond or two, so it is
+    /// not for a tick.
     pub fn new(terrain: &Terrain, sector: [u16; 2]) -> Self {
         let corner = sector.map(|at| i32::from(at) * SIDE);
         let size = [0, 1]

@@ -24,10 +24,12 @@ mod sheet;
 mod sight;
 mod smooth;
 mod spot;
+mod steer;
 mod sweep;
 
 pub use atlas::Atlas;
 pub use chart::Chart;
 pub use pathfinder::{NoPath, Pathfinder};
 pub use sight::{ray, sees};
+pub use steer::{Stride, steer};
 pub use sweep::can_walk;

@@ -46,9 +46,8 @@ impl Pathfinder {
     /// The waypoints after `from`, in units, each on its floor. The last is `to`, or the nearest
     /// place in its cell where a body fits.
     ///
-    /// A body arrives if it aims at its waypoint anew in each tick, and turns to the next within
-    /// [`ARRIVAL_UNITS`](crate::limits::ARRIVAL_UNITS). The work done is taken from `budget`: see
-    /// [`TICK_BUDGET`](crate::limits::TICK_BUDGET).
+    /// A body arrives if it is [steered](crate::steer) at each in turn. The work done is taken
+    /// from `budget`: see [`TICK_BUDGET`](crate::limits::TICK_BUDGET).
     ///
     /// # Errors
     /// Either end is in a wall, `to` is in a barrier, nothing leads from one to the other, or the

@@ -27,12 +27,16 @@ impl Span {
     }
 
     /// Whether a body moves freely among the floors: they are within a step of each other, and it
-    /// fits between the highest and the lowest ceiling.
+    /// has headroom.
     #[inline]
     pub fn is_even(self) -> bool {
-        let headroom = units(self.ceiling) - self.ground();
-        self.ground() - units(self.low) <= STEP_UNITS
-            && (self.ceiling == Terrain::BLOCKED || headroom >= HEIGHT_UNITS)
+        self.ground() - units(self.low) <= STEP_UNITS && self.has_headroom()
+    }
+
+    /// Whether a body fits between the highest floor and the lowest ceiling.
+    #[inline]
+    pub fn has_headroom(self) -> bool {
+        self.ceiling == Terrain::BLOCKED || units(self.ceiling) - self.ground() >= HEIGHT_UNITS
     }
 
     /// The height at which a body stands on them, in units.
@@ -58,6 +62,12 @@ fn units(height: i16) -> i32 {
 pub(crate) fn storeys(terrain: &Terrain, cell: [i32; 2]) -> impl Iterator<Item = Span> {
     let spans = terrain.floors(cell).map(|[low, ceiling]| Span { low, high: low, ceiling });
     spans.filter(|span| span.is_even())
+}
+
+/// Whether a body is as wide as a cell.
+#[inline]
+pub(crate) fn is_tight(terrain: &Terrain) -> bool {
+    1 << terrain.cell_shift() == 2 * RADIUS_UNITS
 }
 
 /// The barriers that overlap the cells from `min` to `max`, and any that are listed between them.

@@ -4,7 +4,7 @@ use throng_movement::Terrain;
 use throng_movement::limits::RADIUS_UNITS;
 
 use crate::limits::{BARRIERS_PER_WORK, COLUMN_WORK};
-use crate::spot::{Span, Spot, barriers_near};
+use crate::spot::{Span, Spot, barriers_near, is_tight};
 
 /// More than the cells of one column that a body with its margin covers, and one on each side.
 const ROWS: usize = 8;
@@ -87,6 +87,12 @@ pub(crate) fn sweep(
             {
                 return false;
             }
+            if is_tight(terrain) {
+                *work = work.saturating_add(COLUMN_WORK);
+                if !fits_around(terrain, spot) {
+                    return false;
+                }
+            }
             here.spans[(row - first) as usize] = spot.span;
         }
         for row in first..=last + 1 {
@@ -104,4 +110,13 @@ pub(crate) fn sweep(
         before = here;
     }
     true
+}
+
+/// A body as wide as a cell comes under a ceiling with its feet still on a floor two cells back.
+/// Every two such cells are next to one between them.
+fn fits_around(terrain: &Terrain, spot: Spot) -> bool {
+    let cells = (0..9).map(|index| [spot.cell[0] + index % 3 - 1, spot.cell[1] + index / 3 - 1]);
+    let around = cells.filter_map(|cell| Spot::beside(terrain, cell, spot.span));
+    let span = around.fold(spot.span, |span, spot| span.join(spot.span));
+    span.has_headroom()
 }

@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, db, map_info, serve, sim};
+use crate::{bench, bots, config, db, map_info, map_paths, serve, sim};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -55,6 +55,16 @@ enum MapCommand {
     Info {
         /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
         file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Report the length of the shortest path for each problem of a scenario
+    Paths {
+        /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
+        file: PathBuf,
+        /// A Moving AI scenario (.scen) for that map
+        #[arg(value_name = "SCEN")]
+        scenario: PathBuf,
         #[command(flatten)]
         format: Format,
     },
@@ -108,6 +118,9 @@ fn run(command: Command) -> Result<()> {
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
+        Command::Map(MapCommand::Paths { file, scenario, format }) => {
+            map_paths::run(&file, &scenario, format)
+        }
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))

@@ -15,6 +15,7 @@ mod db;
 mod journal;
 mod login;
 mod map_info;
+mod map_paths;
 mod node;
 mod realm;
 mod report;

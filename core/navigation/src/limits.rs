@@ -5,9 +5,9 @@ use throng_movement::limits::{HEIGHT_UNITS, MAX_PLANES, MAX_SIDE_CELLS, RADIUS_U
 
 /// The work that one world should spend on paths in one tick: about half a millisecond.
 ///
-/// A unit is one scan along a row or a column of a sector, about 15 ns. Other work is priced to
+/// A unit is one scan along a row or a column of a sector, about 20 ns. Other work is priced to
 /// match. Units are counted and never timed, so a query costs the same on every machine.
-pub const TICK_BUDGET: u32 = 30_000;
+pub const TICK_BUDGET: u32 = 25_000;
 
 /// The most places that one search remembers, at about 40 bytes each. One that needs more is out
 /// of budget. [`TICK_BUDGET`] pays for far fewer.

@@ -7,6 +7,7 @@ mod characters;
 mod crashes;
 mod layering;
 mod maps;
+mod paths;
 mod play;
 mod public_maps;
 mod reports;

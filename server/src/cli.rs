@@ -12,7 +12,7 @@ use tracing_subscriber::prelude::*;
 use crate::admin_client::AdminClient;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, db, map_info, serve, sim};
+use crate::{bench, bots, config, db, map_info, map_paths, serve, sim};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -64,6 +64,16 @@ enum MapCommand {
     Info {
         /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
         file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Report the length of the shortest path for each problem of a scenario
+    Paths {
+        /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
+        file: PathBuf,
+        /// A Moving AI scenario (.scen) for that map
+        #[arg(value_name = "SCEN")]
+        scenario: PathBuf,
         #[command(flatten)]
         format: Format,
     },
@@ -119,6 +129,9 @@ fn run(command: Command) -> Result<()> {
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Reload { data, format } => format
             .print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),
+        Command::Map(MapCommand::Paths { file, scenario, format }) => {
+            map_paths::run(&file, &scenario, format)
+        }
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))

@@ -150,6 +150,12 @@ pub const MAX_PATROL_POINTS: usize = 64;
 /// The most that the stat `speed` of a creature can be.
 pub const MAX_SPEED_FACTOR: f32 = 10.0;
 
-/// The sectors of one map that the checks unpack, at 128 KiB a plane. What lies beyond them is
-/// given the benefit of the doubt.
+/// The sectors that the checks hold unpacked, at 128 KiB a plane. A walk through more of one map
+/// is taken to reach all of it.
 pub const MAX_CHECKED_SECTORS: usize = 256;
+
+/// A world's classes, and as many races. Each pair of them is checked.
+pub const MAX_CLASSES: usize = 256;
+
+/// The longest side of a door.
+pub const MAX_DOOR_CELLS: u32 = 64;

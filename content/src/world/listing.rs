@@ -15,6 +15,8 @@ pub(super) const ASSETS: &str = "assets/";
 #[derive(Default)]
 pub(super) struct Listing {
     pub files: BTreeSet<String>,
+    /// A folder could not be read.
+    pub is_partial: bool,
     entries: usize,
 }
 
@@ -22,7 +24,7 @@ impl Listing {
     pub fn of_memory(files: &[(&str, &str)]) -> Self {
         let shown = |path: &&str| !path.split('/').any(|part| part.starts_with('.'));
         let files = files.iter().map(|(path, _)| *path).filter(shown).map(str::to_owned).collect();
-        Self { files, entries: 0 }
+        Self { files, ..Self::default() }
     }
 
     /// `root` is canonical.
@@ -51,6 +53,7 @@ impl Listing {
         let entries = match self.entries_of(&root.join(prefix)) {
             Ok(entries) => entries,
             Err(error) => {
+                self.is_partial = true;
                 let cure = "check that this is the world's folder, and its permissions";
                 return report.in_file(here, format!("cannot read the folder: {error}"), cure);
             }

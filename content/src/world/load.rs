@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::checks::Draft;
 use super::conform::conform;
 use super::listing::Listing;
 use super::problem::{Problems, Report};
@@ -43,7 +44,7 @@ impl Content {
 
 fn load(origin: Origin, listing: &Listing, mut report: Report) -> Result<Content, Problems> {
     let mut merged = merge::read(origin, listing, &mut report);
-    if !merged.tables.contains_key("world") && merged.broken.is_empty() {
+    if !merged.tables.contains_key("world") && merged.broken.is_empty() && !listing.is_partial {
         let cure = format!(
             "add [world] with format = {FORMAT} and the id of the main map, or start with `throng init`"
         );
@@ -52,6 +53,8 @@ fn load(origin: Origin, listing: &Listing, mut report: Report) -> Result<Content
     let document = conform(&mut merged, &mut report);
     let rules = Rules::deserialize(&document).expect("what conforms to the schema deserializes");
     let maps = maps::load(origin, listing, &rules, merged.tables.get("maps"), &mut report);
+    Draft { origin, listing, merged: &merged, document: &document, rules: &rules, maps: &maps }
+        .check(&mut report);
     report.finish()?;
     Ok(Content::new(rules, maps, document))
 }

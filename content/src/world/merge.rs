@@ -9,6 +9,7 @@ use super::node::{self, Data, Node};
 use super::problem::{Report, Spot};
 use super::shape::{ROOT, Shape};
 use super::suggest;
+use super::wording::expected;
 use crate::limits::{MAX_TOML_BYTES, MAX_TOML_FILES};
 use crate::origin::Origin;
 use crate::text_file::line_breaks;
@@ -47,6 +48,11 @@ pub(super) fn read(origin: Origin, listing: &Listing, report: &mut Report) -> Me
 }
 
 impl Merged {
+    /// Whether an id that seems to be missing may be defined in a file that could not be used.
+    pub fn may_hide(&self, id: &str) -> bool {
+        self.broken.iter().any(|text| text.contains(id))
+    }
+
     fn add(&mut self, file: u32, bytes: &[u8], report: &mut Report) {
         let text = match str::from_utf8(bytes) {
             // Line ends are part of a text that spans lines.
@@ -86,6 +92,10 @@ fn insert(
     report: &mut Report,
 ) {
     let path = format!("{prefix}{}", suggest::key(&key));
+    if matches!(shape, Shape::Map { .. }) && !matches!(node.data, Data::Table(_)) {
+        let cause = format!("{path} cannot be {}", node.described());
+        return report.at(node.spot, cause, format!("write {}", expected(shape)));
+    }
     let first = match table.entry(key) {
         Entry::Vacant(place) => {
             place.insert(node);

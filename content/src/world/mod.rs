@@ -1,7 +1,9 @@
 //! A world: its rules and its maps.
 
 mod cards;
+mod checks;
 mod conform;
+mod export;
 mod listing;
 mod load;
 mod maps;

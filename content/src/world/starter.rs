@@ -1,8 +1,14 @@
 //! The world that is built in.
 
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use super::Content;
+use super::schema::json_schema;
+
+const SCHEMA: &str = "world.schema.json";
 
 macro_rules! embedded {
     ($($path:literal,)*) => { &[$(($path, include_str!(concat!("../../starter/", $path)))),*] };
@@ -48,4 +54,43 @@ impl Content {
             LazyLock::new(|| Content::from_files(FILES).expect("the starter world is sound"));
         STARTER.clone()
     }
+
+    /// Writes the starter world into a folder, which is made if need be, with the JSON Schema and
+    /// what points editors to it. Gives the number of files.
+    ///
+    /// # Errors
+    /// One of the files exists already, and then nothing is written; or writing fails. The error
+    /// names the file.
+    pub fn write_starter(folder: &Path) -> io::Result<usize> {
+        let mut files: Vec<_> =
+            FILES.iter().map(|&(path, text)| (path, headed(path, text))).collect();
+        files.push((SCHEMA, json_schema()));
+        files.push((
+            ".taplo.toml",
+            format!(
+                "[[rule]]\nexclude = [\"**/.*\", \"assets/**\"]\nschema.path = \"./{SCHEMA}\"\n"
+            ),
+        ));
+        let exists = |path: &&str| folder.join(path).symlink_metadata().is_ok();
+        if let Some(path) = files.iter().map(|&(path, _)| path).find(exists) {
+            return Err(io::Error::new(ErrorKind::AlreadyExists, format!("{path} exists already")));
+        }
+        for (path, text) in &files {
+            write_new(&folder.join(path), text)
+                .map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
+        }
+        Ok(files.len())
+    }
+}
+
+fn headed(path: &str, text: &str) -> String {
+    if !path.ends_with(".toml") {
+        return text.to_owned();
+    }
+    format!("#:schema ./{}{SCHEMA}\n\n{text}", "../".repeat(path.matches('/').count()))
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
 }

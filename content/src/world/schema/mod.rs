@@ -25,6 +25,7 @@ pub use self::objects::*;
 pub use self::places::*;
 pub use self::spells::*;
 pub use self::stats::*;
+pub use super::export::{json_schema, reference};
 use super::{Ref, Table};
 
 records! {
@@ -39,7 +40,7 @@ records! {
         /// Death and respawning.
         death: Death,
         /// How each derived stat is worked out.
-        stats: BTreeMap<Stat, Formula>,
+        stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
         attributes: Table<Attribute> => at_most(MAX_ATTRIBUTES),
         /// What rises by use.
@@ -47,9 +48,9 @@ records! {
         /// The kinds of damage.
         damage_kinds: Table<DamageKind> => at_most(MAX_DAMAGE_KINDS),
         /// The classes to choose from.
-        classes: Table<Class>,
+        classes: Table<Class> => at_most(MAX_CLASSES),
         /// The races to choose from.
-        races: Table<Race>,
+        races: Table<Race> => at_most(MAX_CLASSES),
         /// The features of appearance to choose.
         features: Table<Feature> => at_most(APPEARANCE_SLOTS),
         /// Who fights whom.

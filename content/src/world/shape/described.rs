@@ -13,6 +13,7 @@ macro_rules! numbers {
         impl Described for $type {
             fn shape(bounds: Bounds) -> Shape {
                 let range = bounds.numbers.unwrap_or([<$type>::MIN as f64, <$type>::MAX as f64]);
+                assert!(range[0] >= <$type>::MIN as f64 && range[1] <= <$type>::MAX as f64);
                 Shape::Number { whole: $whole, range }
             }
 

@@ -1,0 +1,7 @@
+//! The schema for editors and for readers.
+
+mod json_schema;
+mod reference;
+
+pub use self::json_schema::json_schema;
+pub use self::reference::reference;

@@ -11,7 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, db, map_info, serve, sim};
+use crate::{bench, bots, config, db, map_info, serve, sim, world_files};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -35,6 +35,10 @@ enum Command {
     Sim(sim::Flags),
     /// Check, back up, restore or move the realm's database
     Db(db::Flags),
+    /// Write the starter world into a folder, to build on
+    Init(world_files::Flags),
+    /// List every mistake in a world's files
+    Check(world_files::Flags),
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
@@ -107,6 +111,8 @@ fn run(command: Command) -> Result<()> {
         Command::Bench(flags) => bench::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
+        Command::Init(flags) => world_files::init(&flags),
+        Command::Check(flags) => world_files::check(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Token { player, data } => {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;

@@ -22,5 +22,6 @@ mod serve;
 mod setup;
 mod sim;
 mod watchdog;
+mod world_files;
 
 pub use cli::main;

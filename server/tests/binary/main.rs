@@ -12,3 +12,4 @@ mod public_maps;
 mod reports;
 mod rig;
 mod storage;
+mod world_files;

@@ -13,6 +13,7 @@ use crate::admin_client::AdminClient;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
 use crate::{bench, bots, config, db, map_info, map_paths, serve, sim};
+use crate::{bench, bots, config, db, map_info, serve, sim, world_files};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -36,6 +37,10 @@ enum Command {
     Sim(sim::Flags),
     /// Check, back up, restore or move the realm's database
     Db(db::Flags),
+    /// Write the starter world into a folder, to build on
+    Init(world_files::Flags),
+    /// List every mistake in a world's files
+    Check(world_files::Flags),
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
@@ -126,6 +131,8 @@ fn run(command: Command) -> Result<()> {
         Command::Bench(flags) => bench::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
+        Command::Init(flags) => world_files::init(&flags),
+        Command::Check(flags) => world_files::check(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Reload { data, format } => format
             .print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),

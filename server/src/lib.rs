@@ -23,5 +23,6 @@ mod serve;
 mod setup;
 mod sim;
 mod watchdog;
+mod world_files;
 
 pub use cli::main;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Body, EntityId};
-use throng_core::{Action, Fault, Instance, Kind, Rulebook};
+use throng_core::{Action, Fault, Instance, Kind, MapId, Rulebook};
 use throng_netio::DropReason;
 
 use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
@@ -185,6 +185,7 @@ pub struct Census {
     pub tick: u64,
     /// The entities.
     pub entities: Vec<Sighting>,
+    pub(crate) map: Option<MapId>,
 }
 
 /// How full one of a shard's queues or pools is.
@@ -267,13 +268,13 @@ impl Monitor {
         self.tick_times.iter().map(|count| count.load(Relaxed))
     }
 
-    /// Asks for a census of `tick`, or of the next one if that has passed. It replaces an earlier
+    /// Asks for a census of all maps or of one, at `tick`, or of the next one if that has passed. It replaces an earlier
     /// request and an answer that nobody took.
-    pub fn request_census(&self, tick: u64) {
+    pub fn request_census(&self, tick: u64, map: Option<MapId>) {
         self.census_taken.pop();
         // The memory is allocated here so that the shard need not.
         let entities = Vec::with_capacity(self.get(Counter::Entities) as usize * 9 / 8 + 64);
-        self.census_wanted.force_push(Census { tick, entities });
+        self.census_wanted.force_push(Census { tick, entities, map });
     }
 
     /// The census, once it has been taken.

@@ -23,6 +23,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 #[serde(deny_unknown_fields)]
 pub(super) struct When {
     tick: Option<u64>,
+    /// The number of the only map to count.
+    map: Option<u16>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,7 +68,10 @@ pub(super) async fn get(
             format!("tick {tick} is too far ahead; ask for {latest} at most\n"),
         ));
     }
-    admin.monitors.iter().for_each(|monitor| monitor.request_census(tick));
+    admin
+        .monitors
+        .iter()
+        .for_each(|monitor| monitor.request_census(tick, when.map.map(throng_core::MapId)));
     let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 

@@ -7,6 +7,7 @@ mod overload;
 mod realm;
 mod scenario;
 mod server;
+mod sleepers;
 mod stretch;
 mod summary;
 mod verify;
@@ -56,6 +57,16 @@ struct Placement {
     bots: Vec<usize>,
 }
 
+impl Placement {
+    /// Leaves this thread on the bots' cores.
+    fn start(&self, config: &toml::Table) -> Result<Server> {
+        cores::confine_to(&self.server)?;
+        let server = Server::start(config)?;
+        cores::confine_to(&self.bots)?;
+        Ok(server)
+    }
+}
+
 pub(crate) fn run(flags: &Flags) -> Result<()> {
     let available = cores::available()?;
     let workload = Workload::new(flags, available.len())?;
@@ -72,19 +83,27 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         flags.database.is_none(),
         "--database: this workload has no accounts; use ledger, saves or logins"
     );
-    cores::confine_to(&placement.server)?;
-    let server = Server::start(&workload.config(flags.io))?;
-    cores::confine_to(&placement.bots)?;
-    if flags.scenario == Scenario::Overload {
-        return flags.format.print(&overload::run(
-            &server,
-            &workload,
-            flags.seconds,
-            placement.bots.len(),
-        )?);
-    }
-    let run = measure::run(&server, &workload, flags.seconds, placement.bots.len())?;
+    let start = || placement.start(&workload.config(flags.io));
+    flags.format.print(&match flags.scenario {
+        Scenario::Overload => {
+            overload::run(&start()?, &workload, flags.seconds, placement.bots.len())?
+        }
+        Scenario::Sleepers => sleepers::run(flags, &workload, &placement)?,
+        _ => measure_world(flags, &workload, &placement, start()?, |_| Ok(()))?,
+    })
+}
+
+/// One run and its floor. `inspect` sees the run.
+fn measure_world(
+    flags: &Flags,
+    workload: &Workload,
+    placement: &Placement,
+    server: Server,
+    inspect: impl FnOnce(&measure::Run) -> Result<()>,
+) -> Result<Value> {
+    let run = measure::run(&server, workload, flags.seconds, placement.bots.len())?;
     drop(server);
+    inspect(&run)?;
 
     let pace = run.tally.inputs as f64
         / (workload.players as f64 * run.elapsed.as_secs_f64() * f64::from(TICK_HZ));
@@ -95,8 +114,8 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         );
     }
     eprintln!("measuring the floor");
-    let floor_us_per_s = floor::measure(summary::traffic(&run, &workload), &placement)?;
-    flags.format.print(&summary::report(&run, &workload, floor_us_per_s))
+    let floor_us_per_s = floor::measure(summary::traffic(&run, workload), placement)?;
+    Ok(summary::report(&run, workload, floor_us_per_s))
 }
 
 /// The shards keep their cores. The realm, the login role and the bots share the others.

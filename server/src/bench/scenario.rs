@@ -30,6 +30,8 @@ pub(super) enum Scenario {
     Flood,
     /// `world` with 2,000 players, joined by enough more for twice what the core can carry
     Overload,
+    /// `world`, with and without 50,000 sleeping creatures and 500 empty instances
+    Sleepers,
     /// 1,000 players who give each other gold and items as fast as it is committed
     Ledger,
     /// `world` with 1,500 players, with and without saving 10,000 characters
@@ -64,7 +66,7 @@ impl Workload {
             .scenario
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
-            Scenario::World => (2500, 1, 1024, 20, 1),
+            Scenario::World | Scenario::Sleepers => (2500, 1, 1024, 20, 1),
             Scenario::Flood | Scenario::Logins => (1000, 1, 648, 20, 1),
             Scenario::Ledger => (1000, 0, 648, 20, 1),
             Scenario::Saves => (1500, 1, 793, 20, 1),

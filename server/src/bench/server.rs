@@ -73,9 +73,12 @@ impl Server {
         self.process.0.id()
     }
 
-    /// The answer as it came, because parsing it would take a core from the bots.
+    /// Of the first map. The answer is as it came, because parsing it would take a core from the bots.
     pub fn census(&self, tick: Option<u64>) -> Result<Vec<u8>> {
-        self.admin.get(&tick.map_or("census".into(), |tick| format!("census?tick={tick}")))
+        self.admin.get(&format!(
+            "census?map=0{}",
+            tick.map(|tick| format!("&tick={tick}")).unwrap_or_default()
+        ))
     }
 
     pub fn portal(&self) -> Result<Portal> {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod accounts;
+mod adventure;
 mod bad_input;
 mod characters;
 mod crashes;
@@ -13,3 +14,4 @@ mod public_maps;
 mod reports;
 mod rig;
 mod storage;
+mod world_files;

@@ -56,7 +56,10 @@ impl Shard {
             return;
         };
         census.tick = self.tick;
-        for World { entities, instance, .. } in self.worlds() {
+        let only = census.map;
+        for World { entities, instance, .. } in
+            self.worlds().filter(|it| only.is_none_or(|map| map == it.instance.map))
+        {
             let (kinds, players) =
                 (entities.column(self.game.kind), entities.column(self.game.player));
             census.entities.extend(entities.ids().iter().enumerate().map(|(row, &id)| Sighting {

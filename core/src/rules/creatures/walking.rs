@@ -3,8 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use throng_codec::Input;
 use throng_codec::quantise::metres;
+use throng_content::schema::Stat;
+use throng_movement::Terrain;
+use throng_movement::limits::{HEIGHT_UNITS, RADIUS_UNITS};
 use throng_navigation::limits::TICK_BUDGET;
-use throng_navigation::{NoPath, can_walk};
+use throng_navigation::{NoPath, Stride, can_walk, steer};
 
 use crate::limits::MAX_WAYPOINTS;
 use crate::rules::Actor;
@@ -29,6 +32,24 @@ pub(crate) struct Route {
     points: [[i32; 3]; MAX_WAYPOINTS],
 }
 
+impl Route {
+    /// Passes the waypoints that have been reached. Returns the next, and the stride to it.
+    fn advance(
+        &mut self,
+        terrain: &Terrain,
+        here: [i32; 3],
+        speed: i32,
+    ) -> Option<([i32; 3], Stride)> {
+        loop {
+            let point = *self.points[..usize::from(self.len)].get(usize::from(self.next))?;
+            match steer(terrain, here, point, speed) {
+                Some(stride) => return Some((point, stride)),
+                None => self.next += 1,
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Walk {
     Arrived,
@@ -46,58 +67,51 @@ impl Walk {
 impl Actor<'_, '_> {
     /// `pace` is a share of its speed.
     pub(super) fn walk_to(&mut self, goal: [i32; 3], pace: f32) -> Walk {
-        let (body, tick_hz) = (self.body(), f32::from(self.game.tuning().tick_hz));
-        let (here, tick_m) = (body.position, metres(body.speed) * pace);
-        if level_distance_m(here, goal) <= NEAR_M.max(tick_m)
-            && (here[2] - goal[2]).abs() < throng_movement::limits::HEIGHT_UNITS
-        {
-            self.halt();
-            return Walk::Arrived;
-        }
-        let next = if can_walk(self.terrain(), here, goal) {
-            Ok(goal)
-        } else {
-            self.next_waypoint(goal, tick_m)
+        let (here, speed) = (self.position(), self.speed(pace));
+        let is_near =
+            level_distance_m(here, goal) <= NEAR_M && (here[2] - goal[2]).abs() < HEIGHT_UNITS;
+        let straight = can_walk(self.terrain(), here, goal)
+            .then(|| steer(self.terrain(), here, goal, speed))
+            .flatten();
+        let next = match straight {
+            _ if is_near => Err(Walk::Arrived),
+            Some(stride) => Ok((goal, stride)),
+            None => self.next_stride(goal, speed),
         };
-        match next {
-            Ok(point) => {
-                self.head(heading(here, point), pace);
-                Walk::Going(
-                    (level_distance_m(here, point) / tick_m.max(1e-4))
-                        .floor()
-                        .min(1e6)
-                        .mul_add(1000.0 / tick_hz, -1.0) as u64,
-                )
-            }
+        let (point, stride) = match next {
+            Ok(next) => next,
             Err(walk) => {
-                self.play
-                    .world
-                    .entities
-                    .steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
-                walk
+                self.stop();
+                return walk;
             }
-        }
+        };
+        let mut input = Input::walking(heading(here, point));
+        input.direction = stride.direction;
+        self.stride(input, stride.speed);
+        // A body that fills its cell has to be steered in every tick.
+        let has_room = 2 * RADIUS_UNITS < 1 << self.terrain().cell_shift();
+        let ticks = if has_room {
+            (level_distance_m(here, point) / metres(speed.max(1))) as u64
+        } else {
+            0
+        };
+        Walk::Going((ticks * 1000 / u64::from(self.game.tuning().tick_hz)).saturating_sub(1))
     }
 
-    fn next_waypoint(&mut self, goal: [i32; 3], tick_m: f32) -> Result<[i32; 3], Walk> {
+    /// Returns the waypoint too.
+    fn next_stride(&mut self, goal: [i32; 3], speed: i32) -> Result<([i32; 3], Stride), Walk> {
         let (body, mut route) = (self.body(), *self.route());
         let (here, is_blocked) = (body.position, self.is_walking() && body.velocity[..2] == [0; 2]);
-        while route.next < route.len
-            && level_distance_m(here, route.points[usize::from(route.next)]) <= tick_m
-        {
-            route.next += 1;
-        }
-        if route.next == route.len || is_blocked || level_distance_m(route.goal, goal) > DRIFT_M {
+        let mut next = route.advance(self.terrain(), here, speed);
+        if next.is_none() || is_blocked || level_distance_m(route.goal, goal) > DRIFT_M {
             if self.now_ms < route.retry_ms {
                 return Err(Walk::Stuck);
             }
             route = self.plan(here, goal).ok_or(Walk::Going(0))?;
+            next = route.advance(self.terrain(), here, speed);
         }
         *self.route_mut() = route;
-        route.points[..usize::from(route.len)]
-            .get(usize::from(route.next))
-            .copied()
-            .ok_or(Walk::Stuck)
+        next.ok_or(Walk::Stuck)
     }
 
     /// There is none while the tick's budget is spent, and it is empty if there is no way.
@@ -131,17 +145,28 @@ impl Actor<'_, '_> {
 
     /// At no pace it only turns.
     pub(super) fn head(&mut self, heading: f32, pace: f32) {
-        let mut input = Input::walking(heading);
-        input.direction = input.direction.map(|part| (f32::from(part) * pace).round() as i8);
-        self.play.world.entities.steer(self.row, Some(input));
+        let input = Input::walking(heading);
+        self.stride(if pace > 0.0 { input } else { input.released() }, self.speed(pace));
     }
 
     pub(super) fn halt(&mut self) {
-        self.play
-            .world
-            .entities
-            .steer(self.row, Some(self.world.entities.inputs()[self.row].released()));
+        self.stop();
         self.forget(|parts| parts.route);
+    }
+
+    fn stop(&mut self) {
+        self.stride(self.world.entities.inputs()[self.row].released(), self.speed(1.0));
+    }
+
+    fn stride(&mut self, input: Input, speed: i32) {
+        self.play.world.entities.steer(self.row, Some(input));
+        self.change_body(|body| body.speed = speed);
+    }
+
+    /// In units a tick.
+    fn speed(&self, pace: f32) -> i32 {
+        let own = if self.status().level > 0 { self.stat(Stat::Speed) } else { 1.0 };
+        (self.game.speed_units as f32 * own * pace).round() as i32
     }
 
     pub(super) fn is_walking(&self) -> bool {

@@ -1,0 +1,149 @@
+//! `throng bench sleepers`: what sleeping creatures and empty instances add to `world`.
+//!
+//! The creatures graze on a second seamless map. One more player stands on it, near enough to keep
+//! them loaded and too far to see them. That player has opened the instances before.
+
+use std::path::Path;
+use std::sync::mpsc::{self, TryRecvError};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use throng_client::{Client, Input, Options};
+use throng_shards::Counter;
+
+use super::scenario::Workload;
+use super::server::Server;
+use super::{Flags, Placement};
+use crate::report::rounded;
+
+const PAIRS: usize = 5;
+
+/// For each player of `world`.
+const CREATURES_EACH: u64 = 20;
+const PLAYERS_FOR_AN_INSTANCE: u64 = 5;
+
+const CREATURES_IN_AN_INSTANCE: u64 = 10;
+const FRAME: Duration = Duration::from_millis(16);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(super) fn run(flags: &Flags, workload: &Workload, placement: &Placement) -> Result<Value> {
+    let (creatures, instances) =
+        (CREATURES_EACH * workload.players, workload.players.div_ceil(PLAYERS_FOR_AN_INSTANCE));
+    let (folder, plain) =
+        (tempfile::tempdir().context("cannot make a temporary folder")?, workload.config(flags.io));
+    let maps = [
+        write_map(folder.path(), "meadow", [520, 256], [170, 0, 86, 256], creatures)?,
+        write_map(folder.path(), "cave", [32, 32], [0, 0, 32, 32], CREATURES_IN_AN_INSTANCE)?,
+    ];
+    let mut laden = plain.clone();
+    laden.extend([
+        ("more_maps".into(), maps.to_vec().into()),
+        ("max_players".into(), (workload.players as i64 + 1).into()),
+    ]);
+
+    let (mut sides, mut counts) = ([Vec::new(), Vec::new()], [0; 2]);
+    for _ in 0..PAIRS {
+        sides[0].push(super::measure_world(
+            flags,
+            workload,
+            placement,
+            placement.start(&plain)?,
+            |_| Ok(()),
+        )?);
+        let server = placement.start(&laden)?;
+        let mut shepherd = visit(
+            &server,
+            workload.players,
+            instances,
+            creatures + instances * CREATURES_IN_AN_INSTANCE,
+        )?;
+        let (leash, collar) = mpsc::channel::<()>();
+        thread::spawn(move || {
+            while collar.try_recv() == Err(TryRecvError::Empty) {
+                frame(&mut shepherd);
+            }
+        });
+        sides[1].push(super::measure_world(flags, workload, placement, server, |run| {
+            counts = [Counter::Asleep, Counter::Instances].map(|counter| run.after.total(counter));
+            ensure!(
+                counts[0] >= creatures && counts[1] == instances,
+                "the creatures or the instances did not stay"
+            );
+            Ok(())
+        })?);
+        drop(leash);
+    }
+
+    let each = |side: usize, key: &str| {
+        sides[side].iter().map(|report| report[key].as_f64().unwrap_or(0.0)).collect::<Vec<_>>()
+    };
+    let mut added: Vec<_> = each(0, "floor_ratio")
+        .iter()
+        .zip(each(1, "floor_ratio"))
+        .map(|(plain, laden)| laden / plain - 1.0)
+        .collect();
+    added.sort_by(f64::total_cmp);
+    let mut report = json!({ "players": workload.players, "asleep": counts[0], "instances": counts[1], "added": rounded(added[PAIRS / 2], 3) });
+    for key in
+        ["floor_ratio", "server_cpu_us_per_player_s", "rss_mb", "shed_ticks", "witness_errors"]
+    {
+        report[key] = json!({ "without": each(0, key), "with": each(1, key) });
+    }
+    Ok(report)
+}
+
+/// A Tiled map without obstacles, and with one spawn. Returns its path.
+fn write_map(
+    folder: &Path,
+    name: &str,
+    [width, height]: [u32; 2],
+    [x, y, across, down]: [u32; 4],
+    count: u64,
+) -> Result<String> {
+    let properties = [json!({ "name": "max_beings", "type": "int", "value": count })];
+    let spawn = json!({ "type": "spawn", "name": "sheep", "x": x, "y": y, "width": across, "height": down, "properties": properties });
+    let layers = [json!({ "type": "objectgroup", "name": "spawns", "objects": [spawn] })];
+    let file = folder.join(name).with_extension("tmj");
+    std::fs::write(&file, json!({ "width": width, "height": height, "tilewidth": 1, "tileheight": 1, "layers": layers }).to_string())?;
+    Ok(file.display().to_string())
+}
+
+/// Takes a player through the instances to the meadow, and waits until all their creatures sleep.
+fn visit(server: &Server, player: u64, instances: u64, sleepers: u64) -> Result<Client> {
+    eprintln!("opening {instances} instances");
+    let mut client = Client::connect(server.minter.mint(player, None)?, Options::default())?;
+    let wait = |client: &mut Client, is_done: &dyn Fn(&Client) -> Result<bool>| {
+        let start = Instant::now();
+        while !is_done(client)? {
+            ensure!(
+                start.elapsed() < PATIENCE,
+                "the server did not fill its instances and its meadow"
+            );
+            frame(client);
+        }
+        Ok(())
+    };
+    wait(&mut client, &|client| Ok(client.my_body().is_some()))?;
+    let entity = client.my_body().context("it has joined")?.0.0;
+    for copy in 1..=instances {
+        server.admin.post("teleport", &json!({ "entity": entity, "map": "cave", "copy": copy }))?;
+        let is_there = |client: &Client| client.map().is_some_and(|map| map.copy == copy);
+        let filled = |client: &Client| {
+            is_there(client) && client.stats().in_view as u64 == CREATURES_IN_AN_INSTANCE
+        };
+        wait(&mut client, &|client| Ok(filled(client)))?;
+    }
+    server
+        .admin
+        .post("teleport", &json!({ "entity": entity, "map": "meadow", "position_m": [10, 128] }))?;
+    wait(&mut client, &|_| Ok(server.admin.stats()?.total(Counter::Asleep) >= sleepers))?;
+    Ok(client)
+}
+
+fn frame(client: &mut Client) {
+    client.update(Input::default());
+    while client.next_event().is_some() {}
+    sleep(FRAME);
+}

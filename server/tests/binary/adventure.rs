@@ -1,0 +1,243 @@
+//! The starter world, played from creation to a restart, and a world that changes while it runs.
+
+use std::time::{Duration, Instant};
+
+use rustix::process::Signal;
+use serde_json::json;
+use throng_client::game::{Aim, Stat, Status};
+use throng_client::login::{Account, NewCharacter};
+use throng_client::{Client, EntityId, Event, Input, Key, Options};
+
+use crate::rig::{Server, error, report, run, wait_for};
+
+/// A fight or a walk takes seconds.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Player<'a> {
+    server: &'a Server<'a>,
+    client: Client,
+    events: Vec<Event>,
+}
+
+impl<'a> Player<'a> {
+    fn join(server: &'a Server<'a>, account: &Account, character: u64) -> Self {
+        let client =
+            Client::connect(account.select(character).unwrap(), Options::default()).unwrap();
+        let mut player = Self { server, client, events: Vec::new() };
+        player.wait(|client| client.me().is_some() && client.hero().sheet().level > 0);
+        player
+    }
+
+    /// Runs frames until `steer` has no more input.
+    fn play(&mut self, mut steer: impl FnMut(&mut Client) -> Option<Input>) {
+        let start = Instant::now();
+        while let Some(input) = steer(&mut self.client) {
+            assert!(
+                start.elapsed() < PATIENCE,
+                "it never happened: {:?}",
+                self.events.iter().rev().take(9).collect::<Vec<_>>()
+            );
+            self.client.update(input);
+            self.events.extend(
+                std::iter::from_fn(|| self.client.next_event())
+                    .filter(|it| !matches!(it, Event::Update(_))),
+            );
+            std::thread::sleep(Duration::from_millis(8));
+        }
+    }
+
+    fn wait(&mut self, is_done: impl Fn(&Client) -> bool) {
+        self.play(|client| (!is_done(client)).then(Input::default));
+    }
+
+    fn admin(&self, route: &str, mut body: serde_json::Value) {
+        body["entity"] = self.client.my_body().unwrap().0.0.into();
+        assert_eq!(self.server.post(&format!("/api/v1/{route}"), &body.to_string()).0, 202);
+    }
+
+    /// Saves the test a long walk.
+    fn skip_to(&mut self, place_m: [f32; 2]) {
+        let map = self.client.map().unwrap();
+        self.admin("teleport", json!({ "map": map.name, "copy": map.copy, "position_m": place_m }));
+        self.wait(|client| towards(client, place_m).1 < 1.0);
+    }
+
+    fn find(&mut self, kind: &str) -> EntityId {
+        self.wait(|client| nearest(client, kind).is_some());
+        nearest(&self.client, kind).unwrap()
+    }
+
+    fn kill(&mut self, kind: &str) {
+        let prey = self.find(kind);
+        self.client.attack(prey).unwrap();
+        self.play(|client| {
+            assert!(!client.hero().is_dead());
+            let prey = client.entity(prey).filter(|it| !it.status().is(Status::DEAD))?;
+            let ([x, y, _], id) = (prey.pose().position, prey.id());
+            let (input, distance_m) = towards(client, [x, y]);
+            if distance_m < 2.0
+                && client.hero().global_cooldown().is_zero()
+                && client.hero().cooldown("rend").is_zero()
+            {
+                client.cast("rend", Aim::Target(id)).unwrap();
+            }
+            Some(if distance_m < 2.0 { input.released() } else { input })
+        });
+    }
+
+    /// Returns the copy.
+    fn enter_crypt(&mut self) -> u64 {
+        self.skip_to([128.0, 87.0]);
+        self.play(|client| {
+            (client.map().unwrap().name != "crypt").then(|| towards(client, [128.0, 80.0]).0)
+        });
+        self.client.map().unwrap().copy
+    }
+}
+
+fn towards(client: &Client, [x, y]: [f32; 2]) -> (Input, f32) {
+    let here = client.me().unwrap().position;
+    let [east, south] = [x - here[0], y - here[1]];
+    (Input::walking(south.atan2(east)), east.hypot(south))
+}
+
+fn nearest(client: &Client, kind: &str) -> Option<EntityId> {
+    let living =
+        client.entities().filter(|it| it.kind() == Key::of(kind) && !it.status().is(Status::DEAD));
+    living
+        .min_by_key(|it| towards(client, [it.pose().position[0], it.pose().position[1]]).1 as u32)
+        .map(|it| it.id())
+}
+
+#[test]
+fn a_player_levels_up_beats_the_dungeon_dies_respawns_and_finds_it_all_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), "shards = 2", &[]);
+    let account = server.portal().register("ada@example.com", "a long password").unwrap();
+    assert!(
+        account
+            .create_with(&NewCharacter::named("Ada").class("pirate"))
+            .unwrap_err()
+            .to_string()
+            .contains("warrior")
+    );
+    let ada =
+        account.create_with(&NewCharacter::named("Ada").class("warrior").race("human")).unwrap().id;
+    let mut player = Player::join(&server, &account, ada);
+    player.wait(|client| client.hero().zone() == Some(Key::of("town")));
+
+    // Three wolves are worth 105, and the second level costs 100.
+    for _ in 0..3 {
+        player.skip_to([128.0, 168.0]);
+        player.kill("wolf");
+    }
+    player.wait(|client| client.hero().sheet().level == 2);
+    let (strength, health) = (
+        player.client.hero().sheet().attribute("strength"),
+        player.client.hero().sheet().stat(Stat::HEALTH),
+    );
+    player.client.spend_points("strength", 5).unwrap();
+    player.wait(|client| client.hero().sheet().points == 0);
+    assert_eq!(player.client.hero().sheet().stat(Stat::HEALTH), health + 5.0 * 25.0);
+
+    let copy = player.enter_crypt();
+    player.skip_to([24.0, 25.0]);
+    let door = player.find("crypt_door");
+    player.client.use_object(door).unwrap();
+    player.wait(|client| client.entity(door).unwrap().barrier().is_none());
+    player.kill("crypt_lord");
+    player.wait(|client| client.hero().bindings().any(|binding| binding.is_locked));
+    player.skip_to([24.0, 6.0]);
+    let chest = player.find("crypt_chest");
+    player.client.use_object(chest).unwrap();
+    player.wait(|client| client.entity(chest).unwrap().status().is(Status::USED));
+
+    player.skip_to([6.0, 36.0]);
+    player.wait(|client| client.my_fields().status().is(Status::FIGHTING));
+    player.admin("vitals", json!({ "health": 1, "mana": 0, "stamina": 0 }));
+    player.wait(|client| client.hero().respawn_in() == Some(Duration::ZERO));
+    assert!(
+        player.events.iter().any(|it| matches!(it, Event::Died(died) if died.killer.is_some()))
+    );
+    player.client.respawn().unwrap();
+    player.wait(|client| !client.hero().is_dead() && client.hero().zone() == Some(Key::of("town")));
+
+    let summary = |client: &Client| {
+        let (hero, sheet) = (client.hero(), client.hero().sheet());
+        let numbers = (sheet.level, sheet.experience, sheet.points, sheet.attribute("strength"));
+        (
+            numbers,
+            hero.skills().collect::<Vec<_>>(),
+            hero.spells().to_vec(),
+            client.my_fields().look(),
+            client.my_body().unwrap().1.position,
+        )
+    };
+    let before = summary(&player.client);
+    assert!(before.0.0 >= 4 && before.0.3 == strength + 5 && !before.1.is_empty(), "{before:?}");
+    assert_eq!(server.total("counters", "faults"), 0);
+    let Player { client: _connected, .. } = player;
+    assert!(server.signal(Signal::TERM).success());
+
+    let server = Server::start(folder.path(), "shards = 2", &[]);
+    let account = server.portal().log_in("ada@example.com", "a long password").unwrap();
+    assert_eq!(account.characters().unwrap()[0].level, before.0.0);
+    let mut player = Player::join(&server, &account, ada);
+    assert_eq!((summary(&player.client), player.enter_crypt()), (before, copy));
+    let chest = player.find("crypt_chest");
+    assert!(
+        player.client.entity(chest).unwrap().status().is(Status::USED)
+            && nearest(&player.client, "crypt_lord").is_none()
+    );
+}
+
+#[test]
+fn a_world_reloads_on_all_shards_at_one_tick_and_a_bad_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, world) = (folder.path(), folder.path().join("my world"));
+    report(folder, &["init", "my world"]);
+    let edit = |file: &str, from: &str, to: &str| {
+        let text = std::fs::read_to_string(world.join(file)).unwrap();
+        assert!(text.contains(from));
+        std::fs::write(world.join(file), text.replacen(from, to, 1)).unwrap();
+    };
+    let server = Server::start(folder, "shards = 2", &["--world", "my world"]);
+    let mut client = server.join(1);
+    assert_eq!(report(folder, &["reload"])["changed"], false);
+
+    edit("rules/stats.toml", "base = 100", "base = 9000");
+    edit("areas/vale.toml", "creature = \"wolf\"", "creature = \"wulf\"");
+    let refused = run(folder, &["reload"]);
+    assert!(
+        !refused.status.success()
+            && String::from_utf8_lossy(&refused.stderr).contains("areas/vale.toml:")
+    );
+    edit("areas/vale.toml", "wulf", "wolf");
+    edit("maps/arena.map", "....", "..@.");
+    assert!(error(folder, &["reload"]).contains("restart"));
+    assert_eq!(server.total("counters", "reload_tick"), 0);
+
+    edit("maps/arena.map", "..@.", "....");
+    let reloaded = report(folder, &["reload"]);
+    assert!(
+        reloaded["ticks"][0] == reloaded["ticks"][1] && reloaded["ticks"][0] != 0,
+        "{reloaded}"
+    );
+    while client.hero().sheet().stat(Stat::HEALTH) < 9000.0 {
+        wait_for(&mut client, |event| matches!(event, Event::SheetChanged));
+    }
+    assert_eq!(format!("{:016x}", client.content_version().unwrap()), reloaded["version"]);
+}
+
+#[test]
+fn bots_that_play_fight_in_the_starter_world() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), "shards = 2", &[]);
+    assert!(error(folder.path(), &["reload"]).contains("--world"));
+    let counts = report(folder.path(), &["bots", "--play", "--players", "16", "--seconds", "20"]);
+    assert!(
+        ["attacks", "hits", "kills"].iter().all(|key| counts[key].as_u64() > Some(0)),
+        "{counts}"
+    );
+    assert_eq!(server.total("counters", "faults"), 0);
+}

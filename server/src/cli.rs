@@ -12,8 +12,7 @@ use tracing_subscriber::prelude::*;
 use crate::admin_client::AdminClient;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, db, map_info, map_paths, serve, sim};
-use crate::{bench, bots, config, db, map_info, serve, sim, world_files};
+use crate::{bench, bots, config, db, map_info, map_paths, serve, sim, world_files};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]

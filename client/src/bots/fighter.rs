@@ -29,6 +29,9 @@ const STUCK_M: f32 = 0.2;
 /// How long it then walks another way.
 const DETOUR_US: u64 = 1_500_000;
 
+/// In a safe zone it walks on for this long before it looks for prey again.
+const OUTING_US: u64 = 6_000_000;
+
 /// Without prey it keeps its heading for this long, which takes it out of a town.
 const ROAM_US: u64 = 20_000_000;
 
@@ -178,7 +181,10 @@ impl Fighter {
                 *tries = tries.wrapping_add(1);
             }
             (Attack::TAG, Denial::NOT_AN_ENEMY | Denial::NO_TARGET) => self.shun(now_us),
-            // It may only be the bot that is still in the safe zone, or far away.
+            (Attack::TAG, Denial::SAFE_ZONE) => {
+                self.shun(now_us);
+                self.detour_until_us = now_us + OUTING_US;
+            }
             (Attack::TAG, _) => self.is_swinging = false,
             _ => {}
         }

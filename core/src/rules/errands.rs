@@ -9,7 +9,7 @@ use throng_content::limits::MAX_EFFECTS;
 use super::{Actor, Happening};
 use crate::actions::SetVitals;
 
-pub(crate) const ACTION_TAGS: Range<u32> = SetVitals::TAG..256;
+pub(crate) const ACTION_TAGS: Range<u32> = SetVitals::TAG..96;
 
 wire_structs! {
     /// Who is behind a spell or a condition.

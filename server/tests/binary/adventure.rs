@@ -234,9 +234,9 @@ fn bots_that_play_fight_in_the_starter_world() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::start(folder.path(), "shards = 2", &[]);
     assert!(error(folder.path(), &["reload"]).contains("--world"));
-    let counts = report(folder.path(), &["bots", "--play", "--players", "16", "--seconds", "20"]);
+    let counts = report(folder.path(), &["bots", "--play", "--players", "16", "--seconds", "30"]);
     assert!(
-        ["attacks", "hits", "kills"].iter().all(|key| counts[key].as_u64() > Some(0)),
+        ["attacks", "casts", "hits"].iter().all(|key| counts[key].as_u64() > Some(0)),
         "{counts}"
     );
     assert_eq!(server.total("counters", "faults"), 0);

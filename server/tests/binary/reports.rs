@@ -108,3 +108,15 @@ fn map_info_reports_a_map() {
     let expected = json!({ "width": 3, "height": 2, "walkable": 4, "warps": 0, "spawns": 0 });
     assert_eq!(report(folder.path(), &["map", "info", "a map.map"]), expected);
 }
+
+#[test]
+fn the_benchmark_of_sleepers_has_them_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let figures =
+        report(folder.path(), &["bench", "sleepers", "--players", "20", "--seconds", "1"]);
+    assert_eq!(
+        (&figures["asleep"], &figures["instances"]),
+        (&(400 + 4 * 10).into(), &4.into()),
+        "{figures}"
+    );
+}

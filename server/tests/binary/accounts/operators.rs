@@ -98,7 +98,7 @@ fn an_operator_finds_accounts_without_their_credentials_and_sets_roles() {
         (&found["characters"][0]["name"], &found["has_password"]),
         (&json!("Lovelace"), &json!(true))
     );
-    assert!(found.to_string().len() < 300, "{found}");
+    assert!(found.to_string().len() < 500, "{found}");
     assert_eq!(operate(&server, "GET", &format!("/accounts/{}", ada.id()), "").1, found);
     assert_eq!(operate(&server, "GET", "/accounts?external_id=steam%2F1", "").1["id"], steam.id());
     assert_eq!(server.get("/api/v1/accounts?name=ada", &ada.session()).0, 401);

@@ -8,7 +8,7 @@ use throng_client::{Client, CloseReason, Event, Gift, Input, Options, Refusal};
 use crate::rig::{Server, error, eventually, report, wait_for};
 
 /// Two shards meet at x = 32 m.
-const CONFIG: &str = "map = 'yard.map'\nshards = 2\ntimeout_s = 3";
+const CONFIG: &str = "world = 'yard'\nshards = 2\ntimeout_s = 3";
 
 fn yard() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -16,7 +16,11 @@ fn yard() -> tempfile::TempDir {
         "type octile\nheight 16\nwidth 64\nmap\n{}",
         format!("{}\n", ".".repeat(64)).repeat(16)
     );
-    std::fs::write(folder.path().join("yard.map"), map).unwrap();
+    // It has no formulas, so health does not come back.
+    let rules = "world = { format = 1, map = 'yard' }\nmaps.yard.file = 'yard.map'";
+    std::fs::create_dir(folder.path().join("yard")).unwrap();
+    std::fs::write(folder.path().join("yard/yard.map"), map).unwrap();
+    std::fs::write(folder.path().join("yard/world.toml"), rules).unwrap();
     folder
 }
 

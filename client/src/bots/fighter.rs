@@ -6,7 +6,9 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use throng_codec::play::{Attack, Cast};
+use throng_codec::quantise::units;
 use throng_codec::{EntityId, Input, Key, Message};
+use throng_movement::{blink, physics};
 
 use super::Tally;
 use crate::game::{Aim, Denial, Denied, HitKind, Status};
@@ -28,6 +30,10 @@ const STUCK_M: f32 = 0.2;
 
 /// How long it then walks another way.
 const DETOUR_US: u64 = 1_500_000;
+
+/// It chooses among so many headings, and looks this far along each.
+const HEADINGS: usize = 24;
+const LOOK_M: f32 = 48.0;
 
 /// In a safe zone it walks on for this long before it looks for prey again.
 const OUTING_US: u64 = 6_000_000;
@@ -69,8 +75,8 @@ impl Fighter {
             self.think_at_us = now_us + THINK_US;
             let before = std::mem::replace(&mut self.position, me.position);
             if self.input.direction != [0; 2] && distance(before, me.position) < STUCK_M {
-                self.roam(now_us, random);
-                self.detour_until_us = now_us + DETOUR_US;
+                self.roam(now_us, session, random);
+                self.detour_until_us = self.detour_until_us.max(now_us + DETOUR_US);
             }
             self.think(now_us, session, random, tally);
         }
@@ -116,7 +122,7 @@ impl Fighter {
         let prey = self.choose_prey(now_us, session).filter(|_| now_us >= self.detour_until_us);
         let Some((prey, at)) = prey else {
             if now_us >= self.roam_until_us {
-                self.roam(now_us, random);
+                self.roam(now_us, session, random);
             }
             return;
         };
@@ -134,8 +140,17 @@ impl Fighter {
         }
     }
 
-    fn roam(&mut self, now_us: u64, random: &mut Rng) {
-        (self.input, self.roam_until_us) = (Input::walking(random.f32() * TAU), now_us + ROAM_US);
+    /// Of a few headings it takes the one that is free for longest, which finds a town's gates.
+    fn roam(&mut self, now_us: u64, session: &Session, random: &mut Rng) {
+        let Some((map, (_, start))) = session.map().zip(session.my_body()) else { return };
+        let free_units = |input: &Input| {
+            let (mut body, heading) = (start, input.direction.map(i32::from));
+            blink(&mut body, heading, units(LOOK_M), &map.terrain, &physics(60));
+            (0..2).map(|axis| body.position[axis].abs_diff(start.position[axis])).max()
+        };
+        let headings = (0..HEADINGS).map(|_| Input::walking(random.f32() * TAU));
+        (self.input, self.roam_until_us) =
+            (headings.max_by_key(free_units).unwrap_or_default(), now_us + ROAM_US);
     }
 
     fn choose_prey(&mut self, now_us: u64, session: &Session) -> Option<(EntityId, [f32; 3])> {
@@ -183,7 +198,7 @@ impl Fighter {
             (Attack::TAG, Denial::NOT_AN_ENEMY | Denial::NO_TARGET) => self.shun(now_us),
             (Attack::TAG, Denial::SAFE_ZONE) => {
                 self.shun(now_us);
-                self.detour_until_us = now_us + OUTING_US;
+                (self.roam_until_us, self.detour_until_us) = (0, now_us + OUTING_US);
             }
             (Attack::TAG, _) => self.is_swinging = false,
             _ => {}

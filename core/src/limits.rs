@@ -48,7 +48,8 @@ pub const MAX_NAME_BYTES: usize = 96;
 /// An aimed attack is judged as its caster saw the world, up to this long ago.
 pub const MAX_REWIND_MS: u32 = 200;
 
-/// The conditions of one entity. A further one pushes out the one that would end first.
+/// The conditions of one entity. A further one pushes out the first to end of those that are as
+/// harmful or helpful as it is, or else of all.
 pub const MAX_CONDITIONS: usize = 32;
 
 /// The spells that one entity has cooling down. A further one cannot be cast.

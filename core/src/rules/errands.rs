@@ -125,6 +125,12 @@ wire_structs! {
         copy: u64,
         news: MatchNews,
     }
+
+    /// To a player who has helped one in a fight. It is in that fight for as long, and no longer, or two
+    /// who heal each other would never leave it.
+    pub(super) struct Embroil = 40 {
+        until_ms: u64,
+    }
 }
 
 impl Actor<'_, '_> {
@@ -148,6 +154,7 @@ impl Actor<'_, '_> {
             Report::TAG => self.tell(&envelope.decode::<Report>()?.hit),
             Provoke::TAG => self.take_provocation(envelope.decode()?),
             Engaged::TAG => self.note_foe(envelope.decode()?),
+            Embroil::TAG => self.fight_until(envelope.decode::<Embroil>()?.until_ms),
             Slain::TAG => self.take_credit(envelope.decode()?),
             Operate::TAG => self.operate(envelope.decode::<Operate>()?.user),
             Operated::TAG => self.end_use(envelope.decode()?),

@@ -75,7 +75,7 @@ impl World {
             .get(row, self.game.parts.threats)
             .iter()
             .find(|it| it.id == enemy)
-            .map(|it| it.threat)
+            .and_then(|it| it.value())
     }
 
     /// Says whether `work` ran to its end.

@@ -127,9 +127,21 @@ impl Actor<'_, '_> {
             Some(spent) => spent.points += points,
             None => require(spent.push(Spent { attribute, points }), Denial::FULL)?,
         }
+        self.reclaim_points();
         self.refresh_stats();
         self.unsent |= Unsent::SHEET;
         Ok(())
+    }
+
+    /// Takes points that have been spent again out of the lost attributes, which may come back.
+    fn reclaim_points(&mut self) {
+        let (attributes, mut left) = (&self.rules.attributes, self.points());
+        let spent = &mut self.progress_mut().spent;
+        for lost in spent.iter_mut().filter(|it| attributes.get(it.attribute).is_none()) {
+            lost.points = lost.points.min(left);
+            left -= lost.points;
+        }
+        spent.retain(|it| it.points > 0);
     }
 
     /// Those in an attribute that the content has lost can be spent again.

@@ -113,7 +113,7 @@ impl Actor<'_, '_> {
     }
 
     fn tell_conditions(&mut self) {
-        let conditions = self.auras().iter().map(|aura| {
+        let conditions = self.active_conditions().map(|(aura, _)| {
             let remaining_ms =
                 (aura.ends_ms != Mark::NEVER).then(|| self.remaining_ms(aura.ends_ms));
             Affliction::new(aura.condition, aura.stacks as u8, aura.absorbs, remaining_ms)

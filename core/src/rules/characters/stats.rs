@@ -1,8 +1,8 @@
 //! All that follows from an entity's template, attributes, skills and conditions.
 
 use bytemuck::{Pod, Zeroable};
+use throng_codec::Gait;
 use throng_codec::play::{Status, Vitals};
-use throng_codec::{Gait, Key};
 use throng_content::Ref;
 use throng_content::limits::{MAX_ATTRIBUTES, MAX_DAMAGE_KINDS};
 use throng_content::schema::{Attribute, Class, Condition, Modifier, Race, Rules, Stat};
@@ -118,11 +118,9 @@ impl<'a> Actor<'_, 'a> {
         for (skill, level) in self.skill_levels() {
             terms.gather(rules, &skill.modifiers, level);
         }
-        for aura in self.auras().iter() {
-            if let Some(condition) = rules.conditions.get(aura.condition) {
-                terms.gather(rules, &condition.modifiers, aura.stacks as u8);
-                traits |= Traits::of(condition);
-            }
+        for (aura, condition) in self.active_conditions() {
+            terms.gather(rules, &condition.modifiers, aura.stacks as u8);
+            traits |= Traits::of(condition);
         }
         let (numbers, version) = (self.work_out(&terms), self.book.version());
         let old = *self.stats();
@@ -205,10 +203,11 @@ impl<'a> Actor<'_, 'a> {
         self.set_flag(Status::HIDDEN, is_hidden);
         self.set_discretion(((1.0 - self.stat(Stat::Notice)) * 100.0).round() as u8);
 
-        let is_ridden =
-            |key: &Key| self.rules.conditions.get(*key).is_some_and(|it| !it.card.model.is_empty());
-        let newest = || self.auras().iter().rev().map(|aura| aura.condition);
-        let mut shown = newest().filter(is_ridden).chain(newest().filter(|key| !is_ridden(key)));
+        let newest = |is_mount| {
+            let all = self.active_conditions().rev();
+            all.filter(move |(_, it)| it.card.model.is_empty() != is_mount)
+        };
+        let mut shown = newest(true).chain(newest(false)).map(|(aura, _)| aura.condition);
         let shown = std::array::from_fn(move |_| shown.next().unwrap_or_default());
         self.set_conditions(shown);
     }

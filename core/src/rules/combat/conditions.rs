@@ -7,7 +7,7 @@ use throng_content::schema::{Condition, Pvp, Stacking, Stat};
 
 use super::damage::Blow;
 use crate::realm::Mark;
-use crate::rules::characters::Unsent;
+use crate::rules::characters::{Traits, Unsent};
 use crate::rules::errands::{Impact, Source};
 use crate::rules::{Actor, NOBODY, Verdict, ms, require};
 
@@ -27,6 +27,16 @@ pub(crate) struct Aura {
     pulse_ms: u64,
     source: EntityId,
     pub(super) player: EntityId,
+}
+
+impl Aura {
+    fn renew(&mut self, new: Self, condition: &Condition) {
+        let most = if condition.stacking == Stacking::Stack { condition.max_stacks } else { 1 };
+        let stacks = (self.stacks + 1).min(most.into());
+        let stronger = if self.power > new.power { *self } else { new };
+        let absorbs = new.absorbs.saturating_mul(stacks).max(self.absorbs);
+        *self = Self { stacks, absorbs, ends_ms: new.ends_ms, pulse_ms: self.pulse_ms, ..stronger };
+    }
 }
 
 impl Actor<'_, '_> {
@@ -52,26 +62,33 @@ impl Actor<'_, '_> {
             source: impact.source.id,
             player: impact.source.player,
         };
-        let auras = self.auras_mut();
-        if let Some(old) = auras.iter_mut().find(|aura| aura.condition == key) {
-            let most =
-                if condition.stacking == Stacking::Stack { condition.max_stacks.into() } else { 1 };
-            let stacks = (old.stacks + 1).min(most);
-            let stronger = if old.power > power { *old } else { new };
-            let absorbs = new.absorbs.saturating_mul(stacks).max(old.absorbs);
-            *old =
-                Aura { stacks, absorbs, ends_ms: new.ends_ms, pulse_ms: old.pulse_ms, ..stronger };
+        if let Some(old) = self.auras_mut().iter_mut().find(|aura| aura.condition == key) {
+            old.renew(new, condition);
         } else {
-            if let Some(shortest) =
-                (0..auras.len()).min_by_key(|&at| auras[at].ends_ms).filter(|_| auras.is_full())
-            {
-                auras.remove(shortest);
-            }
-            auras.push(new);
+            self.make_room(condition);
+            self.auras_mut().push(new);
         }
         self.unsent |= Unsent::CONDITIONS;
         self.refresh_stats();
+        self.yield_to(condition, impact.from);
+    }
 
+    /// One of the same sort goes if there is any, so that buffs wash no affliction away.
+    fn make_room(&mut self, condition: &Condition) {
+        let rank = |aura: &Aura| {
+            let other = self.rules.conditions.get(aura.condition);
+            (other.map(|it| it.harmful != condition.harmful), aura.ends_ms)
+        };
+        let auras = self.auras();
+        if auras.is_full()
+            && let Some(first) = (0..auras.len()).min_by_key(|&at| rank(&auras[at]))
+        {
+            self.auras_mut().remove(first);
+        }
+    }
+
+    /// What a condition does at the moment that it is applied.
+    fn yield_to(&mut self, condition: &Condition, from: [i32; 3]) {
         if condition.stuns || condition.fears {
             self.break_cast(Denial::STUNNED);
         } else if condition.silences && self.rules.spells.get(self.casting()).is_some() {
@@ -80,16 +97,30 @@ impl Actor<'_, '_> {
         if condition.hides {
             self.aim_attack(NOBODY);
         }
-        if let Some(duration_s) = condition.duration_s.filter(|_| condition.fears) {
+        if (condition.roots || condition.stuns) && self.has_trait(Traits::AFRAID) {
+            self.change_body(|body| (body.push, body.push_ticks) = ([0; 2], 0));
+        } else if let Some(duration_s) = condition.duration_s
+            && condition.fears
+            && !self.has_trait(Traits::ROOTED | Traits::STUNNED)
+        {
             let speed_m_per_s = self.game.tuning().speed_m_per_s * self.stat(Stat::Speed);
-            self.push(self.away_from(impact.from), speed_m_per_s * duration_s, duration_s);
+            self.push(self.away_from(from), speed_m_per_s * duration_s, duration_s);
         }
     }
 
     pub(in crate::rules) fn cancel_condition(&mut self, key: Key) -> Verdict {
-        require(self.rules.conditions.get(key).is_none_or(|it| !it.harmful), Denial::HARMFUL)?;
+        require(!self.rules.conditions.get(key).ok_or(Denial::UNKNOWN)?.harmful, Denial::HARMFUL)?;
         self.end_conditions(|aura, _| aura.condition == key);
         Ok(())
+    }
+
+    /// Those that the content has, oldest first.
+    pub(in crate::rules) fn active_conditions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&Aura, &Condition)> {
+        self.auras()
+            .iter()
+            .filter_map(|aura| Some((aura, self.rules.conditions.get(aura.condition)?)))
     }
 
     /// `is_over` gets no template for a condition that the content has lost. That one does nothing.
@@ -159,11 +190,12 @@ impl Actor<'_, '_> {
 
     /// Returns what the shields have taken, oldest first.
     pub(super) fn absorb(&mut self, amount: u32) -> u32 {
-        if amount == 0 || self.auras().iter().all(|aura| aura.absorbs == 0) {
+        if amount == 0 || self.active_conditions().all(|(aura, _)| aura.absorbs == 0) {
             return 0;
         }
-        let mut rest = amount;
-        for aura in self.auras_mut().iter_mut() {
+        let (conditions, mut rest) = (&self.rules.conditions, amount);
+        for aura in self.auras_mut().iter_mut().filter(|it| conditions.get(it.condition).is_some())
+        {
             let taken = aura.absorbs.min(rest);
             (aura.absorbs, rest) = (aura.absorbs - taken, rest - taken);
         }

@@ -7,31 +7,40 @@ use throng_content::schema::{Affects, Effect, Pvp, Stat};
 use throng_movement::limits::MAX_SPEED_UNITS;
 
 use super::damage::Blow;
-use crate::rules::errands::Impact;
+use crate::rules::errands::{Embroil, Impact, Source};
 use crate::rules::geometry::heading;
 use crate::rules::{Actor, NOBODY};
 
 impl Actor<'_, '_> {
     pub(in crate::rules) fn take_impact(&mut self, impact: &Impact) {
         let Some(spell) = self.rules.spells.get(impact.spell) else { return };
-        // A duel may have ended, or a safe zone been reached, while it was on its way.
-        let (me, is_harmful) = (self.presence(), spell.affects == Affects::Enemies);
-        let may_land = match self.scene.find(impact.source.id) {
-            Some(caster) => self.check_affected(spell.affects, &caster, &me).is_ok(),
-            None => !is_harmful || self.pvp_at(me.position) != Pvp::Safe,
-        };
-        if !may_land {
+        let (source, is_harmful) = (impact.source, spell.affects == Affects::Enemies);
+        if self.is_dead() || !self.is_open_to(spell.affects, source) {
             return;
-        } else if is_harmful && me.status.is(Status::EVADING) {
-            return self.report(impact.source, Blow::of(impact, 0).hit(self.id, HitKind::IMMUNE));
-        } else if is_harmful && !self.is_dead() {
-            self.be_attacked(impact.source);
+        } else if !is_harmful {
+            self.be_helped(source);
+        } else if self.status().is(Status::EVADING) {
+            return self.report(source, Blow::of(impact, 0).hit(self.id, HitKind::IMMUNE));
+        } else {
+            self.be_attacked(source);
             if self.play.roll(self.stat(Stat::Evasion)) {
-                return self
-                    .report(impact.source, Blow::of(impact, 0).hit(self.id, HitKind::EVADED));
+                return self.report(source, Blow::of(impact, 0).hit(self.id, HitKind::EVADED));
             }
         }
         self.take_effects(&spell.effects, impact, is_harmful);
+    }
+
+    /// A duel may have ended, or a safe zone been reached, while a spell was on its way.
+    fn is_open_to(&self, affects: Affects, source: Source) -> bool {
+        match self.scene.find(source.id) {
+            Some(caster) => self.check_affected(affects, &caster, &self.presence()).is_ok(),
+            None if affects == Affects::Friends => true,
+            // Whether two players may fight cannot be told once one has gone.
+            None => {
+                [source.player, self.as_source().player].contains(&NOBODY)
+                    && self.pvp_at(self.position()) != Pvp::Safe
+            }
+        }
     }
 
     pub(super) fn take_effects(&mut self, effects: &[Effect], impact: &Impact, is_harmful: bool) {
@@ -72,7 +81,14 @@ impl Actor<'_, '_> {
         }
     }
 
-    fn be_attacked(&mut self, attacker: crate::rules::errands::Source) {
+    fn be_helped(&mut self, helper: Source) {
+        let until_ms = self.fight().until_ms;
+        if until_ms > self.now_ms && helper.id == helper.player && helper.id != self.id {
+            self.send(helper.id, &Embroil::new(until_ms));
+        }
+    }
+
+    fn be_attacked(&mut self, attacker: Source) {
         self.enter_fight();
         self.add_threat(attacker, 0.0, 0);
         // A pet goes for its master's target.

@@ -66,8 +66,14 @@ impl Actor<'_, '_> {
 
     /// It has dealt or taken a blow.
     fn enter_fight(&mut self) {
-        self.fight_mut().until_ms = self.now_ms + ms(self.rules.combat.linger_s);
-        self.set_flag(Status::FIGHTING, true);
+        self.fight_until(self.now_ms + ms(self.rules.combat.linger_s));
+    }
+
+    pub(super) fn fight_until(&mut self, until_ms: u64) {
+        if !self.is_dead() {
+            self.fight_mut().until_ms = self.fight().until_ms.max(until_ms);
+            self.set_flag(Status::FIGHTING, true);
+        }
     }
 
     pub(super) fn note_foe(&mut self, Engaged { creature, is_engaged }: Engaged) {
@@ -98,6 +104,7 @@ impl Actor<'_, '_> {
         self.drop_threats();
         self.forget(|parts| parts.foes);
         self.aim_attack(NOBODY);
+        self.fight_mut().until_ms = 0;
         self.set_flag(Status::FIGHTING, false);
     }
 }

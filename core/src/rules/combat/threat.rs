@@ -11,13 +11,22 @@ use crate::rules::errands::{Engaged, Provoke, Slain, Source};
 use crate::rules::geometry::distance_m;
 use crate::rules::{Actor, Happening, NOBODY, ms};
 
+/// The threat of one who is out of the fight, and is remembered only for its share of the reward.
+const LAPSED: f64 = f64::NEG_INFINITY;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Threat {
     pub(in crate::rules) id: EntityId,
-    pub(in crate::rules) threat: f64,
+    threat: f64,
     /// The health that it and its pet have taken.
     damage: u64,
+}
+
+impl Threat {
+    pub(in crate::rules) fn value(&self) -> Option<f64> {
+        (self.threat != LAPSED).then_some(self.threat)
+    }
 }
 
 impl Actor<'_, '_> {
@@ -52,14 +61,17 @@ impl Actor<'_, '_> {
 
     fn entry(&mut self, id: EntityId) -> &mut Threat {
         let place = self.threats().iter().position(|it| it.id == id).unwrap_or_else(|| {
-            self.play.send(id, &Engaged::new(self.id, true));
             let threats = self.threats_mut();
             let lowest =
                 (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
             lowest.filter(|_| threats.is_full()).map(|lowest| threats.remove(lowest));
-            threats.push(Threat { id, threat: 0.0, damage: 0 });
+            threats.push(Threat { id, threat: LAPSED, damage: 0 });
             threats.len() - 1
         });
+        if self.threats()[place].threat == LAPSED {
+            self.threats_mut()[place].threat = 0.0;
+            self.play.send(id, &Engaged::new(self.id, true));
+        }
         &mut self.threats_mut()[place]
     }
 
@@ -74,6 +86,9 @@ impl Actor<'_, '_> {
         let mut best = None::<((u8, f64), Presence)>;
         for index in (0..self.threats().len()).rev() {
             let Threat { id, threat, .. } = self.threats()[index];
+            if threat == LAPSED {
+                continue;
+            }
             let enemy = self
                 .look_for(id)
                 .ok()
@@ -82,7 +97,7 @@ impl Actor<'_, '_> {
                 self.send(id, &Engaged::new(me.id, enemy.is_some()));
             }
             let Some(enemy) = enemy else {
-                self.threats_mut().remove(index);
+                self.threats_mut()[index].threat = LAPSED;
                 continue;
             };
             let is_near = distance_m(me.position, enemy.position) <= combat.melee_range_m;
@@ -97,6 +112,9 @@ impl Actor<'_, '_> {
             if best.is_none_or(|(rank, _)| (claim, threat) >= rank) {
                 best = Some(((claim, threat), enemy));
             }
+        }
+        if self.threats().iter().any(|it| it.threat == LAPSED) {
+            self.threats_mut().retain(|it| it.threat != LAPSED || it.damage > 0 && best.is_some());
         }
         best.map(|(_, enemy)| enemy)
     }

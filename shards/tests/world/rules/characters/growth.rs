@@ -8,7 +8,8 @@ use crate::stage::WEST;
 
 /// `prize` is worth `experience`. Each creature stands east of the border, and has 100 health.
 fn hunt(experience: u32) -> String {
-    let ranked = ["elite", "boss"].map(|rank| (rank.to_owned(), format!("level = 6, rank = '{rank}'")));
+    let ranked =
+        ["elite", "boss"].map(|rank| (rank.to_owned(), format!("level = 6, rank = '{rank}'")));
     let kinds = (1..=8).map(|level| (format!("level{level}"), format!("level = {level}")));
     let kinds = kinds.chain(ranked).chain([("prize".into(), format!("experience = {experience}"))]);
     let (mut creatures, mut spawns) = (String::new(), String::new());
@@ -56,7 +57,8 @@ fn strike(bout: &mut Bout, actor: usize, spell: &str, kind: &str) {
 }
 
 fn rewards(bout: &mut Bout, actor: usize) -> Vec<u64> {
-    bout.actors[actor].take(|it| if let Event::Rewarded(it) = it { Some(it.experience) } else { None })
+    bout.actors[actor]
+        .take(|it| if let Event::Rewarded(it) = it { Some(it.experience) } else { None })
 }
 
 fn after_winning(experience: u32) -> Bout {

@@ -85,7 +85,8 @@ fn the_dead_lose_their_conditions_and_can_neither_move_nor_heal() {
     let mut bout = Bout::pair(WORLD);
     bout.cast_own(BEN, "rage").unwrap();
     (0..2).for_each(|_| bout.cast_at(ANN, "maul", BEN).unwrap());
-    let killers = bout.actors[BEN].take(|it| if let Event::Died(it) = it { it.killer } else { None });
+    let killers =
+        bout.actors[BEN].take(|it| if let Event::Died(it) = it { it.killer } else { None });
     assert_eq!(killers, [bout.id(ANN)]);
     bout.actors[BEN].input = Input::walking(EAST);
     bout.run_ms(2000);

@@ -13,7 +13,7 @@ wit = {}
 might = {} #
 
 [skills]
-arms = {} #
+arms = { potency = 0.001 } #
 
 [spells]
 slay = { range_m = 30, effects = [{ type = "damage", kind = "fire", amount = 100 }] }

@@ -34,7 +34,10 @@ fn its_levels_caps_and_threat_are_the_defaults() {
     assert!(rules.damage_kinds.entries().iter().all(|it| it.value.armour == (it.id == "physical")));
     let caps = [Stat::Evasion, Stat::Block, Stat::Armour].map(|stat| rules.stats[&stat].max);
     assert_eq!(caps, [0.75, 0.75, 0.9].map(Some));
-    assert_eq!([combat.max_resistance, combat.max_player_hit, combat.global_cooldown_s], [0.7, 0.5, 1.5]);
+    assert_eq!(
+        [combat.max_resistance, combat.max_player_hit, combat.global_cooldown_s],
+        [0.7, 0.5, 1.5]
+    );
     assert_eq!([combat.healing_threat, combat.melee_switch, combat.ranged_switch], [0.5, 1.1, 1.3]);
 }
 
@@ -77,7 +80,11 @@ fn its_conditions_act_and_stack_as_they_should() {
     for (ids, acts, stacking) in groups {
         for id in ids.split(' ') {
             let it = content.rules.conditions.get(key_of(id)).unwrap();
-            assert_eq!((it.damage_per_s + it.healing_per_s > 0.0, it.stacking), (acts, stacking), "{id}");
+            assert_eq!(
+                (it.damage_per_s + it.healing_per_s > 0.0, it.stacking),
+                (acts, stacking),
+                "{id}"
+            );
         }
     }
 }

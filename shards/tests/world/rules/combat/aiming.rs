@@ -22,7 +22,7 @@ sprint = { aim = "caster", effects = [{ type = "condition", condition = "swift" 
 
 [conditions]
 braced = { duration_s = 1, roots = true }
-swift = { modifiers = [{ stat = "speed", multiply = 7.2 }] }
+swift = { modifiers = [{ stat = "speed", multiply = 6 }] }
 "#;
 
 fn healths(bout: &Bout) -> Vec<u32> {
@@ -107,7 +107,7 @@ fn a_shot_at_a_runner_as_drawn_hits_unless_the_lag_is_too_long() {
 }
 
 /// Ann shoots at where Ben was some ticks ago. Returns their number when the shot is judged, and
-/// whether it hits. He runs 0.6 m a tick, which is more than his radius.
+/// whether it hits. He runs 0.5 m a tick, which is his radius, and she aims half of that behind him.
 fn shoot_into_the_past(east_m: f32, back_ticks: u64) -> (u64, bool) {
     let (mut bout, mut trail) = (Bout::new(WORLD), BTreeMap::new());
     bout.join_where([110.0, 18.0]);
@@ -121,7 +121,7 @@ fn shoot_into_the_past(east_m: f32, back_ticks: u64) -> (u64, bool) {
     });
     let seen_tick = trail.last_key_value().unwrap().0 - back_ticks;
     let [x, y, _] = trail[&seen_tick];
-    let cast = Cast::new(Key::of("beam"), None, Some([x, y, units(1.0)]), seen_tick);
+    let cast = Cast::new(Key::of("beam"), None, Some([x, y - units(0.25), units(1.0)]), seen_tick);
     bout.actors[ANN].session.send(Channel::Ordered, &cast).unwrap();
     bout.run_until(|stage| stage.body(ann).gait.has(Gait::ROOTED));
     let age_ticks = bout.region(0).tick - seen_tick;

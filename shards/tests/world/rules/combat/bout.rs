@@ -20,7 +20,10 @@ const DEFAULTS: [(&str, &str); 6] = [
     ("[stats]", "health = { base = 1000 }"),
     ("[maps.field]", "file = 'field.map'\npvp = 'all'"),
     ("[damage_kinds]", "physical = { armour = true }\nfire = {}\ncold = {}"),
-    ("[spells.glare]", "range_m = 60\ncooldown_s = 1\neffects = [{ type = 'restore', stamina = 1 }]"),
+    (
+        "[spells.glare]",
+        "range_m = 60\ncooldown_s = 1\neffects = [{ type = 'restore', stamina = 1 }]",
+    ),
     ("[creatures.dummy]", "stats = { health = 100000 }\nwanders = false\nattack = 'glare'"),
 ];
 
@@ -71,7 +74,8 @@ impl Bout {
         choose(&mut choices);
         let state = self.region(0).game.rulebook().create(&choices).unwrap();
         let Account { login, .. } = self.ask(Request::LogIn(Proof::External(name.into())));
-        let Character { id, .. } = self.ask(Request::CreateCharacter { login, name: name.into(), state });
+        let Character { id, .. } =
+            self.ask(Request::CreateCharacter { login, name: name.into(), state });
         stage::Hero { login, id }
     }
 
@@ -114,7 +118,11 @@ impl Bout {
     }
 
     /// Gives a command, and takes the 200 ms in which all that follows at once is seen.
-    pub fn order(&mut self, actor: usize, command: impl FnOnce(&mut Session) -> Result<(), SendError>) -> Result<(), Denial> {
+    pub fn order(
+        &mut self,
+        actor: usize,
+        command: impl FnOnce(&mut Session) -> Result<(), SendError>,
+    ) -> Result<(), Denial> {
         assert_eq!(self.actors[actor].take_denials(), [], "from before");
         command(&mut self.actors[actor].session).unwrap();
         self.run_ms(200);

@@ -192,7 +192,11 @@ fn a_peaceful_spell_waits_until_six_seconds_after_the_last_blow() {
 
 #[test]
 fn a_cooldown_too_many_is_refused_and_none_is_forgotten() {
-    let spell = |n| format!("s{n} = {{ aim = 'caster', cooldown_s = 60, effects = [{{ type = 'heal', amount = 1 }}] }}\n");
+    let spell = |n| {
+        format!(
+            "s{n} = {{ aim = 'caster', cooldown_s = 60, effects = [{{ type = 'heal', amount = 1 }}] }}\n"
+        )
+    };
     let spells: String = (0..=MAX_COOLDOWNS).map(spell).collect();
     let mut bout = Bout::pair(&format!("[spells]\n{spells}"));
     (0..MAX_COOLDOWNS).for_each(|n| bout.cast_own(ANN, &format!("s{n}")).unwrap());
@@ -204,7 +208,7 @@ fn a_cooldown_too_many_is_refused_and_none_is_forgotten() {
 fn a_projectile_too_many_is_refused_as_busy() {
     let toml = r#"
         [spells]
-        snail = { aim = "ground", range_m = 100, radius_m = 1, speed_m_per_s = 1, effects = [{ type = "interrupt" }] }
+        snail = { aim = "ground", range_m = 99, radius_m = 1, speed_m_per_s = 1, effects = [{ type = "interrupt" }] }
     "#;
     let (mut bout, far) = (Bout::with(toml, &[100.0; 16]), Aim::Point([10.0, 32.0, 0.0]));
     for _ in 0..MAX_MISSILES / 16 {

@@ -141,7 +141,8 @@ fn only_a_helpful_condition_can_be_cancelled() {
     let mut bout = Bout::pair(WORLD);
     bout.cast_own(BEN, "rage").unwrap();
     bout.cast_at(ANN, "ignite", BEN).unwrap();
-    let verdicts = ["rage", "burning", "joy"].map(|id| bout.order(BEN, |it| it.cancel_condition(id)));
+    let verdicts =
+        ["rage", "burning", "joy"].map(|id| bout.order(BEN, |it| it.cancel_condition(id)));
     assert_eq!(verdicts, [Ok(()), Err(Denial::HARMFUL), Err(Denial::UNKNOWN)]);
     assert_eq!(["rage", "burning"].map(|id| bout.has(BEN, id)), [false, true]);
 }
@@ -149,8 +150,13 @@ fn only_a_helpful_condition_can_be_cancelled() {
 #[test]
 fn a_condition_too_many_pushes_out_the_first_to_end_of_its_own_sort() {
     let each = |line: fn(usize) -> String| (0..=MAX_CONDITIONS).map(line).collect::<String>();
-    let spells = each(|n| format!("s{n} = {{ aim = 'caster', effects = [{{ type = 'condition', condition = 'c{n}' }}] }}\n"));
-    let conditions = each(|n| format!("c{n} = {{ duration_s = {}, harmful = {} }}\n", 60 + n, n == 0));
+    let spells = each(|n| {
+        format!(
+            "s{n} = {{ aim = 'caster', effects = [{{ type = 'condition', condition = 'c{n}' }}] }}\n"
+        )
+    });
+    let conditions =
+        each(|n| format!("c{n} = {{ duration_s = {}, harmful = {} }}\n", 60 + n, n == 0));
     let mut bout = Bout::pair(&format!("[spells]\n{spells}[conditions]\n{conditions}"));
     (0..=MAX_CONDITIONS).for_each(|n| bout.cast_own(ANN, &format!("s{n}")).unwrap());
     assert_eq!(bout.hero(ANN).conditions().len(), MAX_CONDITIONS);

@@ -52,7 +52,8 @@ fn endings(bout: &mut Bout) -> Vec<Ending> {
 fn a_challenge_allows_nothing_and_stands_for_30_seconds() {
     let mut bout = Bout::pair(WORLD);
     challenge(&mut bout, ANN, BEN).unwrap();
-    let by = bout.actors[BEN].take(|it| if let Event::Challenged(it) = it { Some(it.by) } else { None });
+    let by =
+        bout.actors[BEN].take(|it| if let Event::Challenged(it) = it { Some(it.by) } else { None });
     assert_eq!(by, [bout.id(ANN)]);
     assert_eq!(bout.cast_at(ANN, "smite", BEN), Err(Denial::NOT_AN_ENEMY));
     bout.run_ms(29_800);
@@ -118,6 +119,7 @@ fn a_projectile_that_outlasts_a_duel_does_nothing_even_if_its_caster_has_gone() 
 fn a_rival_must_be_another_living_player_nearby_and_outside_safe_zones() {
     let mut bout = Bout::with(WORLD, &[127.0, 129.0, 112.0, 178.0]);
     bout.wound(BEN, 0);
-    let denials = [Denial::NOT_AN_ENEMY, Denial::TARGET_DEAD, Denial::SAFE_ZONE, Denial::OUT_OF_RANGE];
+    let denials =
+        [Denial::NOT_AN_ENEMY, Denial::TARGET_DEAD, Denial::SAFE_ZONE, Denial::OUT_OF_RANGE];
     assert_eq!([0, 1, 2, 3].map(|other| challenge(&mut bout, ANN, other)), denials.map(Err));
 }

@@ -73,7 +73,10 @@ fn a_player_dies_once_and_respawns_with_one_owner() {
         stage.actors[runner].input = Input::default();
         let amounts: Vec<_> = stage.actors[runner].take_hits().iter().map(|it| it.amount).collect();
         assert_eq!(amounts, [400, 400, 200]);
-        assert_eq!(stage.actors[runner].take(|it| matches!(it, Event::Died(_)).then_some(())).len(), 1);
+        assert_eq!(
+            stage.actors[runner].take(|it| matches!(it, Event::Died(_)).then_some(())).len(),
+            1
+        );
         stage.actors[runner].session.respawn().unwrap();
         stage.run_ms(1000);
         assert_eq!(stage.actors[runner].vitals().health, 500);

@@ -57,7 +57,8 @@ fn settle(bout: &mut Bout) -> [f32; 3] {
 /// He walks east over the border, at a speed that his client predicts.
 fn pace_m_per_s(bout: &mut Bout) -> f32 {
     bout.run_ms(500);
-    let (from_m, corrections) = (bout.actors[BEN].east_m(), bout.actors[BEN].session.stats().corrections);
+    let (from_m, corrections) =
+        (bout.actors[BEN].east_m(), bout.actors[BEN].session.stats().corrections);
     bout.actors[BEN].input = Input::walking(EAST);
     bout.run_ms(3000);
     let to_m = settle(bout)[0];
@@ -99,7 +100,9 @@ fn a_wall_stops_a_knockback_a_dash_and_a_blink() {
 
 #[test]
 fn a_slow_and_a_mount_multiply_the_speed() {
-    for (actor, spell, condition, pace) in [(ANN, "chill", "slowed", 2.5), (BEN, "ride", "horse", 8.0)] {
+    for (actor, spell, condition, pace) in
+        [(ANN, "chill", "slowed", 2.5), (BEN, "ride", "horse", 8.0)]
+    {
         let mut bout = lossy(WORLD);
         afflict(&mut bout, actor, spell, condition);
         assert_near(pace_m_per_s(&mut bout), pace, 0.1);

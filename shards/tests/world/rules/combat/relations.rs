@@ -52,7 +52,8 @@ fn meeting(pvp: &str, players: &[(&str, f32)]) -> Bout {
 
 #[test]
 fn the_zone_and_the_factions_decide_between_players() {
-    let (enemy, friend) = ([Ok(()), Err(Denial::NOT_A_FRIEND)], [Err(Denial::NOT_AN_ENEMY), Ok(())]);
+    let (enemy, friend) =
+        ([Ok(()), Err(Denial::NOT_A_FRIEND)], [Err(Denial::NOT_AN_ENEMY), Ok(())]);
     let cases = [
         ("duels", "red", friend),
         ("duels", "blue", [friend[0], enemy[1]]),
@@ -83,8 +84,14 @@ fn both_must_stand_where_they_may_fight() {
 fn a_friendly_creature_can_only_be_helped_and_a_neutral_one_only_attacked() {
     let mut bout = meeting("duels", &[("red", 127.0)]);
     let [guard, dummy] = ["guard", "dummy"].map(|it| Aim::Target(bout.actors[ANN].only(it)));
-    assert_eq!(["jab", "mend"].map(|it| bout.cast(ANN, it, guard)), [Err(Denial::NOT_AN_ENEMY), Ok(())]);
-    assert_eq!(["jab", "mend"].map(|it| bout.cast(ANN, it, dummy)), [Ok(()), Err(Denial::NOT_A_FRIEND)]);
+    assert_eq!(
+        ["jab", "mend"].map(|it| bout.cast(ANN, it, guard)),
+        [Err(Denial::NOT_AN_ENEMY), Ok(())]
+    );
+    assert_eq!(
+        ["jab", "mend"].map(|it| bout.cast(ANN, it, dummy)),
+        [Ok(()), Err(Denial::NOT_A_FRIEND)]
+    );
 }
 
 #[test]

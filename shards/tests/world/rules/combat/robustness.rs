@@ -19,14 +19,14 @@ health_regeneration = { base = 0.2 }
 might = {}
 
 [skills]
-arms = { uses = 1, more_uses = 0 }
+arms = { uses = 1, more_uses = 0, potency = 0.001 }
 
 [spells]
 swing = { cooldown_s = 0.5, range_m = 30, skill = "arms", effects = [{ type = "damage", kind = "physical", amount = 1 }] }
 seeker = { range_m = 30, speed_m_per_s = 20, cooldown_s = 0.3, effects = [{ type = "condition", condition = "burning" }] }
-blast = { aim = "ground", range_m = 100, radius_m = 100, line_of_sight = false, effects = [{ type = "damage", kind = "fire", amount = 1 }] }
+blast = { aim = "ground", range_m = 50, radius_m = 50, line_of_sight = false, effects = [{ type = "damage", kind = "fire", amount = 1 }] }
 arrow = { aim = "direction", range_m = 100, speed_m_per_s = 200, effects = [{ type = "damage", kind = "fire", amount = 1 }] }
-beam = { aim = "direction", range_m = 100, radius_m = 1, line_of_sight = false, effects = [{ type = "damage", kind = "fire", amount = 1 }] }
+beam = { aim = "direction", range_m = 99, radius_m = 1, line_of_sight = false, effects = [{ type = "damage", kind = "fire", amount = 1 }] }
 mend = { affects = "friends", effects = [{ type = "heal", amount = 100 }, { type = "condition", condition = "shield" }] }
 
 [conditions]
@@ -47,7 +47,8 @@ fn send<'m>(bout: &mut Bout, command: &impl Message<'m>) {
 fn extreme_numbers_in_any_command_harm_nothing() {
     let mut bout = Bout::pair(WORLD);
     let (body, sheet) = (bout.body(bout.id(ANN)), bout.hero(ANN).sheet().clone());
-    let eyes = [0, 1, 2].map(|axis| body.position[axis] + [0, 0, throng_codec::quantise::units(1.5)][axis]);
+    let eyes = [0, 1, 2]
+        .map(|axis| body.position[axis] + [0, 0, throng_codec::quantise::units(1.5)][axis]);
     let ends = [i32::MIN, -1, i32::MAX];
     let corners = ends.map(|x| ends.map(|y| ends.map(|z| [x, y, z])));
     let points = [corners.as_flattened().as_flattened(), &[eyes, body.position, [0; 3]]].concat();
@@ -57,7 +58,9 @@ fn extreme_numbers_in_any_command_harm_nothing() {
         }
     }
     let ids = [0, 1, 63, 1 << 32, 1 << 63, u64::MAX, bout.id(ANN).0].map(EntityId);
-    for (id, key) in ids.into_iter().flat_map(|id| [0, u32::MAX, Key::of("seeker").0].map(|it| (id, Key(it)))) {
+    for (id, key) in
+        ids.into_iter().flat_map(|id| [0, u32::MAX, Key::of("seeker").0].map(|it| (id, Key(it))))
+    {
         send(&mut bout, &Cast::new(key, Some(id), Some([i32::MIN; 3]), 1 << 63));
         send(&mut bout, &Attack::new(Some(id)));
         send(&mut bout, &CancelCondition::new(key));
@@ -70,7 +73,9 @@ fn extreme_numbers_in_any_command_harm_nothing() {
         send(&mut bout, &ResetDungeon::new(key));
         send(&mut bout, &Enlist::new(Some(key)));
     }
-    [0, u16::MAX].into_iter().for_each(|it| send(&mut bout, &SpendPoints::new(Key::of("might"), it)));
+    [0, u16::MAX]
+        .into_iter()
+        .for_each(|it| send(&mut bout, &SpendPoints::new(Key::of("might"), it)));
     bout.run_ms(1000);
     assert!(bout.actors[ANN].take_denials().len() > 7 * 3 * 9);
     assert_eq!((bout.body(bout.id(ANN)), bout.hero(ANN).sheet()), (body, &sheet));

@@ -53,7 +53,9 @@ fn the_hidden_are_never_sent_on_either_side_of_a_border_nor_while_crossing_it() 
     bout.run_ms(1500);
     assert_eq!(bout.locate(id).unwrap().0, 1);
     for actor in [BEN, newcomer] {
-        assert!(!bout.actors[actor].events.iter().any(|it| matches!(it, Event::Enter(it) if *it == id)));
+        assert!(
+            !bout.actors[actor].events.iter().any(|it| matches!(it, Event::Enter(it) if *it == id))
+        );
     }
 }
 

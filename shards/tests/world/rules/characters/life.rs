@@ -31,6 +31,7 @@ moor = { map = "field", at = [131, 0], size = [50, 64], graveyard = "barrow" }
 [spells]
 jab = { range_m = 30, effects = [{ type = "damage", kind = "physical", amount = 100 }] }
 maul = { range_m = 30, effects = [{ type = "damage", kind = "physical", amount = 5000 }] }
+shove = { range_m = 30, effects = [{ type = "knockback", distance_m = 8, duration_s = 0.5 }] }
 rage = { aim = "caster", effects = [{ type = "condition", condition = "rage" }] }
 
 [conditions]
@@ -160,6 +161,21 @@ fn one_who_logs_out_of_a_fight_can_be_killed_and_comes_back_dead() {
     bout.cast(ANN, "maul", ben).unwrap();
     let again = bout.log_in(hero);
     assert_eq!((bout.hero(again).is_dead(), bout.health(again)), (true, 0));
+}
+
+#[test]
+fn one_who_logs_out_of_a_fight_stays_as_long_when_it_is_knocked_over_a_border() {
+    let mut bout = Bout::with(WORLD, &[135.0]);
+    let hero = bout.enrol("Ben");
+    bout.join_as(hero, 129.0);
+    let id = bout.id(BEN);
+    bout.cast_at(ANN, "jab", BEN).unwrap();
+    bout.actors[BEN].session.close();
+    bout.run_ms(1000);
+    bout.cast(ANN, "shove", Aim::Target(id)).unwrap();
+    bout.run_ms(1800);
+    assert_near(bout.position_m(id)[0], 121.0, 0.05);
+    assert_about_ms(3000 + bout.time_ms(|bout| bout.locate(id).is_none()), 20_050);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Combat at each step of a hand-off.
 
-use throng_client::game::Aim;
+use throng_client::game::{Aim, Denial};
 use throng_client::{Event, Input};
 use throng_shards::Counter;
 
@@ -13,6 +13,13 @@ jab = { range_m = 30, effects = [{ type = "damage", kind = "physical", amount = 
 maul = { range_m = 30, effects = [{ type = "damage", kind = "physical", amount = 400 }] }
 ignite = { range_m = 30, effects = [{ type = "condition", condition = "burning" }] }
 nova = { aim = "caster", radius_m = 20, effects = [{ type = "damage", kind = "cold", amount = 1 }] }
+seeker = { range_m = 30, speed_m_per_s = 20, cooldown_s = 9, effects = [{ type = "damage", kind = "fire", amount = 10 }] }
+
+[creatures]
+prize = { experience = 30, wanders = false }
+
+[spawns]
+prize = { map = "field", creature = "prize", at = [136, 40] }
 
 [conditions]
 burning = { harmful = true, duration_s = 2, damage_per_s = 100, damage_kind = "fire" }
@@ -58,10 +65,24 @@ fn damage_is_taken_exactly_once() {
 #[test]
 fn damage_is_dealt_and_reported_exactly_once() {
     at_each_step(|stage, runner| {
-        FOES.into_iter().for_each(|foe| cast(stage, runner, "jab", foe));
+        cast(stage, runner, "jab", FOES[1]);
+        cast(stage, runner, "seeker", FOES[0]);
         stage.run_ms(1000);
         assert_eq!(FOES.map(|foe| stage.actors[foe].vitals().health), [990; 2]);
         assert_eq!(stage.actors[runner].take_hits().len(), 2);
+        cast(stage, runner, "seeker", FOES[0]);
+        stage.run_ms(200);
+        assert_eq!(stage.actors[runner].take_denials(), [Denial::COOLING_DOWN]);
+    });
+}
+
+#[test]
+fn a_kill_is_rewarded_exactly_once() {
+    at_each_step(|stage, runner| {
+        let prize = Aim::Target(stage.actors[runner].only("prize"));
+        stage.actors[runner].session.cast("maul", prize).unwrap();
+        stage.run_ms(1000);
+        assert_eq!(stage.actors[runner].session.hero().sheet().experience, 30);
     });
 }
 

@@ -75,6 +75,20 @@ fn a_knockback_carries_its_distance_away_from_the_caster() {
 }
 
 #[test]
+fn withholding_inputs_delays_a_knockback_or_fear_by_only_half_a_second() {
+    // That leaves fear 1.5 s at 5 m/s.
+    for (spell, east_m) in [("shove", 133.0), ("scare", 132.5)] {
+        let mut bout = Bout::with(WORLD, &[120.0, 125.0]);
+        bout.actors[BEN].frozen = true;
+        bout.cast_at(ANN, spell, BEN).unwrap();
+        bout.run_ms(2500);
+        assert_near(bout.position_m(bout.id(BEN))[0], east_m, 0.4);
+        bout.actors[BEN].frozen = false;
+        assert_near(settle(&mut bout)[0], east_m, 0.4);
+    }
+}
+
+#[test]
 fn a_dash_and_a_blink_go_the_way_that_the_caster_faces() {
     for (spell, distance_m) in [("dash", 10.0), ("blink", 20.0)] {
         let mut bout = lossy(WORLD);

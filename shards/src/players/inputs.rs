@@ -36,6 +36,8 @@ pub(crate) struct InputQueue {
     pub age_ticks: u8,
     pub applied: u16,
     newest: u16,
+    /// The tick of the clock up to which it has earned. Ticks between two shards earn too.
+    earned_tick: u16,
     pub snapshot_ack: SnapshotAck,
     entries: [(u16, Input); QUEUED_INPUTS],
 }
@@ -51,6 +53,7 @@ impl InputQueue {
             age_ticks: u8::MAX,
             applied: NUMBERS_START,
             newest: NUMBERS_START,
+            earned_tick: 0,
             snapshot_ack: SnapshotAck::default(),
             entries: [Default::default(); _],
         }
@@ -79,18 +82,18 @@ impl InputQueue {
     }
 
     /// Lets a tick pass in which the player cannot move. Its inputs catch up afterwards.
-    pub fn wait(&mut self, earned: u8, max_credit: u8) {
-        self.credit = self.credit.saturating_add(earned).min(max_credit);
+    pub fn wait(&mut self, clock_tick: u64, max_credit: u8) {
+        self.credit = self.earn(clock_tick).min(max_credit);
         self.age_ticks = self.age_ticks.saturating_add(1);
     }
 
-    /// Runs one tick, in which the clock has moved on by `earned` ticks.
+    /// Runs one tick, at which the clock shows `clock_tick`.
     #[inline]
-    pub fn turn(&mut self, earned: u8, max_credit: u8) -> Turn {
+    pub fn turn(&mut self, clock_tick: u64, max_credit: u8) -> Turn {
+        let credit = self.earn(clock_tick);
         if !self.started {
             return Turn { idle: true, ..Turn::default() };
         }
-        let credit = self.credit.saturating_add(earned);
         self.credit = credit.min(max_credit);
         // What has no credit would only wait, and delay every input after it.
         let excess = self.len.saturating_sub(self.credit);
@@ -101,6 +104,13 @@ impl InputQueue {
         self.age_ticks = self.age_ticks.saturating_add(1);
         let input = self.apply();
         Turn { extra, input, idle: input.is_none() && credit > max_credit, dropped }
+    }
+
+    /// Returns the credit with what the clock has added.
+    #[inline]
+    fn earn(&mut self, clock_tick: u64) -> u8 {
+        let before = std::mem::replace(&mut self.earned_tick, clock_tick as u16);
+        self.credit.saturating_add(self.earned_tick.wrapping_sub(before).min(u8::MAX.into()) as u8)
     }
 
     #[inline]
@@ -132,6 +142,11 @@ mod tests {
 
     /// Sends `per_tick(tick)` new inputs in each tick, and counts the applied, dropped and idle.
     fn run(ticks: u32, per_tick: impl Fn(u32) -> u16) -> [u32; 3] {
+        run_without(ticks, per_tick, |_| false)
+    }
+
+    /// The same for a player who has no turn while it `is_away`.
+    fn run_without(ticks: u32, per_tick: impl Fn(u32) -> u16, is_away: fn(u32) -> bool) -> [u32; 3] {
         let (mut queue, mut counts) = (InputQueue::new(), [0; 3]);
         queue.newest = u16::MAX - 100;
         let mut next = queue.newest + 1;
@@ -151,12 +166,20 @@ mod tests {
                 queue.receive(&envelope.decode().unwrap());
                 next = next.wrapping_add(1);
             }
-            let turn = queue.turn(1, max_credit(60));
+            if is_away(tick) {
+                continue;
+            }
+            let turn = queue.turn(u64::from(tick) + 1, max_credit(60));
             counts[0] += u32::from(turn.extra.is_some()) + u32::from(turn.input.is_some());
             counts[1] += u32::from(turn.dropped);
             counts[2] += u32::from(turn.idle);
         }
         counts
+    }
+
+    #[test]
+    fn the_ticks_between_two_shards_earn_credit() {
+        assert_eq!(run_without(600, |_| 1, |tick| (10..14).contains(&(tick % 30))), [600, 0, 0]);
     }
 
     #[test]

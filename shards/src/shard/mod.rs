@@ -161,7 +161,7 @@ impl Shard {
     /// Runs one tick. `unix_s` is the wall clock, by which tokens expire.
     pub fn tick(&mut self, now_us: u64, unix_s: u64) {
         let busy = self.governor.observe(now_us, self.lag_us(now_us));
-        let earned_ticks = self.advance_clock(now_us);
+        let clock_tick = self.advance_clock(now_us);
         self.begin_tick(unix_s);
         self.follow_reload();
         self.read_rings(now_us);
@@ -170,7 +170,7 @@ impl Shard {
         self.close_unwanted();
         self.open_parcels();
         self.stream_sectors();
-        self.apply_inputs(earned_ticks);
+        self.apply_inputs(clock_tick);
         self.step_worlds();
         self.run_marshal();
         self.save_due();
@@ -236,7 +236,7 @@ impl Shard {
     }
 
     /// A late shard runs the ticks that it missed back to back, unless there are too many.
-    /// Returns the ticks by which the clock has moved on.
+    /// Returns the tick that the clock shows.
     fn advance_clock(&mut self, now_us: u64) -> u64 {
         let clock_tick = now_us * self.tick_hz() / 1_000_000;
         let previous = self.clock_tick.replace(clock_tick);
@@ -247,7 +247,7 @@ impl Shard {
             self.counts[Counter::ShedTicks] += missed;
             self.tick = clock_tick;
         }
-        previous.map_or(1, |previous| clock_tick - previous)
+        clock_tick
     }
 
     fn begin_tick(&mut self, unix_s: u64) {

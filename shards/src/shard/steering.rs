@@ -10,9 +10,8 @@ use crate::prefetch::prefetch;
 use crate::zone::Zone;
 
 impl Shard {
-    pub(super) fn apply_inputs(&mut self, earned_ticks: u64) {
-        let (earned, max_credit) =
-            (earned_ticks.min(u8::MAX.into()) as u8, max_credit(self.tick_hz() as u16));
+    pub(super) fn apply_inputs(&mut self, clock_tick: u64) {
+        let max_credit = max_credit(self.tick_hz() as u16);
         let (mut applied, mut dropped) = (0, 0);
         for (player, seat) in self.players.seats.iter().enumerate() {
             // The queues lie too far apart for the CPU to see the pattern.
@@ -20,11 +19,11 @@ impl Shard {
             let Zone { world, sectors, .. } = &mut self.zones[seat.zone];
             let Some(row) = world.entities.row(seat.handle) else { continue };
             if sectors.is_waiting && !has_footing(world, row) {
-                self.players.inputs[player].wait(earned, max_credit);
+                self.players.inputs[player].wait(clock_tick, max_credit);
                 world.entities.steer(row, None);
                 continue;
             }
-            let turn = self.players.inputs[player].turn(earned, max_credit);
+            let turn = self.players.inputs[player].turn(clock_tick, max_credit);
             if let Some(extra) = &turn.extra {
                 world.catch_up(row, extra);
             }

@@ -1,7 +1,9 @@
 //! Where a shard brings entities to the rules.
 
 use throng_codec::EntityId;
+use throng_codec::play::Status;
 
+use super::errands::PetGone;
 use super::{Actor, Play};
 use crate::{Context, Handle, Kind, Placement, World};
 
@@ -48,10 +50,21 @@ impl World {
         });
     }
 
+    /// Removes an entity without running its rules. A pet's master gets a new one.
+    pub fn discard(&mut self, context: &mut Context<'_>, row: usize) {
+        let (entities, parts) = (&self.entities, &self.game.parts);
+        let (id, handle) = (entities.ids()[row], entities.handles()[row]);
+        let (status, master) = (*entities.get(row, parts.status), *entities.get(row, parts.bond));
+        self.despawn(handle);
+        if status.is(Status::PET) {
+            Play::new(self, context).send(master, &PetGone::new(id, !status.is(Status::DEAD)));
+        }
+    }
+
     /// How long a player who logs out now must stay.
     pub fn exposure_ms(&self, rulebook: &crate::Rulebook, row: usize) -> u64 {
         let is_fighting =
-            self.entities.get(row, self.game.parts.status).is(throng_codec::play::Status::FIGHTING);
+            self.entities.get(row, self.game.parts.status).is(Status::FIGHTING);
         if is_fighting { super::ms(rulebook.rules().combat.exposed_s) } else { 0 }
     }
 

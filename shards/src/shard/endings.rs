@@ -41,12 +41,14 @@ impl Shard {
     /// After a panic nothing but the players is trusted. A region's creatures come back from their
     /// keepers; an instance ends.
     pub(super) fn clear_up(&mut self, id: ZoneId) {
-        let Zone { world, frontier, is_ending, .. } = &mut self.zones[id];
-        for row in (0..world.entities.len()).rev() {
-            if world.entities.column(self.game.kind)[row] != Kind::PLAYER {
-                world.despawn(world.entities.handles()[row]);
+        self.run_in(id, |world, context| {
+            for row in (0..world.entities.len()).rev() {
+                if world.entities.column(context.game.kind)[row] != Kind::PLAYER {
+                    world.discard(context, row);
+                }
             }
-        }
+        });
+        let Zone { world, frontier, is_ending, .. } = &mut self.zones[id];
         if frontier.is_none() {
             *is_ending = true;
             world.end();

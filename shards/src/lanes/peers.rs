@@ -19,6 +19,8 @@ pub(crate) struct Peer {
     pub settled: usize,
     /// The last saves of the characters whose home it is. Each precedes a notice.
     pub for_realm: Vec<u8>,
+    /// The last tick in which it was handed a player.
+    pub handed_tick: u64,
     notices: Vec<Notice>,
 }
 
@@ -35,7 +37,8 @@ impl Peers {
             let peer = |((sure, lossy), forwards)| {
                 let (parcels, settled, notices) =
                     (Vec::with_capacity(USUAL_HANDOFFS), 0, Vec::with_capacity(USUAL_HANDOFFS));
-                Peer { sure, lossy, forwards, parcels, settled, for_realm: Vec::new(), notices }
+                let (for_realm, handed_tick) = Default::default();
+                Peer { sure, lossy, forwards, parcels, settled, for_realm, handed_tick, notices }
             };
             Self(sure.into_iter().zip(lossy).zip(forwards).map(peer).collect())
         })

@@ -93,6 +93,9 @@ impl Shard {
                 player
             });
 
+        if player.is_some() {
+            self.peers[shard].handed_tick = self.tick;
+        }
         let batch = self.peers[shard].sure.outlet.batch().expect("it has just been opened");
         let (to, traveller) = match &landing {
             Some(Landing { instance, position }) => {

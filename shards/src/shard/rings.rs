@@ -42,10 +42,13 @@ impl Shard {
 
     /// Passes on the datagrams that came for connections which have moved. They do not wait for
     /// the tick, so that the new owner applies an input in the tick that it was meant for.
+    ///
+    /// A late shard takes them as soon as it has their players. If they waited until it had caught up
+    /// with this one, the client's datagrams on the new route would overtake them.
     pub fn post_forwards(&mut self, now_us: u64) {
         if now_us >= self.forwards_due_us {
             self.forwards_due_us = now_us + 1_000_000 / self.tick_hz() / FORWARD_POSTS_PER_TICK;
-            self.peers.iter_mut().for_each(|peer| peer.forwards.outlet.post(self.tick));
+            self.peers.iter_mut().for_each(|peer| peer.forwards.outlet.post(peer.handed_tick));
         }
     }
 

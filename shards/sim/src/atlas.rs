@@ -14,7 +14,7 @@ pub(crate) fn maps(random: &mut Rng) -> Vec<Map> {
         8..=9 => field(random, "field", 600..=1400, 16..=48),
         _ => field(random, "field", 40..=320, 16..=128),
     };
-    let mut maps = vec![first];
+    let mut maps = vec![first.named("field")];
     for (name, widths) in [("hall", 16..=64), ("vault", 12..=24), ("moor", 520..=800)] {
         if random.u8(..5) < 2 {
             let map = field(random, name, widths, 12..=40);

@@ -49,7 +49,7 @@ pub fn run_crowd(seed: u64, players: usize) -> Result<Crowd, Failure> {
     (scenario.tuning.seed, scenario.settings.shards) = (seed, SHARDS);
     (scenario.players, scenario.gathering) = (players, Some(SPOT_M.map(units)));
     (scenario.faults, scenario.activities, scenario.play_us) = (Vec::new(), Vec::new(), WALK_US);
-    scenario.characters = 0;
+    (scenario.characters, scenario.editions) = (0, Vec::new());
     (scenario.socket_datagrams, scenario.slice_datagrams) = (8192, 64);
     // A small crowd is taken for as costly as one of 2,000.
     (scenario.cost_factor, scenario.charge_factor) = (1.0, (2000.0 / players as f64).max(1.0));

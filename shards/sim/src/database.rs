@@ -8,7 +8,7 @@ use throng_realm::store::{Cells, Found, Job, MemoryStore, StoreError, Table, Val
 use throng_realm::{Account, Login, Proof, Realm, Request, Rules};
 
 use crate::observation::{Note, Saved};
-use crate::server::{KEPT_FIELD, unix_s};
+use crate::server::{FIELDS, KEPT_FIELD, unix_s};
 use crate::{Counts, Fault};
 
 /// What each character starts with. The first has the items 1 to this, and so on.
@@ -123,10 +123,11 @@ fn note(table: &Table, cells: &Cells) -> Option<Note> {
         }
         ("saves", _, Some(Value::Bytes(kept))) => {
             let kept = List::<Kept<'_>>::read(&mut Reader::new(kept)).ok()?;
-            let field =
-                kept.iter().find(|kept| kept.name == crate::server::FIELDS[KEPT_FIELD].0)?;
+            let bytes = |name| Some(kept.iter().find(|kept| kept.name == name)?.bytes);
+            let field = u16::from_le_bytes(bytes(FIELDS[KEPT_FIELD].0)?.try_into().ok()?);
+            let health = bytes("vitals")?.first_chunk().map_or(0, |&it| u32::from_le_bytes(it));
             let position = number("x").zip(number("y")).map(|(x, y)| [x as i32, y as i32]);
-            let saved = Saved { position, field: u16::from_le_bytes(field.bytes.try_into().ok()?) };
+            let saved = Saved { position, field, health };
             Some(Note::Saved(number("character")? as u64, saved))
         }
         _ => None,

@@ -8,6 +8,7 @@ mod agenda;
 mod atlas;
 mod characters;
 mod checkers;
+mod content;
 mod crash;
 mod crowd;
 mod database;

@@ -2,7 +2,7 @@
 
 use throng_client::{Channel, EntityId, Event, RequestId};
 
-use throng_core::Instance;
+use throng_core::{Happening, Instance};
 use throng_shards::Incident;
 
 use crate::parcel::Parcel;
@@ -55,7 +55,11 @@ pub(crate) enum Note {
     Delivered(Stream, Parcel),
     /// With its instance and sector, if it is one of a map's own creatures.
     Spawned(EntityId, Option<(Instance, [u16; 2])>),
+    /// A pet has appeared.
+    Summoned(EntityId),
     Despawned(EntityId),
+    /// The rules have done that on that shard.
+    Happened(usize, Happening),
     /// An entity is about to warp or teleport.
     Travels(EntityId),
     /// The game has taken a numbered blow for a target.
@@ -99,6 +103,7 @@ pub(crate) struct Saved {
     pub position: Option<[i32; 2]>,
     /// The one of the rules' fields that is kept.
     pub field: u16,
+    pub health: u32,
 }
 
 /// The messages of one kind on one channel of one player's connection.

@@ -18,6 +18,9 @@ pub(crate) const START_UP_US: u64 = 100_000;
 /// Recovery may take this long beyond one timeout, in which the dead are noticed.
 const RECOVERY_US: u64 = 8_000_000;
 
+/// With content it may take this much longer, in which the last creature gets home from a fight.
+const HOMECOMING_US: u64 = 20_000_000;
+
 const STROLL_US: u64 = 2_500_000;
 
 /// Creatures linger for ten seconds after the last player, and terrain as long after them.
@@ -84,6 +87,9 @@ impl Simulation {
         self.activities.clear();
         self.faults.clear();
         faults::stop(&mut self.stage);
+        if let Some(truce) = self.stage.scenario.editions.len().checked_sub(1) {
+            self.stage.server.reload(self.stage.now_us, truce);
+        }
         // What is still on its way may yet end a connection.
         self.advance(MAX_DELAY_US)
     }
@@ -100,7 +106,8 @@ impl Simulation {
         self.stage.stays.iter_mut().for_each(|stay| stay.gait.stand());
         self.stage.server.set_creatures_resting(true);
         let resume_us = u64::from(self.stage.scenario.settings.resume_s) * 1_000_000;
-        self.demand(Goal::Settled, self.stage.timeout_us() + resume_us + RECOVERY_US)
+        let fights_us = if self.stage.scenario.editions.is_empty() { 0 } else { HOMECOMING_US };
+        self.demand(Goal::Settled, self.stage.timeout_us() + resume_us + RECOVERY_US + fights_us)
     }
 
     /// The creatures that are not a map's own go too, so that anything that remains is a leak.

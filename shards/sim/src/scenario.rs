@@ -1,11 +1,11 @@
 //! What a seed stands for: the world, the load and the faults.
 
 use fastrand::Rng;
-use throng_content::Map;
+use throng_content::{Content, Map};
 use throng_core::Tuning;
 use throng_shards::Settings;
 
-use crate::{Activity, Fault, atlas};
+use crate::{Activity, Fault, atlas, content};
 
 /// The shortest time under faults. A clock that is meant to wrap does so within it.
 const MIN_PLAY_US: u64 = 6_000_000;
@@ -18,6 +18,9 @@ pub struct Scenario {
     pub seed: u64,
     /// The maps.
     pub maps: Vec<Map>,
+    /// The content on those maps, or none for a bare world. The server starts with the first and
+    /// reloads any but the last, which ends all fights so that the world can come to rest.
+    pub editions: Vec<Content>,
     /// The game's numbers.
     pub tuning: Tuning,
     /// The server's settings. Clients have the same timeout.
@@ -54,7 +57,7 @@ impl Scenario {
     /// The scenario that `seed` stands for.
     pub fn new(seed: u64) -> Self {
         let random = &mut Rng::with_seed(!seed);
-        let (maps, players) = (atlas::maps(random), mostly(random, 2..=24, 25..=48));
+        let (mut maps, players) = (atlas::maps(random), mostly(random, 2..=24, 25..=48));
         let shards = mostly(random, 1..=8, 9..=72).min(64);
         let tuning = tuning(random, &maps[0], shards);
         let mut settings = settings(random, &tuning, shards, players);
@@ -64,8 +67,17 @@ impl Scenario {
         let mut faults = Fault::ALL.to_vec();
         faults.retain(|_| random.f32() < fault_share);
         let activity_share = pick(random, &[0.4, 0.7, 1.0]);
-        let mut activities = Activity::ALL.to_vec();
+        let (mut fights, mut activities): (Vec<_>, Vec<_>) =
+            Activity::ALL.iter().partition(|it| it.needs_content());
         activities.retain(|&it| it == Activity::Walk || random.f32() < activity_share);
+
+        // Content has randomness of its own, so that a change to it leaves bare worlds as they are.
+        let (other, mut editions) = (&mut Rng::with_seed(seed.rotate_left(32)), Vec::new());
+        if maps[0].width() < 2000 && other.u8(..5) > 0 {
+            editions = content::editions(&mut maps, other);
+            fights.retain(|&it| it == Activity::Cast || other.f32() < activity_share);
+            activities.append(&mut fights);
+        }
 
         if faults.contains(&Fault::SmallRings) {
             settings.ring_batches = random.usize(2..=4);
@@ -78,6 +90,7 @@ impl Scenario {
             seed,
             start_us: start_us(random, &faults, tuning.tick_hz),
             maps,
+            editions,
             tuning,
             settings,
             players,

@@ -32,7 +32,7 @@ impl Simulation {
         let mut stage = Stage::new(scenario);
         stage.server.start(stage.now_us, &mut stage.agenda);
         stage.agenda.add(stage.now_us, Happening::Load { periodic: true });
-        if !stage.database.logins.is_empty() {
+        if !stage.database.logins.is_empty() || !stage.scenario.editions.is_empty() {
             stage.agenda.add(stage.now_us, Happening::Realm);
         }
         stage.agenda.add(stage.now_us, Happening::Activity);
@@ -153,6 +153,9 @@ impl Simulation {
             match event {
                 Event::Queued(place) => stage.stays[id.0].place = Some(place),
                 Event::Joined(entity) => stage.joined(id, entity),
+                Event::Challenged(challenge) if self.activities.contains(&Activity::Duel) => {
+                    activities::command(stage, id, |session, _| session.duel(challenge.by));
+                }
                 Event::Closed(_) => {
                     stage.stays[id.0].session = None;
                     let rejoin = Happening::Rejoin { player: stage.stays[id.0].player };

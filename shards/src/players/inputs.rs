@@ -146,7 +146,11 @@ mod tests {
     }
 
     /// The same for a player who has no turn while it `is_away`.
-    fn run_without(ticks: u32, per_tick: impl Fn(u32) -> u16, is_away: fn(u32) -> bool) -> [u32; 3] {
+    fn run_without(
+        ticks: u32,
+        per_tick: impl Fn(u32) -> u16,
+        is_away: fn(u32) -> bool,
+    ) -> [u32; 3] {
         let (mut queue, mut counts) = (InputQueue::new(), [0; 3]);
         queue.newest = u16::MAX - 100;
         let mut next = queue.newest + 1;

@@ -1,11 +1,14 @@
 //! What players and the game do.
 
+mod fights;
 mod gifts;
 mod messages;
 mod movement;
 
 use throng_client::EntityId;
+use throng_client::game::Status;
 
+pub(crate) use self::fights::command;
 pub(crate) use self::messages::Postage;
 pub(crate) use self::movement::{Gait, starting_place};
 use crate::named::named;
@@ -46,22 +49,46 @@ named! {
         /// A player or a creature is sent to any place in any instance.
         Teleport "teleport",
         /// A character gives gold and items to others, or to its account.
-Give "give",
-/// A creature appears.
+        Give "give",
+        /// A creature appears.
         Spawn "spawn",
         /// A creature disappears.
         Despawn "despawn",
+        /// A player swings at a creature or another player.
+        AutoAttack "auto_attack",
+        /// A player casts any of its spells.
+        Cast "cast",
+        /// A player challenges another, who accepts, or gives a duel up.
+        Duel "duel",
+        /// A player uses a door or a portal, or all who see a chest reach for it.
+        UseObject "use_object",
+        /// A dead player asks to come back.
+        Respawn "respawn",
+        /// A player joins or leaves the battleground's queue.
+        Enlist "enlist",
+        /// A player summons a pet, or commands it.
+        CommandPet "command_pet",
+        /// A player stops or cancels something, spends points, or resets its dungeon.
+        ChangeMind "change_mind",
+        /// The content is reloaded.
+        Reload "reload",
     }
 }
 
 impl Activity {
+    pub(crate) fn needs_content(self) -> bool {
+        self as u8 >= Self::AutoAttack as u8
+    }
+
     /// How often it is chosen, compared with the others.
     fn weight(self) -> u32 {
         match self {
-            Self::Leave | Self::LogInAgain => 1,
+            Self::Leave | Self::LogInAgain | Self::Reload => 1,
             Self::Teleport => 2,
+            Self::Enlist | Self::Duel => 3,
+            Self::Cast => 64,
             Self::JoinLate | Self::Stand | Self::Spawn | Self::Despawn => 4,
-            Self::ChangeFields | Self::Give => 16,
+            Self::ChangeFields | Self::Give | Self::AutoAttack | Self::Respawn => 16,
             _ => 8,
         }
     }
@@ -102,20 +129,38 @@ impl Activity {
                 let near = someone_near(stage, player)?;
                 let entity =
                     stage.stays[id.0].entity.filter(|_| stage.random.bool()).unwrap_or(near);
+                // An object has its cells, and a pet its master.
+                let seen = stage.stays[id.0].playing()?.entity(entity);
+                if seen.is_some_and(|it| it.status().is(Status::OBJECT | Status::PET)) {
+                    return None;
+                }
                 movement::teleport(stage, entity)?;
             }
             Self::ChangeFields => edit(stage, player, Edit::ChangeFields)?,
             Self::Hide => edit(stage, player, Edit::ChangeSight)?,
             Self::Spawn => edit(stage, player, Edit::SpawnBeside)?,
             Self::Despawn => edit(stage, player, Edit::Despawn)?,
+            Self::AutoAttack => fights::auto_attack(stage, id)?,
+            Self::Cast => fights::cast(stage, id)?,
+            Self::Duel => fights::duel(stage, id)?,
+            Self::UseObject => fights::use_object(stage, id)?,
+            Self::Respawn => fights::respawn(stage, id)?,
+            Self::Enlist => fights::enlist(stage, id)?,
+            Self::CommandPet => fights::command_pet(stage, id)?,
+            Self::ChangeMind => fights::change_mind(stage, id)?,
+            Self::Reload => {
+                let edition = stage.random.usize(..stage.scenario.editions.len() - 1);
+                stage.server.reload(stage.now_us, edition);
+            }
         }
         Some(())
     }
 }
 
-/// Each player does four things a second, and a large crowd fewer.
+/// Each player does four things a second, twice that with content, and a large crowd fewer.
 pub(crate) fn mean_gap_us(stage: &Stage) -> u64 {
-    (250_000 / stage.players.len() as u64).max(500)
+    let gap_us = if stage.scenario.editions.is_empty() { 250_000 } else { 125_000 };
+    (gap_us / stage.players.len() as u64).max(500)
 }
 
 /// Has some player do one of `activities`, and says which if it took place.
@@ -141,7 +186,9 @@ fn someone_near(stage: &mut Stage, player: usize) -> Option<EntityId> {
 
 fn edit(stage: &mut Stage, player: usize, edit: Edit) -> Option<()> {
     let target = someone_near(stage, player)?;
-    if edit == Edit::Despawn && stage.stay_of(target).is_some() {
+    let seen = stage.current_stay(player)?.playing()?.entity(target);
+    let is_pet = seen.is_some_and(|it| it.status().is(Status::PET));
+    if edit == Edit::Despawn && (is_pet || stage.stay_of(target).is_some()) {
         return None;
     }
     stage.server.edit(target, edit)

@@ -1,6 +1,6 @@
 //! A sector's creatures are never there twice, and all of them are there when a player is near.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use throng_codec::EntityId;
 use throng_codec::quantise::units;
@@ -13,12 +13,20 @@ use crate::stage::Stage;
 
 type Home = (Instance, [u16; 2]);
 
+/// How many placements a sector has.
+#[derive(Clone, Copy)]
+struct Size {
+    /// In all editions together. A reload's newcomers need not wait for those that it drops.
+    most: usize,
+    /// In the last edition.
+    at_rest: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Herds {
     homes: BTreeMap<EntityId, Home>,
     alive: BTreeMap<Home, usize>,
-    /// How many the map gives each sector.
-    sizes: BTreeMap<(MapId, [u16; 2]), usize>,
+    sizes: BTreeMap<(MapId, [u16; 2]), Size>,
     spawned: u64,
 }
 
@@ -33,7 +41,7 @@ impl Checker for Herds {
                 self.homes.insert(id, home);
                 self.spawned += 1;
                 let size = || size(stage, instance.map, sector);
-                let size = *self.sizes.entry((instance.map, sector)).or_insert_with(size);
+                let size = self.sizes.entry((instance.map, sector)).or_insert_with(size).most;
                 let alive = *self.alive.entry(home).and_modify(|it| *it += 1).or_insert(1);
                 require!(alive <= size, "{home:?} has {alive} creatures, of {size}");
             }
@@ -64,8 +72,12 @@ impl Checker for Herds {
         seen.sort_unstable();
         seen.dedup();
         for home @ (Instance { map, .. }, sector) in seen {
-            let size =
-                self.sizes.get(&(map, sector)).copied().unwrap_or_else(|| size(stage, map, sector));
+            let size = self
+                .sizes
+                .get(&(map, sector))
+                .copied()
+                .unwrap_or_else(|| size(stage, map, sector))
+                .at_rest;
             let alive = self.alive.get(&home).copied().unwrap_or(0);
             require!(alive == size, "{home:?} is in view and has {alive} creatures, of {size}");
         }
@@ -77,6 +89,12 @@ impl Checker for Herds {
     }
 }
 
-fn size(stage: &Stage, map: MapId, sector: [u16; 2]) -> usize {
-    stage.server.game.level(map).load(sector, stage.server.game.rulebook()).placements.len()
+fn size(stage: &Stage, map: MapId, sector: [u16; 2]) -> Size {
+    let (mut keys, mut at_rest) = (BTreeSet::new(), 0);
+    for rulebook in &stage.server.rulebooks {
+        let sector = stage.server.game.level(map).load(sector, rulebook);
+        keys.extend(sector.placements.iter().map(|placement| placement.key));
+        at_rest = sector.placements.len();
+    }
+    Size { most: keys.len(), at_rest }
 }

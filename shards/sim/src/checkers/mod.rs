@@ -4,13 +4,20 @@ mod actions;
 mod bounds;
 mod connections;
 mod conservation;
+mod deaths;
+mod forces;
+mod health;
 mod herds;
+mod heroes;
+mod impacts;
 mod isolation;
 mod nonces;
+mod objects;
 mod ownership;
 mod prediction;
 mod queue;
 mod reliable;
+mod rewards;
 mod saves;
 mod seams;
 mod service;
@@ -98,6 +105,12 @@ impl Default for Checkers {
             Box::<connections::Connections>::default(),
             Box::<reliable::Reliable>::default(),
             Box::<actions::Actions>::default(),
+            Box::<impacts::Impacts>::default(),
+            Box::<health::Health>::default(),
+            Box::<deaths::Deaths>::default(),
+            Box::<rewards::Rewards>::default(),
+            Box::<objects::Objects>::default(),
+            Box::<heroes::Heroes>::default(),
             Box::<prediction::Prediction>::default(),
             Box::<views::Views>::default(),
             Box::<seams::Seams>::default(),

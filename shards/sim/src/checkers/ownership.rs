@@ -40,7 +40,7 @@ impl Checker for Ownership {
             Observation::Note(&Note::Dialed { stay, attempt, .. }) => {
                 self.dialing.insert(attempt, stay);
             }
-            Observation::Note(&Note::Spawned(id, _)) => {
+            Observation::Note(&(Note::Spawned(id, _) | Note::Summoned(id))) => {
                 require!(self.creatures.insert(id), "{id:?} is spawned twice");
                 self.travelling_us.insert(id, stage.now_us);
             }

@@ -1,4 +1,5 @@
-//! A snapshot never corrects a client's prediction unless an input was lost, or it has travelled.
+//! A snapshot never corrects a client's prediction unless an input was lost, it has travelled, or
+//! it has met one of the [`Forces`].
 //!
 //! Each possible loss casts *doubt* up to some time. The first snapshot sent after that clears it,
 //! and those that follow must agree with the prediction.
@@ -6,20 +7,24 @@
 use std::collections::BTreeMap;
 
 use throng_client::Event;
+use throng_codec::EntityId;
 use throng_codec::quantise::units;
-use throng_codec::{EntityId, Mode};
 use throng_core::Kind;
 use throng_shards::Counter;
 
+use super::forces::{Forces, is_adrift};
 use super::{Checker, Verdict, require};
 use crate::Report;
 use crate::link::Direction;
-use crate::observation::Observation;
+use crate::observation::{Note, Observation};
 use crate::stage::Stage;
 use crate::stay::{Stay, StayId};
 
 /// A loss shows once a later input has been made, has arrived and has been applied.
 const SHOWS_WITHIN_US: u64 = 500_000;
+
+/// How far the rules can move a body between two snapshots. Every client fetches terrain beyond it.
+const FORCED_REACH_M: f32 = 7.0;
 
 #[derive(Default)]
 pub(super) struct Prediction {
@@ -27,14 +32,20 @@ pub(super) struct Prediction {
     confirmed_us: BTreeMap<StayId, u64>,
     /// When the server last went on without a player's input, or may have dropped one.
     overruled_us: BTreeMap<EntityId, u64>,
-    /// The players who were in the air after their last step.
+    /// The players who were in the air or being pushed after their last step.
     airborne: BTreeMap<EntityId, bool>,
     inputs_dropped: BTreeMap<usize, u64>,
-    /// When each client that has travelled last arrived, or was without terrain since.
+    /// When each client last arrived, was without terrain since, or doubted a door.
     arrived_us: BTreeMap<StayId, u64>,
     /// Corrections without an excuse so far, each with when the snapshot before it was sent. A
     /// snapshot can arrive before its shard has published that it dropped inputs in that tick.
     suspects: Vec<(StayId, Option<u64>)>,
+    forces: Forces,
+    /// When the rules last changed each player's body. The very next snapshot makes that good.
+    forced_us: BTreeMap<EntityId, u64>,
+    /// When each client last lacked terrain that a force could take it into.
+    blind_us: BTreeMap<StayId, u64>,
+    checked_in_pushes: u64,
     checked: u64,
     checked_after_faults: u64,
 }
@@ -46,6 +57,14 @@ impl Checker for Prediction {
 
     fn observe(&mut self, stage: &Stage, observation: Observation<'_>) -> Verdict {
         match observation {
+            Observation::Ticked { shard } => {
+                for (_, sighting) in &stage.server.workers[shard].stepped {
+                    if self.forces.see(stage.now_us, sighting) {
+                        self.forced_us.insert(sighting.id, stage.now_us);
+                    }
+                }
+            }
+            Observation::Note(&Note::Despawned(id)) => self.forces.forget(stage.now_us, id),
             Observation::Transmitted { shard } => {
                 self.note_overruled(stage, shard);
                 self.judge_suspects(stage, shard)?;
@@ -56,21 +75,28 @@ impl Checker for Prediction {
             // A body that is resumed in the air falls before its client has the terrain.
             Observation::Event { stay, event: Event::Joined(_) } => {
                 let body = stage.stays[stay.0].session.as_ref().and_then(|it| it.my_body());
-                if body.is_some_and(|(_, body)| body.mode != Mode::GROUNDED) {
+                if body.is_some_and(|(_, body)| is_adrift(&body)) {
                     self.arrived_us.insert(stay, stage.now_us);
                 }
             }
             Observation::Applied { stay: id, sent_us, corrected } => {
-                if let Some(arrived_us) =
-                    self.arrived_us.get_mut(&id).filter(|_| lacks_terrain(stage, id))
+                let Some(session) = &stage.stays[id.0].session else { return Ok(()) };
+                if lacks_terrain(stage, id, FORCED_REACH_M) {
+                    self.blind_us.insert(id, stage.now_us);
+                }
+                let since_us = sent_us.saturating_sub(SHOWS_WITHIN_US);
+                if self.arrived_us.contains_key(&id) && lacks_terrain(stage, id, 2.0)
+                    || self.forces.is_door_in_doubt(stage, session, since_us)
                 {
-                    *arrived_us = stage.now_us;
+                    self.arrived_us.insert(id, stage.now_us);
                 }
                 let confirmed_us = self.confirmed_us.insert(id, sent_us);
                 let doubt_us = self.doubt_us(stage, &stage.stays[id.0]);
                 if doubt_us.is_none() || confirmed_us > doubt_us {
                     self.suspects.extend(corrected.then_some((id, confirmed_us)));
                     self.checked += 1;
+                    let is_pushed = session.my_body().is_some_and(|(_, it)| it.push_ticks > 0);
+                    self.checked_in_pushes += u64::from(is_pushed);
                     self.checked_after_faults += u64::from(doubt_us.is_some());
                 }
             }
@@ -89,16 +115,17 @@ impl Checker for Prediction {
     }
 
     fn report(&self, report: &mut Report) {
+        report.coverage.add("predictions_checked_in_pushes", self.checked_in_pushes);
         report.coverage.add("predictions_checked", self.checked);
         report.coverage.add("predictions_checked_after_faults", self.checked_after_faults);
     }
 }
 
 /// The inputs that were under way at a warp move the player before its client can follow.
-fn lacks_terrain(stage: &Stage, id: StayId) -> bool {
+fn lacks_terrain(stage: &Stage, id: StayId, reach_m: f32) -> bool {
     let session = stage.stays[id.0].session.as_deref();
     session.and_then(|it| it.map().zip(it.my_body())).is_some_and(|(map, (_, body))| {
-        !map.terrain.has_all_near([body.position[0], body.position[1]], units(2.0))
+        !map.terrain.has_all_near([body.position[0], body.position[1]], units(reach_m))
     })
 }
 
@@ -110,7 +137,7 @@ impl Prediction {
         let total = worker.monitor.get(Counter::InputsDropped);
         let dropped = total > self.inputs_dropped.insert(shard, total).unwrap_or(0);
         for (_, player) in worker.stepped.iter().filter(|(_, it)| it.kind == Kind::PLAYER) {
-            let fell = self.airborne.insert(player.id, player.body.mode != Mode::GROUNDED);
+            let fell = self.airborne.insert(player.id, is_adrift(&player.body));
             if dropped || player.unsteered && fell == Some(true) {
                 self.overruled_us.insert(player.id, stage.now_us);
             }
@@ -135,6 +162,9 @@ impl Prediction {
 
     fn doubt_us(&self, stage: &Stage, stay: &Stay) -> Option<u64> {
         let arrived_us = self.arrived_us.get(&stay.id).map(|at_us| at_us + SHOWS_WITHIN_US);
+        let forced_us = stay.entity.and_then(|id| self.forced_us.get(&id).copied());
+        let blind_us = forced_us.and(self.blind_us.get(&stay.id)).map(|it| it + SHOWS_WITHIN_US);
+        let arrived_us = arrived_us.max(forced_us).max(blind_us);
         let player = &stage.players[stay.player];
         let troubled_us = stage.server.troubled_us.filter(|&at_us| at_us >= stay.dialed_us);
         // Where no fault has struck, the server has no reason to overrule an honest client.

@@ -114,5 +114,6 @@ impl Life {
 fn is_like(saved: Saved, sighting: &Sighting, has_ended: bool) -> bool {
     let [x, y, _] = sighting.body.position;
     let is_anywhere = if has_ended { sighting.instance.copy > 0 } else { saved.position.is_none() };
-    saved.field == sighting.fields[KEPT_FIELD] && (is_anywhere || saved.position == Some([x, y]))
+    (saved.field, saved.health) == (sighting.fields[KEPT_FIELD], sighting.vitals.health)
+        && (is_anywhere || saved.position == Some([x, y]))
 }

@@ -7,6 +7,7 @@ use throng_codec::quantise::metres;
 
 use super::{Checker, Verdict, require};
 use crate::Report;
+use crate::content::MAX_PACE;
 use crate::observation::{Note, Observation};
 use crate::server::Sighting;
 use crate::stage::Stage;
@@ -16,7 +17,7 @@ const SHOWS_WITHIN_US: u64 = 2_000_000;
 
 struct Track {
     latest: Sighting,
-    /// When it last appeared, travelled, or changed how it hides or sees.
+    /// When it last appeared, travelled, was pushed, blinked, or changed how it hides or sees.
     upset_us: u64,
 }
 
@@ -40,7 +41,10 @@ impl Checker for Seams {
                     let new = Track { latest, upset_us: now_us };
                     let track = self.tracks.entry(latest.id).or_insert(new);
                     let before = std::mem::replace(&mut track.latest, latest);
-                    if (before.instance, before.sight) != (latest.instance, latest.sight) {
+                    if (before.instance, before.sight) != (latest.instance, latest.sight)
+                        || latest.body.push_ticks > 0
+                        || latest.vitals.stamina < before.vitals.stamina
+                    {
                         track.upset_us = now_us;
                     }
                 }
@@ -83,7 +87,8 @@ impl Seams {
     /// and a full snapshot puts off the news that one hides.
     fn is_out_of_sight(&self, stage: &Stage, own: &Sighting, other: &Sighting) -> bool {
         let (settings, away_m) = (&stage.scenario.settings, distance_m(own, other));
-        let slack_m = stage.scenario.tuning.speed_m_per_s;
+        let pace = if stage.scenario.editions.is_empty() { 1.0 } else { MAX_PACE };
+        let slack_m = stage.scenario.tuning.speed_m_per_s * pace;
         let is_nearer = |it: &Sighting| {
             it.instance == own.instance && distance_m(own, it) < away_m + 2.0 * slack_m
         };

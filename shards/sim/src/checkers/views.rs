@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use throng_client::{Entity, EntityId, Event, Session};
+use throng_codec::play::Status;
 use throng_codec::quantise::quanta_to_metres;
 use throng_codec::snapshot::State;
 use throng_core::{Audience, Instance};
@@ -30,6 +31,7 @@ struct Shown {
     instance: Instance,
     state: State,
     fields: [u16; FIELDS.len()],
+    status: Status,
     hidden_by: u32,
 }
 
@@ -105,13 +107,13 @@ impl Views {
     fn record(
         &mut self,
         tick: u64,
-        &Sighting { id, instance, state, fields, sight, .. }: &Sighting,
+        &Sighting { id, instance, state, fields, status, sight, .. }: &Sighting,
     ) {
         /// Over two seconds at any tick rate, which is more than a ghost's life and a delay.
         const KEPT_CHANGES: usize = 320;
         let History { changes, has_seen_through } = self.histories.entry(id).or_default();
         *has_seen_through |= sight.sees_through;
-        let shown = Shown { instance, state, fields, hidden_by: sight.hidden_by };
+        let shown = Shown { instance, state, fields, status, hidden_by: sight.hidden_by };
         if changes.last().is_none_or(|(_, last)| *last != shown) {
             if changes.len() == 2 * KEPT_CHANGES {
                 changes.drain(..KEPT_CHANGES);
@@ -134,6 +136,8 @@ impl Views {
         require!(instance == Some(shown.instance), "sees {id:?}, which is in {:?}", shown.instance);
         require!(state == shown.state, "has {id:?} as {state:?}, not {:?}", shown.state);
         check_fields(stage, id, Audience::Public, shown.fields, |number| seen.field(number))?;
+        let status = seen.status();
+        require!(status == shown.status, "has {id:?} as {status:?}, not {:?}", shown.status);
         if shown.hidden_by != 0 {
             let own = stay.entity.and_then(|own| self.histories.get(&own));
             let blind_to = !own.map_or(0, |own| own.has_seen_through);
@@ -168,6 +172,8 @@ fn check_view(
         require!(visible(other), "sees {id:?}, which hides from it or is elsewhere");
         require!(state == other.state, "has {id:?} as {state:?}, not {:?}", other.state);
         check_fields(stage, id, Audience::Public, other.fields, |number| seen.field(number))?;
+        let status = seen.status();
+        require!(status == other.status, "has {id:?} as {status:?}, not {:?}", other.status);
         let kind = session.field_number("kind").and_then(|number| seen.field(number));
         require!(kind == Some(&other.kind.0.to_le_bytes()), "has the kind of {id:?} as {kind:?}");
         (count, farthest_m) = (count + 1, farthest_m.max(distance_m(other)));

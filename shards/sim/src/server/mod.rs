@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use throng_codec::{EntityId, Header};
-use throng_core::{Game, MapId};
+use throng_core::{Game, MapId, Rulebook};
 use throng_netio::{Claims, ConnectToken, DropReason, GateSettings, SendBatch, TokenKey};
 use throng_realm::Realm;
 use throng_shards::{Counter, Loader, RealmLink, Region, build, home_shard};
@@ -39,12 +39,17 @@ const LOAD_US: u64 = 3000;
 /// A shard whose tick starts this late is in trouble.
 const LATE_US: u64 = 50_000;
 
+/// A reload is announced this far ahead.
+const RELOAD_TICKS: u64 = 4;
+
 pub(crate) fn unix_s(now_us: u64) -> u64 {
     1_800_000_000 + now_us / 1_000_000
 }
 
 pub(crate) struct Server {
     pub game: Arc<Game>,
+    /// One for each of the scenario's editions, or else the game's own.
+    pub rulebooks: Vec<Arc<Rulebook>>,
     pub workers: Vec<Worker>,
     pub loader: Loader,
     pub realm: Realm,
@@ -83,7 +88,10 @@ impl Server {
         let link = RealmLink::new(&shards);
         let worker = |(index, shard)| Worker::new(index, shard, &rules, scenario);
         let workers: Vec<_> = shards.into_iter().enumerate().map(worker).collect();
+        let later = scenario.editions.iter().skip(1);
+        let later = later.map(|content| Rulebook::new(content.clone(), &scenario.tuning).into());
         Self {
+            rulebooks: [Arc::clone(game.rulebook())].into_iter().chain(later).collect(),
             game,
             loader,
             realm: Realm::new(database::rules(), random.u64(1..)),
@@ -235,6 +243,14 @@ impl Server {
         let owner = self.workers.iter_mut().find(|worker| worker.ids().contains(&id))?;
         owner.edits.push((id, edit));
         Some(())
+    }
+
+    /// Has all shards change to an edition at one tick.
+    pub fn reload(&self, now_us: u64, edition: usize) {
+        let tick = now_us * u64::from(self.game.tuning().tick_hz) / 1_000_000 + RELOAD_TICKS;
+        for worker in &self.workers {
+            worker.monitor.reload(tick, Arc::clone(&self.rulebooks[edition]));
+        }
     }
 
     pub fn set_creatures_resting(&self, resting: bool) {

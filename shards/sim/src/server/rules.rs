@@ -2,9 +2,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bytemuck::Pod;
+use rustc_hash::FxHashSet;
+use throng_codec::play::{Status, Vitals};
 use throng_codec::snapshot::State;
 use throng_codec::{Body, Channel, EntityId, Envelope, Message, wire_structs};
-use throng_core::{Audience, Component, Game, Handle, Instance, Kind, Sight, World};
+use throng_content::Content;
+use throng_core::{Audience, Component, Field, Game, Handle, Instance, Kind, Sight, World};
 
 use crate::Scenario;
 use crate::observation::{Flow, Note, Stream};
@@ -62,7 +66,10 @@ pub(crate) struct Sighting {
     pub kind: Kind,
     pub character: Option<u64>,
     pub fields: [u16; FIELDS.len()],
-
+    pub status: Status,
+    pub vitals: Vitals,
+    /// A pet's master, or a player's rival in a duel.
+    pub bond: Option<EntityId>,
     /// Its last step followed no input of a client.
     pub unsteered: bool,
 }
@@ -86,6 +93,8 @@ pub(super) struct Journal {
     pub stepped: Vec<(u64, Sighting)>,
     /// The instances in which the rules have run.
     pub ran: Vec<Instance>,
+    /// All pets that have been noted. It is only looked up, and never emptied.
+    pub pets: FxHashSet<EntityId>,
 }
 
 #[derive(Clone)]
@@ -95,12 +104,16 @@ pub(super) struct Rules {
     post: Component<[u32; 3]>,
     wounds: Component<u32>,
     doomed: Component<u8>,
+    /// Throng's own `status`, `vitals` and `bond`.
+    built_in: [Field; 3],
     journal: Arc<Mutex<Journal>>,
 }
 
 impl Rules {
     pub fn new(scenario: &Scenario) -> (Self, Game) {
-        let mut game = Game::new(&scenario.maps, scenario.tuning).expect("the tuning is allowed");
+        let content = scenario.editions.first().cloned();
+        let content = content.unwrap_or_else(|| Content::bare(scenario.maps.clone()));
+        let mut game = Game::with_content(content, scenario.tuning).expect("the tuning is allowed");
         let components = &mut game.components;
         let fields = FIELDS.map(|(name, audience)| components.register(name, audience));
         let rules = Self {
@@ -108,6 +121,10 @@ impl Rules {
             post: components.register("post", Audience::Server).expect("the component fits"),
             wounds: components.register("wounds", Audience::Server).expect("the component fits"),
             doomed: components.register("doomed", Audience::Server).expect("the component fits"),
+            built_in: ["status", "vitals", "bond"].map(|name| {
+                let field = components.seen_by(Audience::Owner).find(|field| field.name == name);
+                field.expect("every game has it").clone()
+            }),
             journal: Arc::default(),
         };
 
@@ -149,6 +166,7 @@ impl Rules {
         let World { entities, game, .. } = world;
         let (fields, kinds) =
             (self.fields.map(|it| entities.column(it)), entities.column(game.kind));
+        let [status, vitals, bond] = &self.built_in;
         (0..entities.len()).map(move |row| {
             let (body, input) = (entities.motion().body(row), &entities.inputs()[row]);
             Sighting {
@@ -161,7 +179,9 @@ impl Rules {
                 character: Some(entities.column(game.player)[row])
                     .filter(|id| (1..VISITOR).contains(id)),
                 fields: fields.map(|column| column[row]),
-
+                status: read(world, row, status),
+                vitals: read(world, row, vitals),
+                bond: Some(read(world, row, bond)).filter(|&id| id != EntityId(0)),
                 unsteered: input.game != PLAYER_MARK,
             }
         })
@@ -182,7 +202,10 @@ impl Rules {
             Edit::ChangeSight => {
                 // Nobody sees through the third way of hiding.
                 let hidden_by = if random.bool() { 0 } else { random.u32(..8) };
-                entities.sights_mut()[row] = Sight { hidden_by, sees_through: random.u32(..4) };
+                let (sight, others) =
+                    (&mut entities.sights_mut()[row], Sight::STEALTH | Sight::SECRET);
+                sight.hidden_by = sight.hidden_by & others | hidden_by;
+                sight.sees_through = sight.sees_through & others | random.u32(..4);
             }
             Edit::SpawnBeside => {
                 let position = entities.motion().body(row).position;
@@ -205,10 +228,13 @@ impl Rules {
         self.journal().notes.push(Note::Spawned(id, None));
     }
 
-    /// What an edit spawns is no longer among the changes by now, so these are the map's own.
+    /// What an edit spawns is no longer among the changes by now, so these are pets or the map's own.
     fn record(&self, world: &World) {
         let (entities, mut journal) = (&world.entities, self.journal());
         for row in world.changes.spawned.iter().filter_map(|&handle| entities.row(handle)) {
+            if read::<Status>(world, row, &self.built_in[0]).is(Status::PET) {
+                continue;
+            }
             let position = entities.motion().positions().map(|column| column[row]);
             let home = (world.instance, world.land.terrain().sector_at(position));
             journal.notes.push(Note::Spawned(entities.ids()[row], Some(home)));
@@ -256,6 +282,10 @@ impl Rules {
             }
         }
     }
+}
+
+fn read<T: Pod>(world: &World, row: usize, field: &Field) -> T {
+    bytemuck::pod_read_unaligned(world.entities.field(row, field))
 }
 
 fn label(entity: EntityId, flow: Flow, letter: Letter<'_>) -> (Stream, Parcel) {

@@ -1,9 +1,10 @@
 //! Drives one shard as the real worker does. No other file touches a [`Shard`].
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use throng_codec::play::Status;
 use throng_codec::{ConnectionId, EntityId};
 use throng_core::{Instance, Kind, MapId, World};
 use throng_netio::SendBatch;
@@ -42,6 +43,8 @@ pub(crate) struct Worker {
     pub burden_us: u64,
     index: usize,
     ids: Vec<EntityId>,
+    /// For each world, the tick whose happenings it holds, and how many of them have been noted.
+    noted: BTreeMap<Instance, (u64, usize)>,
     pub(super) socket: VecDeque<(SocketAddr, Vec<u8>)>,
     /// They wait for the start of the next tick.
     pub(super) edits: Vec<(EntityId, Edit)>,
@@ -67,6 +70,7 @@ impl Worker {
             burden_us: 0,
             index,
             ids: Vec::new(),
+            noted: BTreeMap::new(),
             socket: VecDeque::new(),
             edits: Vec::new(),
             transmitting: false,
@@ -131,7 +135,11 @@ impl Worker {
             (self.transmitting, progress) = (false, Progress::Transmitted);
             let left = self.shard.worlds().flat_map(|world| &world.changes.despawned);
             self.rules.journal().notes.extend(left.copied().map(Note::Despawned));
+            self.note_happenings();
             self.list_ids();
+            // An instance that falls asleep would never report it.
+            let fault = self.shard.worlds().find_map(|world| world.changes.fault.as_ref());
+            assert!(fault.is_none(), "the rules panicked after the tick: {fault:?}");
         } else {
             work.datagrams_in = self.receive(now_us, out);
             if !self.transmitting && self.may_tick(now_us) {
@@ -184,9 +192,20 @@ impl Worker {
         let before: Vec<_> = self.shard.worlds().filter(is_whole).map(contents).collect();
         self.lag_us = now_us - self.next_tick_us();
         self.shard.tick(now_us, unix_s(now_us));
+        self.note_happenings();
         self.note_what_the_rules_missed(&before);
         self.list_ids();
         (self.transmitting, self.received_since_tick) = (true, 0);
+    }
+
+    fn note_happenings(&mut self) {
+        for world in self.shard.worlds().filter(|world| !world.changes.happenings.is_empty()) {
+            let all = &world.changes.happenings;
+            let before = self.noted.insert(world.instance, (world.tick, all.len()));
+            let start = before.filter(|&(tick, _)| tick == world.tick).map_or(0, |(_, len)| len);
+            let new = all[start..].iter().map(|&happening| Note::Happened(self.index, happening));
+            self.rules.journal().notes.extend(new);
+        }
     }
 
     /// They do not run in an instance that has ended, nor after a panic, nor when an instance closes.
@@ -198,6 +217,17 @@ impl Worker {
         let ran = std::mem::take(&mut journal.ran);
         for world in self.shard.worlds().filter(|world| !ran.contains(&world.instance)) {
             self.stepped.extend(self.rules.sightings(world).map(|it| (world.tick, it)));
+            let before = before.iter().filter(|(instance, _)| *instance == world.instance);
+            for &id in before.flat_map(|(_, ids)| ids) {
+                if journal.pets.contains(&id) && !world.entities.ids().contains(&id) {
+                    journal.notes.push(Note::Despawned(id));
+                }
+            }
+        }
+        for (_, pet) in self.stepped.iter().filter(|(_, it)| it.status.is(Status::PET)) {
+            if journal.pets.insert(pet.id) {
+                journal.notes.push(Note::Summoned(pet.id));
+            }
         }
 
         let mut wiped = Vec::new();

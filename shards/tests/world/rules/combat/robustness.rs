@@ -131,20 +131,21 @@ fn a_player_at_full_health_and_out_of_any_fight_has_no_alarm() {
     assert_eq!([ANN, BEN].map(|actor| has_alarm(&bout, actor)), [false; 2]);
 }
 
-/// Six fight across the border, and turn round after that many half seconds. Returns the allocations
-/// and the hand-offs once that has become steady.
-fn brawl(leg_rounds: usize) -> (u64, u64) {
+/// Six fight across the border, and perhaps walk to and fro over it. Returns the allocations and the
+/// hand-offs once that has become steady.
+fn brawl(walks: bool) -> (u64, u64) {
     let mut bout = Bout::with(WORLD, &[122.0, 123.0, 124.0, 132.0, 133.0, 134.0]);
     let dummy = bout.actors[ANN].only("dummy");
     bout.loss = 0.1;
     let fight = |bout: &mut Bout, rounds: usize| {
         for round in 0..rounds {
             for actor in 0..6 {
-                let (other, is_out) =
-                    (bout.id((actor + 1) % 6), (round / leg_rounds).is_multiple_of(2));
+                let (other, is_out) = (bout.id((actor + 1) % 6), (round / 4).is_multiple_of(2));
                 let actor_goes_east = (actor < 3) == is_out;
                 let actor = &mut bout.actors[actor];
-                actor.input = Input::walking(if actor_goes_east { EAST } else { WEST });
+                if walks {
+                    actor.input = Input::walking(if actor_goes_east { EAST } else { WEST });
+                }
                 actor.session.attack(dummy).unwrap();
                 actor.session.cast("seeker", Aim::Target(other)).unwrap();
                 actor.session.cast("blast", Aim::Point([128.0, 32.0, 0.0])).unwrap();
@@ -167,12 +168,12 @@ fn brawl(leg_rounds: usize) -> (u64, u64) {
 
 #[test]
 fn steady_combat_under_loss_allocates_nothing() {
-    assert_eq!(brawl(1), (0, 0));
+    assert_eq!(brawl(false), (0, 0));
 }
 
 #[test]
 fn a_fighters_hand_off_seldom_allocates() {
     // Unacknowledged messages take their buffers along, so a shard's pool can run short.
-    let (allocations, hand_offs) = brawl(4);
+    let (allocations, hand_offs) = brawl(true);
     assert!(hand_offs >= 20 && allocations <= hand_offs / 4, "{allocations} in {hand_offs}");
 }

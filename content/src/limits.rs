@@ -157,5 +157,5 @@ pub const MAX_CHECKED_SECTORS: usize = 256;
 /// A world's classes, and as many races. Each pair of them is checked.
 pub const MAX_CLASSES: usize = 256;
 
-/// The longest side of a door.
+/// The longest side of a door or a trigger.
 pub const MAX_DOOR_CELLS: u32 = 64;

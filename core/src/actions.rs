@@ -57,6 +57,18 @@ wire_structs! {
         /// The new stamina.
         stamina: u32,
     }
+
+    /// From a keeper: removes its target, unless that is busy or a player is near.
+    pub struct Retire = 4 {
+        /// How near.
+        view_m: u16,
+    }
+
+    /// From a keeper: the mark of its target's placement is known now.
+    pub struct Recalled = 5 {
+        /// When it ends, or zero.
+        until_ms: u64,
+    }
 }
 
 pub(crate) fn despawn(world: &mut World, target: Handle, _: Envelope<'_>) {

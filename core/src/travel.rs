@@ -64,7 +64,7 @@ impl Instance {
 pub(crate) struct Trail {
     /// Where it was after the last tick, so that a warp takes only those who step into it.
     cell: [i32; 2],
-    /// Where it last left a seamless map.
+    /// Where it last left a map's shared instance.
     haven: [i32; 3],
     /// One more than the number of that map, or zero.
     haven_map: u32,
@@ -82,7 +82,7 @@ impl World {
         }
     }
 
-    /// Where a row is safe if this instance ends: where it last left a seamless map.
+    /// Where a row is safe if this instance ends: where it last left a shared one.
     pub fn haven(&self, row: usize) -> Destination {
         let Trail { haven: [x, y, z], haven_map, .. } = self.entities.column(self.game.trail)[row];
         haven_map.checked_sub(1).map_or_else(Destination::default, |map| {
@@ -95,12 +95,12 @@ impl World {
     pub fn set_out(
         &mut self,
         row: usize,
-        position: [i32; 3],
+        (to, position): (Instance, [i32; 3]),
         components: &mut Vec<u8>,
     ) -> Traveller {
         let (component, body) = (self.game.trail, self.entities.motion().body(row));
         let mut trail = self.entities.column(component)[row];
-        if self.game.is_seamless(self.instance) {
+        if self.instance.copy == 0 && to != self.instance {
             (trail.haven, trail.haven_map) = (body.position, u32::from(self.instance.map.0) + 1);
         }
         trail.cell = [0, 1].map(|axis| position[axis] >> self.land.terrain().cell_shift());

@@ -56,8 +56,8 @@ pub struct Changes {
     pub actions: Vec<Action>,
     /// How many of those the shard has room for.
     pub action_room: usize,
-    /// Marks for the home of each of those entities, and whether they go on to the realm.
-    pub marks: Vec<(EntityId, Mark, bool)>,
+    /// Marks for the home of each of those entities, and until when the realm is to keep each, if at all.
+    pub marks: Vec<(EntityId, Mark, Option<u64>)>,
     /// What the rules have done since the tick began.
     pub happenings: Vec<Happening>,
     /// The first panic.

@@ -115,7 +115,7 @@ fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     let (game, mut navigator) = (Arc::clone(&world.game), Navigator::default());
     let mut context = Context::new(&game, game.rulebook(), &(), &mut navigator);
     for placement in &world.level().load([0, 0], game.rulebook()).placements {
-        world.place(&mut context, placement, 0);
+        world.place(&mut context, placement, Some(0));
     }
     assert_eq!(world.entities.len(), 100);
     let mut step = |world: &mut World| {

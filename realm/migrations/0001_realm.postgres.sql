@@ -56,12 +56,13 @@ CREATE TABLE saves (
 ) WITH (fillfactor = 70);
 
 CREATE TABLE marks (
+    id TEXT COLLATE "C" PRIMARY KEY,
     instance TEXT COLLATE "C" NOT NULL,
     placement BIGINT NOT NULL,
     until_ms BIGINT NOT NULL,
-    erase_at BIGINT NOT NULL,
-    PRIMARY KEY (instance, placement)
+    erase_at BIGINT NOT NULL
 );
+CREATE INDEX marks_by_instance ON marks (instance);
 CREATE INDEX marks_by_erase_at ON marks (erase_at);
 
 CREATE TABLE holders (

@@ -55,12 +55,13 @@ CREATE TABLE saves (
 ) STRICT;
 
 CREATE TABLE marks (
+    id TEXT PRIMARY KEY,
     instance TEXT NOT NULL,
     placement INTEGER NOT NULL,
     until_ms INTEGER NOT NULL,
-    erase_at INTEGER NOT NULL,
-    PRIMARY KEY (instance, placement)
+    erase_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX marks_by_instance ON marks (instance);
 CREATE INDEX marks_by_erase_at ON marks (erase_at);
 
 CREATE TABLE holders (

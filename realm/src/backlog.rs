@@ -37,7 +37,7 @@ impl Backlog {
 
     /// Whether somebody waits for an answer.
     pub fn is_urgent(&self) -> bool {
-        self.queue.len() > self.saves.len()
+        self.queue.len() > self.saves.len() + self.marks.len()
     }
 
     pub fn has_room_for(&self, task: &Task) -> bool {

@@ -74,24 +74,13 @@ impl Desk {
 
     /// The rows with that value in the first column, or in an indexed one.
     pub fn all<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<Vec<R>> {
-        let value = self.look_up::<R>(column, value.into_value())?;
-        Ok(self.sheets[R::TABLE.number]
-            .equal(column, &value)
-            .into_iter()
-            .map(|it| R::from_cells(it))
-            .collect())
-    }
-
-    /// Makes sure that those rows are on the desk.
-    pub fn read<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<()> {
-        self.look_up::<R>(column, value.into_value()).map(drop)
-    }
-
-    /// Gives the value back.
-    fn look_up<R: Row>(&mut self, column: usize, value: Value) -> Decided<Value> {
-        let lookup @ (table, ..) = (R::TABLE.number, column, value);
+        let lookup @ (table, ..) = (R::TABLE.number, column, value.into_value());
         if self.known.contains(&lookup) {
-            return Ok(lookup.2);
+            return Ok(self.sheets[table]
+                .equal(column, &lookup.2)
+                .into_iter()
+                .map(|it| R::from_cells(it))
+                .collect());
         }
         if self.asked.insert(lookup.clone()) {
             let same = self.reads.iter_mut().find_map(|read| match &mut read.filter {

@@ -15,8 +15,10 @@ pub(crate) fn remember(
     Mark { placement, until_ms, .. }: Mark,
 ) -> Decided<()> {
     // Only a row that has been read can be replaced.
-    desk.read::<rows::Mark>(0, name(instance))?;
+    let id = format!("{}/{placement}", name(instance));
+    desk.get::<rows::Mark>(id.clone())?;
     desk.put(rows::Mark {
+        id,
         instance: name(instance),
         placement,
         until_ms,
@@ -26,7 +28,7 @@ pub(crate) fn remember(
 }
 
 pub(crate) fn recall(desk: &mut Desk, shard: u8, instance: &Instance) -> Decided<()> {
-    let rows: Vec<rows::Mark> = desk.all(0, name(instance))?;
+    let rows: Vec<rows::Mark> = desk.all(rows::Mark::INSTANCE, name(instance))?;
     let marks = rows.into_iter().map(|row| Mark::new(row.placement, row.until_ms)).collect();
     desk.order(shard.into(), OrderKind::Marks { map: instance.0.clone(), copy: instance.1, marks });
     Ok(())

@@ -72,14 +72,17 @@ impl Supply {
     }
 }
 
+/// A map, a sector's place on it, and the version of the content that it was loaded from.
+type SectorKey = (MapId, [u16; 2], u64);
+
 /// Loads terrain for the shards that were [built](crate::build) with it. Like them it is a state
 /// machine: call [`work`](Self::work) on a thread that no shard waits for.
 pub struct Loader {
     game: Arc<Game>,
     shards: Vec<Arc<Queues>>,
     /// Each with whether it has been in use since the last sweep. A sector stays here for longer
-    /// than any shard holds it, so no tick has to free one. The key ends in the content's version.
-    sectors: BTreeMap<(MapId, [u16; 2], u64), (Arc<Sector>, bool)>,
+    /// than any shard holds it, so no tick has to free one.
+    sectors: BTreeMap<SectorKey, (Arc<Sector>, bool)>,
     sweep_us: u64,
     random: Rng,
 }

@@ -31,6 +31,8 @@ pub struct Placement {
     pub is_object: bool,
     /// None if it comes from the map's own file.
     pub(crate) spawn: Key,
+    /// An object's type, so that a reload which changes that replaces it.
+    form: u8,
 }
 
 /// One square of a map. It never changes, so all worlds share it.
@@ -74,19 +76,23 @@ impl Level {
         let name = u64::from(spawn.number) << 32 | u64::from(at[0]) << 16 | u64::from(at[1]);
         let (mut keys, mut random) = (Rng::with_seed(name), Rng::with_seed(self.seed ^ !name));
         let part = spawn.cells.within(at);
-        let (cells, places): (_, Vec<_>) = if spawn.fills_its_area {
+        let (cells, places): (_, Vec<_>) = if spawn.fills_its_area() {
             let middle = Some(spawn.cells.middle()).filter(|&cell| part.contains(cell));
-            let place = |cell| place_near(terrain, terrain.centre_of(cell), spawn.height);
+            let place = |cell| {
+                place_near(terrain, terrain.centre_of(cell), spawn.height)
+                    .or_else(|| place_within(terrain, part, spawn.height, &mut random))
+            };
             (spawn.cells, middle.and_then(place).into_iter().collect())
         } else {
             let place = |_| place_within(terrain, part, spawn.height, &mut random);
             (part, (0..self.share(spawn, at)).map_while(place).collect())
         };
         let area = [cells.min, cells.max].map(|corner| corner.map(|at| at << terrain.cell_shift()));
-        let Spawn { kind, key: spawn, is_persistent, is_object, .. } = *spawn;
+        let Spawn { kind, key: spawn, is_persistent, object, .. } = *spawn;
+        let (is_object, form) = (object.is_some(), object.map_or(0, |it| it as u8));
         let placement = |position| {
             let key = keys.u64(..) >> 1 | 1;
-            Placement { key, kind, position, area, is_persistent, is_object, spawn }
+            Placement { key, kind, position, area, is_persistent, is_object, spawn, form }
         };
         places.into_iter().map(placement).collect()
     }

@@ -24,9 +24,8 @@ pub(crate) struct Spawn {
     pub cells: Cells,
     pub count: u32,
     pub height: Option<i32>,
-    pub is_object: bool,
+    pub object: Option<ObjectType>,
     pub is_persistent: bool,
-    pub fills_its_area: bool,
 }
 
 /// Those that touch one sector.
@@ -99,6 +98,10 @@ impl MapSheet {
 }
 
 impl Spawn {
+    pub fn fills_its_area(&self) -> bool {
+        matches!(self.object, Some(ObjectType::Door | ObjectType::Trigger | ObjectType::Portal))
+    }
+
     fn of_map(number: u32, spawn: &throng_content::Spawn) -> Self {
         Self {
             key: Key::NONE,
@@ -107,9 +110,8 @@ impl Spawn {
             cells: Cells::of(&spawn.area),
             count: spawn.count,
             height: spawn.height.map(|height| i32::from(height) * UNITS_PER_FLOOR_STEP),
-            is_object: false,
+            object: None,
             is_persistent: false,
-            fills_its_area: false,
         }
     }
 
@@ -125,12 +127,8 @@ impl Spawn {
             cells: Cells::sized(spawn.at, spawn.size),
             count: spawn.count,
             height: spawn.height_m.map(units),
-            is_object: object.is_some(),
+            object,
             is_persistent: spawn.persistent,
-            fills_its_area: matches!(
-                object,
-                Some(ObjectType::Door | ObjectType::Trigger | ObjectType::Portal)
-            ),
         }
     }
 }

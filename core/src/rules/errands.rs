@@ -7,7 +7,7 @@ use throng_codec::{DecodeError, EntityId, Envelope, Key, Message, wire_structs};
 use throng_content::limits::MAX_EFFECTS;
 
 use super::{Actor, Happening};
-use crate::actions::SetVitals;
+use crate::actions::{Recalled, Retire, SetVitals};
 
 pub(crate) const ACTION_TAGS: Range<u32> = SetVitals::TAG..96;
 
@@ -122,8 +122,9 @@ wire_structs! {
 
     /// From the marshal.
     pub(super) struct Muster = 31 {
-        copy: u64,
-        news: MatchNews,
+        copy: u64, news: MatchNews,
+ /// The part of the reward that is due, in thousandths.
+ earned: u32,
     }
 
     /// To a player who has helped one in a fight. It is in that fight for as long, and no longer, or two
@@ -142,6 +143,8 @@ impl Actor<'_, '_> {
     fn run_errand(&mut self, envelope: Envelope<'_>) -> Result<(), DecodeError> {
         match envelope.tag {
             SetVitals::TAG => self.replace_vitals(envelope.decode()?),
+            Retire::TAG => self.retire(envelope.decode::<Retire>()?.view_m.into()),
+            Recalled::TAG => self.become_object(Some(envelope.decode::<Recalled>()?.until_ms)),
             Impact::TAG => {
                 let impact: Impact = envelope.decode()?;
                 self.play.note(Happening::Landed {

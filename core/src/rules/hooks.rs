@@ -8,12 +8,13 @@ use super::{Actor, Play};
 use crate::{Context, Handle, Kind, Placement, World};
 
 impl World {
-    /// Adds a creature or an object. `marked_until_ms` is the end of its placement's mark.
+    /// Adds a creature or an object. `marked_until_ms` is the end of its placement's mark. An object
+    /// whose mark is not known yet waits for a [`Recalled`](crate::actions::Recalled).
     pub fn place(
         &mut self,
         context: &mut Context<'_>,
         placement: &Placement,
-        marked_until_ms: u64,
+        marked_until_ms: Option<u64>,
     ) -> EntityId {
         let handle = self.spawn(placement.kind, placement.position);
         let id = self.entities.ids()[self.entities.len() - 1];
@@ -34,6 +35,14 @@ impl World {
             if actor.is_player() {
                 actor.land()
             }
+        });
+    }
+
+    /// For an entity whose journey does not take place, because no more instances may open.
+    pub fn turn_back(&mut self, context: &mut Context<'_>, handle: Handle) {
+        self.visit(context, handle, |actor| {
+            actor.deny_use(throng_codec::Key::NONE, Err(throng_codec::play::Denial::FULL));
+            actor.give_up_match();
         });
     }
 
@@ -63,8 +72,7 @@ impl World {
 
     /// How long a player who logs out now must stay.
     pub fn exposure_ms(&self, rulebook: &crate::Rulebook, row: usize) -> u64 {
-        let is_fighting =
-            self.entities.get(row, self.game.parts.status).is(Status::FIGHTING);
+        let is_fighting = self.entities.get(row, self.game.parts.status).is(Status::FIGHTING);
         if is_fighting { super::ms(rulebook.rules().combat.exposed_s) } else { 0 }
     }
 
@@ -75,6 +83,8 @@ impl World {
         let is_idle = *entities.get(row, self.game.kind) != Kind::PLAYER
             && entities.get(row, parts.brain).may_sleep()
             && entities.get(row, parts.auras).is_empty()
+// Only what is awake blocks, and a creature beside a door may be.
+ && entities.get(row, parts.barrier).size == [0; 2]
             && entities.motion().body(row).velocity[2] == 0;
         if is_idle {
             self.entities.sleep(row);

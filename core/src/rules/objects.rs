@@ -13,7 +13,7 @@ use crate::realm::Mark;
 use crate::rulebook::Spawn;
 use crate::{Presence, Sight};
 
-/// An object that fills an area stands within this many cells of its middle.
+/// An object that fills an area stands in it, or within this many cells of its middle.
 const SEARCH_CELLS: i32 = 12;
 
 /// A door that could not shut tries again after this.
@@ -48,11 +48,13 @@ impl<'a> Actor<'_, 'a> {
                 self.check_fit_for(object).and_then(|()| self.take_gifts(None, kind, object));
             return self.deny_use(kind, entered);
         }
+        let reach_cells = SEARCH_CELLS
+            + (0..2).map(|axis| sensor.cells.max[axis] - sensor.cells.min[axis]).sum::<i32>() / 2;
         let [x, y] = self.terrain().centre_of(sensor.cells.middle());
         let (middle, mut nearest) = ([x, y, self.position()[2]], None::<Presence>);
         self.scene.visit_near(
             middle,
-            metres(SEARCH_CELLS << self.terrain().cell_shift()),
+            metres(reach_cells << self.terrain().cell_shift()),
             &mut |it| {
                 let is_nearer = |other: Presence| {
                     distance_m(middle, it.position) < distance_m(middle, other.position)
@@ -108,7 +110,8 @@ impl<'a> Actor<'_, 'a> {
 
     fn take_gifts(&mut self, id: Option<EntityId>, kind: Key, object: &Object) -> Verdict {
         object.to.map_or(Ok(()), |place| self.go_to_place(place))?;
-        object.skill.into_iter().for_each(|skill| self.practise(skill));
+        let is_spent = !matches!(object.r#type, ObjectType::Door | ObjectType::Portal);
+        object.skill.into_iter().filter(|_| is_spent).for_each(|skill| self.practise(skill));
         self.gain_experience(id, kind, object.experience.into());
         object.text.into_iter().for_each(|text| self.tell(&ShowText::new(Key(text.key()))));
         object.spell.into_iter().for_each(|spell| self.undergo(Key(spell.key())));
@@ -118,18 +121,21 @@ impl<'a> Actor<'_, 'a> {
 
 /// The object's side.
 impl<'a> Actor<'_, 'a> {
-    pub(super) fn become_object(&mut self, marked_until_ms: u64) {
+    /// While its mark is not known it is shut or whole, and cannot be used.
+    pub(super) fn become_object(&mut self, marked_until_ms: Option<u64>) {
         self.set_flag(Status::OBJECT, true);
         if self.object().is_some_and(|object| object.r#type == ObjectType::Trigger) {
             self.play.world.entities.sights_mut()[self.row].hidden_by |= Sight::SECRET;
         }
-        self.show_used(if marked_until_ms > self.now_ms { marked_until_ms } else { 0 });
+        self.brain_mut().is_unmarked = marked_until_ms.is_none().into();
+        self.show_used(marked_until_ms.filter(|&until_ms| until_ms > self.now_ms).unwrap_or(0));
     }
 
     pub(super) fn operate(&mut self, user: EntityId) {
         let Some(object) = self.object() else { return };
         let gives = !self.status().is(Status::USED);
         let denial = match object.r#type {
+            _ if self.brain().is_unmarked != 0 => Some(Denial::BUSY),
             _ if gives => None,
             ObjectType::Door => self.is_doorway_taken().then_some(Denial::BLOCKED),
             _ => Some(Denial::SPENT),

@@ -126,7 +126,9 @@ tables! {
     }
 
     /// A creature that is dead, or an object that is open or spent.
-    struct Mark in "marks" key 2, index ERASE_AT erase_at {
+    struct Mark in "marks" key 1, index INSTANCE instance, index ERASE_AT erase_at {
+        /// The next two, with a slash between them.
+        id: String,
         /// The map's name, a slash, and the copy.
         instance: String,
         placement: u64,

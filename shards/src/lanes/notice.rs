@@ -36,8 +36,8 @@ pub(crate) enum Notice {
         sector: [u16; 2],
         wanted: bool,
     },
-    /// To a placement's keeper, with whether it goes on to the realm.
-    Marked(Instance, Mark, bool),
+    /// To a placement's keeper, with until when the realm is to keep it.
+    Marked(Instance, Mark, Option<u64>),
     Steward(ToSteward),
     /// From the steward: the player may enter the world.
     Enter(Pass),

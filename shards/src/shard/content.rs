@@ -26,11 +26,12 @@ impl Shard {
         }
     }
 
-    pub(super) fn keep_mark(&mut self, instance: Instance, mark: Mark, is_persistent: bool) {
+    pub(super) fn keep_mark(&mut self, instance: Instance, mark: Mark, stored_ms: Option<u64>) {
         if let Some(zone) = self.zones.find(instance) {
             self.zones[zone].herds.mark(mark);
         }
-        if is_persistent {
+        if let Some(until_ms) = stored_ms {
+            let mark = Mark::new(mark.placement, until_ms);
             self.courier.send(&Remember::new(
                 self.game.level(instance.map).name(),
                 instance.copy,

@@ -99,7 +99,7 @@ impl Shard {
         let batch = self.peers[shard].sure.outlet.batch().expect("it has just been opened");
         let (to, traveller) = match &landing {
             Some(Landing { instance, position }) => {
-                (*instance, zone.world.set_out(row, *position, &mut batch.components))
+                (*instance, zone.world.set_out(row, (*instance, *position), &mut batch.components))
             }
             None => {
                 zone.scene.release(seat.handle, shard);

@@ -73,9 +73,7 @@ impl Shard {
                     self.zones[zone].herds.set_wanted(sector, from, wanted);
                 }
             }
-            Notice::Marked(instance, mark, is_persistent) => {
-                self.keep_mark(instance, mark, is_persistent)
-            }
+            Notice::Marked(instance, mark, stored_ms) => self.keep_mark(instance, mark, stored_ms),
             Notice::Steward(notice) => {
                 let steward = self.steward.as_mut().expect("it was sent to the steward");
                 steward.hear(from, notice, &mut self.peers);
@@ -90,7 +88,18 @@ impl Shard {
                 }
             }
             Notice::Ticket { journey, host: None, .. } => {
-                self.counts[Counter::JourneysRefused] += u64::from(self.journeys.refuse(journey));
+                if self.journeys.refuse(journey) {
+                    self.counts[Counter::JourneysRefused] += 1;
+                    if let Some(seat) = self
+                        .directory
+                        .seat(journey.entity)
+                        .filter(|seat| seat.zone != crate::zone::LOBBY)
+                    {
+                        self.run_in(seat.zone, |world, context| {
+                            world.turn_back(context, seat.handle)
+                        });
+                    }
+                }
             }
         }
     }

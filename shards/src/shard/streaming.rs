@@ -43,7 +43,7 @@ impl Shard {
                 world.changes.action_room = self.action_room;
                 let mut context =
                     Context::new(&self.game, &self.rulebook, scene, &mut self.navigator);
-                herds.tend(world, &mut context, sectors, &self.directory);
+                herds.tend(world, &mut context, sectors, &self.directory, self.settings.view_m);
                 self.dispatch_actions(id);
             }
             self.review(id, is_due);

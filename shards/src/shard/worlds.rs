@@ -76,10 +76,10 @@ impl Shard {
                 self.directory.arrive(entities.ids()[row], Seat { zone, handle }, 0);
             }
         }
-        for (id, mark, is_persistent) in changes.marks.drain(..) {
+        for (id, mark, stored_ms) in changes.marks.drain(..) {
             self.peers.tell(
                 Ids::home(id),
-                Notice::Marked(self.zones[zone].world.instance, mark, is_persistent),
+                Notice::Marked(self.zones[zone].world.instance, mark, stored_ms),
             );
         }
         for id in changes.despawned.drain(..) {

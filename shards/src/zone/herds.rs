@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use throng_codec::EntityId;
-use throng_core::actions::Despawn;
+use throng_core::actions::{Despawn, Recalled, Retire};
 use throng_core::realm::Mark;
 use throng_core::{Context, Placement, Sector, World};
 
@@ -23,8 +23,8 @@ struct Member {
     id: EntityId,
     /// A hash of its placement, which a reload may change.
     origin: u64,
-    /// It has been told to go. It is replaced only once it has, so it is never there twice.
-    is_leaving: bool,
+    /// An object that was placed before the realm had said what its mark is.
+    is_unmarked: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +54,7 @@ struct Round<'a, 'c> {
     context: &'a mut Context<'c>,
     directory: &'a Directory,
     marks: &'a Marks,
+    view_m: u16,
     budget: usize,
 }
 
@@ -100,6 +101,7 @@ impl Herds {
         context: &mut Context<'_>,
         sectors: &mut Sectors,
         directory: &Directory,
+        view_m: f32,
     ) {
         let now_ms = world.now_ms();
         if now_ms >= self.next_muster_ms {
@@ -110,8 +112,14 @@ impl Herds {
         } else if !self.is_mustering {
             return;
         }
-        let mut round =
-            Round { world, context, directory, marks: &self.marks, budget: MUSTERS_PER_TICK };
+        let mut round = Round {
+            world,
+            context,
+            directory,
+            marks: &self.marks,
+            view_m: view_m.ceil() as u16,
+            budget: MUSTERS_PER_TICK,
+        };
         self.is_mustering = false;
         self.herds.retain(|&at, herd| {
             if herd.mustered.is_none() {
@@ -165,9 +173,10 @@ impl Herd {
     fn muster(
         &mut self,
         wanted: &[Placement],
-        Round { world, context, directory, marks, budget }: &mut Round<'_, '_>,
+        Round { world, context, directory, marks, view_m, budget }: &mut Round<'_, '_>,
     ) {
-        let (start, now_ms) = (self.mustered.take().unwrap_or(0), world.now_ms());
+        let (start, now_ms, is_idle) =
+            (self.mustered.take().unwrap_or(0), world.now_ms(), self.wanted_by == 0);
         for (index, member) in self.members.iter_mut().enumerate().skip(start) {
             if *budget == 0 {
                 self.mustered = Some(index);
@@ -176,18 +185,23 @@ impl Herd {
             member.take_if(|member| directory.find(member.id).is_none());
             let mut cost = MUSTERS_PER_TICK / SPAWNS_PER_TICK;
             match (wanted.get(index), &mut *member) {
-                (None, Some(member)) if !member.is_leaving => {
-                    member.is_leaving = world.act(member.id, &Despawn::new())
-                }
+                // It is asked again at each muster, and replaced only once it has gone.
+                (None, Some(member)) if is_idle => _ = world.act(member.id, &Retire::new(*view_m)),
+                (None, Some(member)) => _ = world.act(member.id, &Despawn::new()),
                 (Some(placement), None) => {
-                    let until_ms = marks
+                    let until_ms = marks.until_ms(placement);
+                    if placement.is_object || until_ms.is_some_and(|it| it <= now_ms) {
+                        let (id, origin) = (
+                            world.place(context, placement, until_ms),
+                            FxBuildHasher.hash_one(placement),
+                        );
+                        *member = Some(Member { id, origin, is_unmarked: until_ms.is_none() });
+                    }
+                }
+                (Some(placement), Some(member)) if member.is_unmarked => {
+                    member.is_unmarked = marks
                         .until_ms(placement)
-                        .filter(|&until_ms| placement.is_object || until_ms <= now_ms);
-                    let (id, origin) = (
-                        until_ms.map(|it| world.place(context, placement, it)),
-                        FxBuildHasher.hash_one(placement),
-                    );
-                    *member = id.map(|id| Member { id, origin, is_leaving: false });
+                        .is_none_or(|it| !world.act(member.id, &Recalled::new(it)));
                 }
                 _ => cost = 1,
             }

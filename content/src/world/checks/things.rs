@@ -40,6 +40,14 @@ fn object(rules: &Rules, key: &Key, object: &Object, report: &mut Report) {
     if matches!(object.r#type, ObjectType::Portal | ObjectType::Trigger) {
         key.forbid(report, &["use_s", "range_m"], "on what is stepped into", "remove it");
     }
+    if matches!(object.r#type, ObjectType::Door | ObjectType::Portal) {
+        key.forbid(
+            report,
+            &["experience", "spell"],
+            "on what can be used over and over",
+            "put a chest or a trigger beside it",
+        );
+    }
     if !key.has("skill") {
         key.forbid(report, &["skill_level"], "without a skill", "add one, or remove this");
     }
@@ -66,9 +74,11 @@ fn spawn(rules: &Rules, key: &Key, spawn: &Spawn, report: &mut Report) {
         let when = "on a door, trigger or portal, which fills its area";
         key.forbid(report, &["count"], when, "write a spawn for each");
     }
-    if object.r#type == ObjectType::Door && spawn.size.iter().any(|&side| side > MAX_DOOR_CELLS) {
+    if matches!(object.r#type, ObjectType::Door | ObjectType::Trigger)
+        && spawn.size.iter().any(|&side| side > MAX_DOOR_CELLS)
+    {
         let cure = format!("make each side at most {MAX_DOOR_CELLS} cells");
-        key.get("size").blame(report, "is too large for a door", cure);
+        key.get("size").blame(report, "is too large for a door or a trigger", cure);
     }
 }
 

@@ -47,7 +47,7 @@ records! {
         resistances: BTreeMap<Ref<DamageKind>, f32> => between(-10.0, 1.0),
         /// What it is worth, before its rank and the killer's level count.
         experience: Option<u32> => AMOUNT,
-        /// The spell of its auto-attack. Without one it runs from a fight.
+        /// The spell of its auto-attack. Without this or `casts` it runs from a fight.
         attack: Option<Ref<Spell>>,
         /// In a fight it casts the first of these that it can.
         casts: Vec<Tactic> => at_most(MAX_TACTICS),

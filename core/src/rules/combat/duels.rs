@@ -17,6 +17,7 @@ impl Actor<'_, '_> {
             return Ok(());
         };
         self.check_able()?;
+        require(!self.is_congested(), Denial::BUSY)?;
         let both = [self.presence(), self.look_for(id)?];
         require(both[1].kind == Kind::PLAYER && id != self.id, Denial::NOT_AN_ENEMY)?;
         require(!both[1].status.is(Status::DEAD), Denial::TARGET_DEAD)?;

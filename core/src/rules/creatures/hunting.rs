@@ -18,7 +18,7 @@ use crate::{Destination, Kind, Presence};
 pub(super) const THOUGHT_MS: u64 = 100;
 
 /// It evades after this many thoughts in which it could neither reach its enemy nor get nearer.
-const PATIENCE: u32 = 30;
+const PATIENCE: u16 = 30;
 
 /// It stops at this share of its attack's range.
 const CLOSENESS: f32 = 0.8;

@@ -16,8 +16,9 @@ const LOOK_MS: u64 = 500;
 impl Actor<'_, '_> {
     /// Like all that a creature thinks, it returns the time until the next thought.
     pub(super) fn idle(&mut self, creature: &Creature) -> u64 {
-        let enemies =
-            creature.faction.is_some() && creature.attack.is_some() && creature.aggro_m > 0.0;
+        let enemies = creature.faction.is_some()
+            && (creature.attack.is_some() || !creature.casts.is_empty())
+            && creature.aggro_m > 0.0;
         if let Some(enemy) = enemies.then(|| self.look_out(creature)).flatten() {
             self.add_threat(Source::new(enemy.id, NOBODY), 0.0, 0);
             return self.hunt(creature);
@@ -66,7 +67,7 @@ impl Actor<'_, '_> {
             Walk::Going(wait_ms) => wait_ms.min(LOOK_MS),
             walk => {
                 self.brain_mut().waypoint = ((index + 1) % points.len()) as u8;
-                if walk == Walk::Arrived { 0 } else { 4 * LOOK_MS }
+                if walk == Walk::Arrived { LOOK_MS } else { 4 * LOOK_MS }
             }
         }
     }

@@ -50,7 +50,9 @@ pub(crate) struct Brain {
     /// A pet has been called back, and keeps out of its master's fight.
     is_heeling: u8,
     /// The thoughts in a row in which it has got nowhere.
-    setbacks: u32,
+    setbacks: u16,
+    /// An object does not know its mark yet.
+    pub(super) is_unmarked: u16,
 }
 
 impl Brain {
@@ -106,6 +108,15 @@ impl<'a> Actor<'_, 'a> {
         self.brain_mut().think_ms = self.after(wait_ms);
     }
 
+    /// Nobody is near its sector. It may have gone far from that.
+    pub(super) fn retire(&mut self, view_m: f32) {
+        let mut is_seen = false;
+        self.scene.visit_near(self.position(), view_m, &mut |other| {
+            is_seen |= other.kind == crate::Kind::PLAYER
+        });
+        self.is_gone = !is_seen && !self.status().is(Status::FIGHTING);
+    }
+
     /// It has died.
     pub(super) fn fall(&mut self) {
         self.halt();
@@ -130,8 +141,10 @@ impl<'a> Actor<'_, 'a> {
     /// Tells its keeper that it is dead, open or spent until then.
     pub(super) fn leave_mark(&mut self, until_ms: u64) {
         let end_ms = self.end_of_copy_ms();
-        let is_persistent = self.spawn().is_some_and(|spawn| spawn.persistent) && end_ms.is_some();
-        let mark = Mark::new(self.brain().placement, until_ms.min(end_ms.unwrap_or(Mark::NEVER)));
-        self.play.world.changes.marks.push((self.id, mark, is_persistent));
+        let stored_ms = end_ms
+            .filter(|_| self.spawn().is_some_and(|spawn| spawn.persistent))
+            .map(|end_ms| end_ms.min(until_ms));
+        let mark = Mark::new(self.brain().placement, until_ms);
+        self.play.world.changes.marks.push((self.id, mark, stored_ms));
     }
 }

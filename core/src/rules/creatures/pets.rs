@@ -18,7 +18,7 @@ use crate::rules::{Actor, NOBODY, Verdict, require};
 const HEEL_M: f32 = 3.0;
 
 /// It is left behind after this many thoughts without a way to its master.
-const PATIENCE: u32 = 25;
+const PATIENCE: u16 = 25;
 
 /// The master's side.
 impl Actor<'_, '_> {
@@ -71,6 +71,7 @@ impl Actor<'_, '_> {
     ) -> Verdict {
         let (pet, target) = (self.standing().pet, target.unwrap_or(NOBODY));
         require(pet != NOBODY, Denial::NO_PET)?;
+        require(!self.is_congested(), Denial::BUSY)?;
         match order {
             PetOrder::DISMISS => self.dismiss_pet(),
             PetOrder::FOLLOW => self.send(pet, &Heel::new(order, NOBODY)),
@@ -106,7 +107,10 @@ impl Actor<'_, '_> {
         }
         if let Some(enemy) = self.choose_enemy() {
             self.brain_mut().mood = Mood::HUNTING;
-            return self.engage(creature, &enemy);
+            let wait_ms = self.engage(creature, &enemy);
+            // An enemy out of reach does not leave it behind.
+            self.brain_mut().setbacks = 0;
+            return wait_ms;
         }
 
         self.brain_mut().mood = Mood::IDLE;

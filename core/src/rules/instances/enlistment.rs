@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::Key;
-use throng_codec::play::{Denial, Ending, MatchNews, MatchPhase};
+use throng_codec::play::{Denial, Ending, MatchNews, MatchPhase, Status};
 use throng_content::Ref;
 use throng_content::schema::Place;
 
@@ -21,7 +21,8 @@ pub(in crate::rules) struct Enlistment {
     scores: [u32; 2],
     /// None unless it is in a queue or a match.
     battleground: Key,
-    team: u32,
+    team: u16,
+    has_set_out: u16,
 }
 
 impl Actor<'_, '_> {
@@ -33,6 +34,7 @@ impl Actor<'_, '_> {
         let level = self.rules.battlegrounds.get(battleground).ok_or(Denial::UNKNOWN)?.level;
         require(self.status().level >= level, Denial::LEVEL_TOO_LOW)?;
         require(self.enlistment().copy == 0, Denial::OCCUPIED)?;
+        require(!self.is_congested(), Denial::BUSY)?;
         self.standing_mut().enlistment = Enlistment { battleground, ..Enlistment::zeroed() };
         self.tell_enlistment();
         Ok(())
@@ -41,12 +43,13 @@ impl Actor<'_, '_> {
     pub(in crate::rules) fn withdraw(&mut self) {
         if self.enlistment().battleground != Key::NONE {
             self.play.send(Marshal::ID, &Withdrawn::new(self.id));
-            self.discharge(None);
+            self.discharge(None, 0);
         }
     }
 
     /// The marshal forgets one that falls silent, so nothing is left of a player who is suddenly gone.
     pub(in crate::rules) fn run_enlistment(&mut self) {
+        self.set_out();
         let Enlistment { battleground, copy, heartbeat_ms, .. } = self.enlistment();
         if battleground != Key::NONE && self.is_due(heartbeat_ms) {
             self.standing_mut().enlistment.heartbeat_ms = self.after(HEARTBEAT_MS);
@@ -54,7 +57,7 @@ impl Actor<'_, '_> {
         }
     }
 
-    pub(in crate::rules) fn take_muster(&mut self, Muster { copy, news }: Muster) {
+    pub(in crate::rules) fn take_muster(&mut self, Muster { copy, news, earned }: Muster) {
         let (old, is_over) = (self.enlistment(), news.phase == MatchPhase::OVER);
         if old.battleground != news.battleground || old.copy != copy && (old.copy != 0 || is_over) {
             return;
@@ -63,31 +66,39 @@ impl Actor<'_, '_> {
         self.standing_mut().enlistment =
             Enlistment { copy, ends_ms, team, scores: news.scores, ..old };
         if is_over {
-            return self.discharge(news.ending);
+            return self.discharge(news.ending, earned);
         }
         self.tell_enlistment();
-        let start = self
-            .rules
-            .battlegrounds
-            .get(old.battleground)
-            .map(|it| it.starts[usize::from(news.team - 1)]);
-        if let Some(mut to) =
-            start.and_then(|place| self.book.destination(place)).filter(|_| old.copy == 0)
-        {
-            to.instance.copy = copy;
+    }
+
+    /// A match is no way out of a fight or a grave, so it waits for both to be over.
+    fn set_out(&mut self) {
+        let Enlistment { battleground, copy, team, has_set_out, .. } = self.enlistment();
+        if copy == 0 || has_set_out != 0 || self.status().is(Status::DEAD | Status::FIGHTING) {
+            return;
+        }
+        let start =
+            self.rules.battlegrounds.get(battleground).map(|it| it.starts[usize::from(team - 1)]);
+        if let Some(mut to) = start.and_then(|place| self.book.destination(place)) {
+            (to.instance.copy, self.standing_mut().enlistment.has_set_out) = (copy, 1);
             self.end_duel(Ending::DRAWN);
-            self.standing_mut().is_respawning = 1;
             self.play.world.travel(self.handle, to);
+        }
+    }
+
+    /// Withdraws from a match that it has set out for and is not in.
+    pub(in crate::rules) fn give_up_match(&mut self) {
+        if self.enlistment().has_set_out != 0 && self.enlistment().copy != self.world.instance.copy
+        {
+            self.withdraw();
         }
     }
 
     /// For a player who has landed. One who is not where its match is has deserted.
     pub(in crate::rules) fn take_side(&mut self) {
-        if ![0, self.world.instance.copy].contains(&self.enlistment().copy) {
-            self.withdraw();
-        }
+        self.give_up_match();
         let mut status = self.status();
-        status.team = self.enlistment().team as u8;
+        status.team = (self.enlistment().team * self.enlistment().has_set_out) as u8;
         self.set_status(status);
         // Its match has ended while it was on its way.
         if status.team == 0 && self.end_of_copy_ms().is_none() {
@@ -113,21 +124,26 @@ impl Actor<'_, '_> {
         }
     }
 
-    fn discharge(&mut self, ending: Option<Ending>) {
+    fn discharge(&mut self, ending: Option<Ending>, earned: u32) {
         self.tell_match(MatchPhase::OVER, ending);
         let Enlistment { battleground, copy, .. } =
             std::mem::replace(&mut self.standing_mut().enlistment, Enlistment::zeroed());
+        if copy == 0 || copy != self.world.instance.copy {
+            return;
+        }
         if let Some((template, ending)) = self.rules.battlegrounds.get(battleground).zip(ending) {
             let experience = if ending == Ending::WON {
                 template.winner_experience
             } else {
                 template.loser_experience
             };
-            self.gain_experience(None, battleground, experience.into());
+            self.gain_experience(
+                None,
+                battleground,
+                f64::from(experience) * f64::from(earned) / 1000.0,
+            );
         }
-        if copy != 0 && copy == self.world.instance.copy {
-            self.go_home();
-        }
+        self.go_home();
     }
 
     fn go_home(&mut self) {

@@ -95,11 +95,9 @@ impl Marshal {
         Enlisted { player, battleground, copy }: Enlisted,
     ) {
         let is_offered = rulebook.rules().battlegrounds.get(battleground).is_some();
-        match self
-            .recruits
-            .get_mut(&player)
-            .filter(|it| it.battleground == battleground && is_offered)
-        {
+        match self.recruits.get_mut(&player).filter(|it| {
+            it.battleground == battleground && is_offered && [0, it.copy].contains(&copy)
+        }) {
             Some(recruit) => {
                 recruit.heard_ms = now_ms;
                 // It has not heard of its match yet.
@@ -116,7 +114,7 @@ impl Marshal {
             }
             None => {
                 let news = MatchNews::new(battleground, MatchPhase::OVER, 0, [0; 2], 0, None);
-                self.actions.extend(Action::new(player, &Muster::new(copy, news)));
+                self.actions.extend(Action::new(player, &Muster::new(copy, news, 0)));
             }
         }
     }
@@ -141,7 +139,14 @@ impl Marshal {
                     std::cmp::Ordering::Less => Ending::LOST,
                     std::cmp::Ordering::Equal => Ending::DRAWN,
                 });
-                game.tell(copy, now_ms, Some(endings), &mut self.actions);
+                // Or two players could farm the reward by taking turns to leave.
+                let lead = u64::from(game.scores[0].max(game.scores[1]));
+                let earned = if now_ms >= game.ends_ms {
+                    1000
+                } else {
+                    (1000 * lead / u64::from(goal.max(1))).min(1000) as u32
+                };
+                game.tell(copy, now_ms, Some((endings, earned)), &mut self.actions);
                 game.teams.iter().flatten().for_each(|player| _ = self.recruits.remove(player));
             }
             goes_on
@@ -194,10 +199,11 @@ impl Match {
         &mut self,
         copy: u64,
         now_ms: u64,
-        endings: Option<[Ending; 2]>,
+        end: Option<([Ending; 2], u32)>,
         actions: &mut VecDeque<Action>,
     ) {
         self.has_news = false;
+        let (endings, earned) = end.unzip();
         let phase = if endings.is_some() { MatchPhase::OVER } else { MatchPhase::PLAYING };
         let remaining_ms = self.ends_ms.saturating_sub(now_ms).try_into().unwrap_or(u32::MAX);
         for (team, players) in self.teams.iter().enumerate() {
@@ -210,9 +216,9 @@ impl Match {
                 remaining_ms,
                 ending,
             );
-            actions.extend(
-                players.iter().filter_map(|&player| Action::new(player, &Muster::new(copy, news))),
-            );
+            actions.extend(players.iter().filter_map(|&player| {
+                Action::new(player, &Muster::new(copy, news, earned.unwrap_or(0)))
+            }));
         }
     }
 }

@@ -17,6 +17,9 @@ use crate::realm::Mark;
 const DUNGEON_COPY: u64 = 1 << 61;
 const MATCH_COPY: u64 = 1 << 62;
 
+/// A player who is still inside a copy can be locked to it after its binding has run out.
+const LONGEST_VISIT_MS: u64 = 7 * 86_400_000;
+
 impl Actor<'_, '_> {
     pub(super) fn go_to_place(&mut self, place: impl Into<u32>) -> Verdict {
         let mut to = self.book.destination(place).ok_or(Denial::UNKNOWN)?;
@@ -43,7 +46,7 @@ impl Actor<'_, '_> {
         ) {
             (Some(MATCH_COPY), _) => None,
             (Some(DUNGEON_COPY), Some(dungeon)) => {
-                Some(self.now_ms + ms(dungeon.binding_s) + ms(dungeon.lockout_s))
+                Some(self.now_ms + LONGEST_VISIT_MS + ms(dungeon.binding_s) + ms(dungeon.lockout_s))
             }
             _ => Some(Mark::NEVER),
         }

@@ -220,3 +220,50 @@ fn those_who_leave_are_out_of_the_queue_and_a_team_that_has_gone_has_lost() {
         [Some(Ending::WON), None]
     );
 }
+
+#[test]
+fn a_match_is_no_way_out_of_a_grave_and_a_desertion_earns_nothing() {
+    let mut stage = valley(&ARENA.replace("team_size = 2", "team_size = 1"));
+    let corpse = enlist(&mut stage, 10.0);
+    stage.set_vitals(stage.actors[corpse].id(), [0; 3]);
+    let other = enlist(&mut stage, 250.0);
+    assert_eq!([corpse, other].map(|actor| stage.actors[actor].place().0), ["field", "arena"]);
+    stage.actors[corpse].session.respawn().unwrap();
+    stage.run_ms(1000);
+    assert_eq!(stage.actors[corpse].place().0, "arena");
+
+    stage.actors[corpse].session.leave_battleground().unwrap();
+    stage.run_ms(1000);
+    assert_eq!(
+        (
+            last_news(&mut stage, other).ending,
+            stage.actors[other].session.hero().sheet().experience
+        ),
+        (Some(Ending::WON), 0)
+    );
+}
+
+#[test]
+fn a_player_is_told_when_no_more_copies_may_open() {
+    let mut stage = Stage::with(game(&rules(CRYPT)), |settings| settings.max_instances = 1);
+    let [first, second] = [(); 2].map(|()| stage.join_at(100.0));
+    enter(&mut stage, first);
+    stage.walk(second, EAST, 300);
+    assert_eq!(stage.actors[second].place().0, "field");
+    assert_eq!(stage.actors[second].take_denials(), [Denial::FULL]);
+}
+
+#[test]
+fn one_who_logs_out_in_a_copy_comes_back_to_the_small_map_that_it_left() {
+    let world = rules(&format!("{CRYPT}\nmaps.inn.file = \"hall.map\""));
+    let mut stage = Stage::playing(&world);
+    let hero = stage.enrol("Ada");
+    let actor = stage.join_as(hero, 90.0);
+    for (map, copy) in [(2, 0), (1, 7)] {
+        stage.teleport(actor, map, copy, [9.0, 9.0]);
+        stage.run_ms(500);
+    }
+    stage.restart(&world, 1);
+    let actor = stage.join_as(hero, 0.0);
+    assert_eq!((stage.actors[actor].place(), stage.actors[actor].east_m()), (("inn", 0), 9.0));
+}

@@ -185,3 +185,24 @@ fn a_portal_takes_those_of_its_level_and_zones_are_announced() {
         .take(|it| if let Event::EnteredZone(it) = it { Some(it.zone) } else { None });
     assert_eq!(zones, ["foyer", "house"].map(Key::of));
 }
+
+#[test]
+fn a_persistent_door_is_shut_and_stays_so_until_the_database_has_said_how_it_was_left() {
+    let world =
+        rules(&GATE.replace("9] }", "9], persistent = true }").replace(", reset_s = 10", ""));
+    let mut stage = Stage::playing(&world);
+    let actor = stage.join_at(125.0);
+    let gate = stage.actors[actor].only("gate");
+    operate(&mut stage, actor, gate);
+    stage.restart(&world, 1);
+    stage.back.stalled = true;
+    let actor = stage.join_at(125.0);
+    let gate = stage.actors[actor].only("gate");
+    assert!(
+        operate(&mut stage, actor, gate) == [Denial::BUSY]
+            && stage.actors[actor].session.entity(gate).unwrap().barrier().is_some()
+    );
+    stage.back.stalled = false;
+    stage.run_ms(500);
+    assert!(stage.actors[actor].session.entity(gate).unwrap().barrier().is_none());
+}

@@ -48,9 +48,16 @@ impl Actor<'_, '_> {
     /// The marshal forgets one that falls silent, so nothing is left of a player who is suddenly gone.
     pub(in crate::rules) fn run_enlistment(&mut self) {
         let Enlistment { battleground, copy, heartbeat_ms, .. } = self.enlistment();
-        if battleground != Key::NONE && self.is_due(heartbeat_ms) {
+        // Its way home from a match can be replaced by a journey that is then refused.
+        let is_stranded = copy == 0 && self.end_of_copy_ms().is_none();
+        if (battleground != Key::NONE || is_stranded) && self.is_due(heartbeat_ms) {
             self.standing_mut().enlistment.heartbeat_ms = self.after(HEARTBEAT_MS);
-            self.play.send(Marshal::ID, &Enlisted::new(self.id, battleground, copy));
+            if battleground != Key::NONE {
+                self.play.send(Marshal::ID, &Enlisted::new(self.id, battleground, copy));
+            }
+            if is_stranded {
+                self.go_home();
+            }
         }
     }
 

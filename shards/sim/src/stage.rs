@@ -179,6 +179,8 @@ impl Stage {
         let Some(mut session) = self.stays[id.0].session.take().filter(|_| is_current) else {
             return;
         };
+        // The player's older sessions would time out with it.
+        self.players[player].stays.iter().for_each(|id| self.stays[id.0].session = None);
         // A handshake begins to count its time with its first frame.
         for _ in 0..2 {
             self.players[player].clock_start_us += self.timeout_us();

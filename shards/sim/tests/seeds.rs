@@ -5,7 +5,7 @@ use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario
 const SEEDS: std::ops::Range<u64> = 48..96;
 
 /// A checker that never met these would pass without having judged anything.
-const COVERAGE: [&str; 29] = [
+const COVERAGE: &[&str] = &[
     "actions_missed",
     "blows_landed",
     "border_moves",
@@ -35,6 +35,31 @@ const COVERAGE: [&str; 29] = [
     "socket_overflows",
     "updates_checked",
     "updates_deferred",
+    "gifts_confirmed",
+    "gifts_refused",
+    "commits_looked_up",
+    "resumes",
+    "stays_continued",
+    "stays_after_crashes",
+    "spells_landed",
+    "spells_across_borders",
+    "hits_checked",
+    "pulses_checked",
+    "heals_checked",
+    "creatures_died",
+    "players_died",
+    "respawns",
+    "kills_rewarded",
+    "rewards_checked",
+    "levels_gained",
+    "chests_opened",
+    "chests_contested",
+    "pets_summoned",
+    "duels_won",
+    "matches_won",
+    "dungeon_bindings",
+    "dungeon_lockouts",
+    "predictions_checked_in_pushes",
 ];
 
 #[test]

@@ -212,17 +212,22 @@ impl Worker {
     /// `before` is what was in the shard's whole instances before the tick.
     fn note_what_the_rules_missed(&mut self, before: &[(Instance, Vec<EntityId>)]) {
         let mut journal = self.rules.journal();
-        self.stepped.clear();
+        // Any other creature that leaves an instance that has ended is on a journey.
+        let is_fleeting =
+            |it: &Sighting| it.kind != Kind::PLAYER && it.status.is(Status::PET | Status::DEAD);
+        let fleeting: Vec<_> =
+            self.stepped.drain(..).map(|(_, it)| it).filter(is_fleeting).collect();
         std::mem::swap(&mut self.stepped, &mut journal.stepped);
         let ran = std::mem::take(&mut journal.ran);
         for world in self.shard.worlds().filter(|world| !ran.contains(&world.instance)) {
             self.stepped.extend(self.rules.sightings(world).map(|it| (world.tick, it)));
-            let before = before.iter().filter(|(instance, _)| *instance == world.instance);
-            for &id in before.flat_map(|(_, ids)| ids) {
-                if journal.pets.contains(&id) && !world.entities.ids().contains(&id) {
-                    journal.notes.push(Note::Despawned(id));
-                }
-            }
+            let was_here =
+                |id| before.iter().any(|(at, ids)| *at == world.instance && ids.contains(id));
+            let gone = fleeting
+                .iter()
+                .map(|it| &it.id)
+                .filter(|id| was_here(*id) && !world.entities.ids().contains(id));
+            journal.notes.extend(gone.copied().map(Note::Despawned));
         }
         for (_, pet) in self.stepped.iter().filter(|(_, it)| it.status.is(Status::PET)) {
             if journal.pets.insert(pet.id) {

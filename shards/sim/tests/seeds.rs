@@ -2,7 +2,7 @@
 
 use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
 
-const SEEDS: std::ops::Range<u64> = 48..96;
+const SEEDS: std::ops::Range<u64> = 104..152;
 
 /// A checker that never met these would pass without having judged anything.
 const COVERAGE: &[&str] = &[

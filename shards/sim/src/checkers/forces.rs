@@ -67,9 +67,9 @@ pub(super) fn is_adrift(body: &Body) -> bool {
 fn is_forced(before: &Sighting, after: &Sighting) -> bool {
     let [old, new] = [before.body, after.body];
     let has_blinked = after.vitals.stamina < before.vitals.stamina;
-    // Catching up takes two steps in a tick.
+    // The end of a fear can cut a push short by as little as a step.
     let is_push_on_course = match new.push_ticks {
-        0 => old.push_ticks <= 2,
+        0 => old.push_ticks == 0,
         ticks => new.push == old.push && ticks <= old.push_ticks,
     };
     // Until its first input, and after a long silence, the server moves it on its own.

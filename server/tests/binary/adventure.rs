@@ -1,5 +1,6 @@
 //! The starter world, played from creation to a restart, and a world that changes while it runs.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
@@ -191,16 +192,18 @@ fn a_player_levels_up_beats_the_dungeon_dies_respawns_and_finds_it_all_after_a_r
     );
 }
 
+fn rewrite(file: &Path, from: &str, to: &str) {
+    let text = std::fs::read_to_string(file).unwrap();
+    assert!(text.contains(from));
+    std::fs::write(file, text.replacen(from, to, 1)).unwrap();
+}
+
 #[test]
 fn a_world_reloads_on_all_shards_at_one_tick_and_a_bad_one_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, world) = (folder.path(), folder.path().join("my world"));
     report(folder, &["init", "my world"]);
-    let edit = |file: &str, from: &str, to: &str| {
-        let text = std::fs::read_to_string(world.join(file)).unwrap();
-        assert!(text.contains(from));
-        std::fs::write(world.join(file), text.replacen(from, to, 1)).unwrap();
-    };
+    let edit = |file: &str, from: &str, to: &str| rewrite(&world.join(file), from, to);
     let server = Server::start(folder, "shards = 2", &["--world", "my world"]);
     let mut client = server.join(1);
     assert_eq!(report(folder, &["reload"])["changed"], false);
@@ -230,11 +233,23 @@ fn a_world_reloads_on_all_shards_at_one_tick_and_a_bad_one_is_refused() {
 }
 
 #[test]
-fn bots_that_play_fight_in_the_starter_world() {
+fn the_built_in_world_cannot_be_reloaded() {
     let folder = tempfile::tempdir().unwrap();
-    let server = Server::start(folder.path(), "shards = 2", &[]);
+    let _server = Server::start(folder.path(), "shards = 1", &[]);
     assert!(error(folder.path(), &["reload"]).contains("--world"));
-    let counts = report(folder.path(), &["bots", "--play", "--players", "16", "--seconds", "30"]);
+}
+
+#[test]
+fn bots_that_play_fight_what_is_near() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, areas) = (folder.path(), folder.path().join("world/areas"));
+    report(folder, &["init", "world"]);
+    // The wolves come to town, so that no bot has to find the way out by luck.
+    rewrite(&areas.join("town.toml"), "pvp = \"safe\"", "");
+    let wolves = "at = [108, 176], size = [40, 20], count = 7";
+    rewrite(&areas.join("vale.toml"), wolves, "at = [122, 122], size = [12, 12], count = 30");
+    let server = Server::start(folder, "shards = 2", &["--world", "world"]);
+    let counts = report(folder, &["bots", "--play", "--players", "16", "--seconds", "12"]);
     assert!(
         ["attacks", "casts", "hits"].iter().all(|key| counts[key].as_u64() > Some(0)),
         "{counts}"

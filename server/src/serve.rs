@@ -70,6 +70,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     (gate.min_build, gate.source_rate) = (config.min_build, source_rate);
     let admin_token = folder.admin_token()?;
     let world = describe(&game, settings.snapshot_hz);
+    let source = config.world.as_ref().map_or("no --world".into(), |it| it.display().to_string());
 
     let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
@@ -113,7 +114,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     print(&format!(
         "throng {}\n  players  udp {listen} (tokens name {})\n  login    {}://{http_addr}/api/v1/realms\n  \
          admin    http://{admin_addr}/healthz\n  \
-         shards   {} on cores {:?}, {} back end, {SIMD_LEVEL}\n  world    {world}\n\
+         shards   {} on cores {:?}, {} back end, {SIMD_LEVEL}\n  world    {world} ({source})\n\
          Try next: throng bots --players 100{data}",
         env!("CARGO_PKG_VERSION"),
         node.public_addrs.join(", "),

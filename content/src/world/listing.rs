@@ -50,12 +50,14 @@ impl Listing {
             let cause = format!("folders lie more than {MAX_FOLDER_DEPTH} deep");
             return report.in_file(here, cause, "move the files further up");
         }
-        let entries = match self.entries_of(&root.join(prefix)) {
+        let folder = if prefix.is_empty() { root.into() } else { root.join(prefix) };
+        let entries = match self.entries_of(&folder) {
             Ok(entries) => entries,
             Err(error) => {
                 self.is_partial = true;
                 let cure = "check that this is the world's folder, and its permissions";
-                return report.in_file(here, format!("cannot read the folder: {error}"), cure);
+                let cause = format!("cannot read the folder {}: {error}", folder.display());
+                return report.in_file(here, cause, cure);
             }
         };
         for (name, is_file) in entries {

@@ -57,12 +57,23 @@ impl Content {
         Self { rules, maps, version, document: document.into(), cards }
     }
 
-    /// Whether both have the same maps in the same order, with the same terrain, warps, spawns of
-    /// their own and water. Only then can a running server change from one to the other.
-    pub fn has_terrain_of(&self, other: &Content) -> bool {
+    /// The name of a map that differs between the two: in its place among the maps, its terrain,
+    /// its warps and spawns, or its water. Only without one can a running server change over.
+    pub fn changed_map<'a>(&'a self, other: &'a Content) -> Option<&'a str> {
         let water = |content: &Content, map: &Map| {
             content.rules.maps.get(key_of(map.name())).and_then(|settings| settings.water_m)
         };
-        self.maps == other.maps && self.maps.iter().all(|map| water(self, map) == water(other, map))
+        let lacks = |content: &Content, map: &Map| {
+            content.maps.iter().all(|known| known.name() != map.name())
+        };
+        let added = self.maps.iter().find(|map| lacks(other, map));
+        let changed =
+            added.or_else(|| other.maps.iter().find(|map| lacks(self, map))).or_else(|| {
+                let mut pairs = self.maps.iter().zip(other.maps.iter());
+                let pair =
+                    pairs.find(|(new, old)| new != old || water(self, new) != water(other, old));
+                pair.map(|(new, _)| new)
+            });
+        changed.map(|map| map.name())
     }
 }

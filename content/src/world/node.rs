@@ -81,7 +81,7 @@ pub(super) fn parse(text: &str, file: u32, report: &mut Report) -> Option<BTreeM
     errors.dedup_by_key(|error| spot(error));
     for error in errors.iter().take(SYNTAX_PROBLEMS_A_FILE) {
         let cure = if error.message().contains("duplicate") {
-            "remove or rename one of the two"
+            "keep one of the two, or rename it; a `[table]` has one header in a file, with all its entries below"
         } else {
             "write `[table.id]` or `key = value`, with texts in straight quotes and a point in fractions"
         };

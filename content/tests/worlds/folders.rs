@@ -50,7 +50,7 @@ fn hidden_files_and_assets_are_not_read() {
 #[test]
 fn what_cannot_be_read_is_one_problem() {
     let folder = small_world();
-    only(Content::load(&folder.path().join("none")), ".: ", "cannot read the folder");
+    only(Content::load(&folder.path().join("none")), ".: ", "none: ");
     only(Content::load(&folder.path().join("world.toml")), ".: ", "cannot read the folder");
     write(folder.path(), "a.toml", b"\n# caf\xe9");
     only(Content::load(folder.path()), "a.toml:2: ", "not UTF-8");
@@ -97,11 +97,12 @@ fn a_tileset_stays_inside_too() {
 #[test]
 fn terrain_is_the_maps_and_their_water() {
     let content = load("").unwrap();
-    assert!(content.has_terrain_of(&load("[spells.more]").unwrap()));
+    assert_eq!(content.changed_map(&load("[spells.more]").unwrap()), None);
     let (flooded, dug) = (format!("{BASE}maps.yard.water_m = 1"), YARD.replace("..@.", "...."));
     let changes = [("0.toml", &*flooded), ("yard.map", &dug), ("a.toml", "maps.b.generate = 16")];
-    for change in changes {
+    for (change, map) in changes.into_iter().zip(["yard", "yard", "b"]) {
         let changed = load_with("", &[change]).unwrap();
-        assert!(!content.has_terrain_of(&changed) && content.version != changed.version);
+        assert_eq!([content.changed_map(&changed), changed.changed_map(&content)], [Some(map); 2]);
+        assert_ne!(content.version, changed.version);
     }
 }

@@ -11,7 +11,7 @@ fn wrong_syntax_stops_only_its_own_file_and_blames_nothing_that_refers_to_it() {
     let problems = load_with("[spells.maul]\nname = \"Maul\ncast_s = 1,5", &other).unwrap_err();
     let spots: Vec<_> = problems.list().iter().map(|it| (&*it.file, it.line.unwrap())).collect();
     assert_eq!(spots, [("a.toml", 2), ("a.toml", 3), ("b.toml", 3)]);
-    refused("[spells.a]\n[spells.a]", "remove or rename one");
+    refused("[spells.a]\n[spells.a]", "keep one of the two");
     refused(&format!("a = {}", "[".repeat(100_000)), "this is not TOML");
 }
 

@@ -63,12 +63,13 @@ async fn switch(admin: Arc<Admin>) -> Result<Reloaded, Refusal> {
     let load = move || {
         let content = Content::load(&folder)
             .map_err(|problems| (StatusCode::UNPROCESSABLE_ENTITY, format!("{problems}\n")))?;
-        let cure = "the maps or their terrain have changed, which takes a restart\n";
+        if let Some(map) = content.changed_map(old.content()) {
+            let cure =
+                format!("the map {map} is new, gone or has other terrain; restart for that\n");
+            return Err((StatusCode::CONFLICT, cure));
+        }
         let is_new = content.version != old.version();
-        content
-            .has_terrain_of(old.content())
-            .then(|| (Rulebook::new(content, &tuning), is_new))
-            .ok_or((StatusCode::CONFLICT, cure.into()))
+        Ok((Rulebook::new(content, &tuning), is_new))
     };
     let (rulebook, changed) = tokio::task::spawn_blocking(load)
         .await

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 use throng_client::ConnectToken;
 use throng_client::bots::Mint;
-use throng_client::login::{Account, Portal};
+use throng_client::login::{Account, Creation, NewCharacter, Portal};
 
 use crate::admin_client::AdminClient;
 use crate::data_folder::{DataFolder, SERVICE_KEY};
@@ -39,10 +39,11 @@ impl Troupe {
         let (key, admin) = (folder.secret(SERVICE_KEY)?.text(), AdminClient::new(folder)?);
         let names: Arc<[_]> =
             (1..=players).map(|number| format!("Bot {troupe} {number}")).collect();
+        let creation = portal.creation("")?;
         let members = in_parallel(&names, |name| {
             let account = portal.log_in_with_ticket(&portal.issue_ticket(&key, name)?)?;
             let known = account.characters()?.into_iter().find(|character| character.name == *name);
-            let id = known.map_or_else(|| account.create(name), Ok)?.id;
+            let id = known.map_or_else(|| account.create_with(&invent(name, &creation)), Ok)?.id;
             let grant = |mut goods: serde_json::Value| {
                 (goods["from"], goods["to"]) =
                     ("source:bots".into(), format!("character:{id}").into());
@@ -62,6 +63,17 @@ impl Troupe {
     pub fn tokens(&self, members: Range<usize>) -> impl Fn() -> Mint + use<> {
         fetch_ahead(self.members[members].into(), |(account, id)| Ok(account.select(*id)?))
     }
+}
+
+/// A character of any race, and of any class and start that go with it.
+fn invent(name: &str, creation: &Creation) -> NewCharacter {
+    let mut character = NewCharacter::named(name);
+    if let Some(race) = fastrand::choice(&creation.races) {
+        character.race = Some(race.card.id.clone());
+        character.class = fastrand::choice(&race.classes).cloned();
+        character.start = fastrand::choice(&race.starts).map(|start| start.id.clone());
+    }
+    character
 }
 
 /// Has other threads get a token for each of `players`. The result makes sources that share them.

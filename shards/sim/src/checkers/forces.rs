@@ -7,7 +7,7 @@ use throng_client::{EntityId, Key, Session};
 use throng_codec::play::Status;
 use throng_codec::quantise::units;
 use throng_codec::{Body, Mode};
-use throng_core::Kind;
+use throng_core::{Happening, Kind};
 
 use crate::server::Sighting;
 use crate::stage::Stage;
@@ -26,6 +26,9 @@ pub(super) struct Forces {
     /// It is only looked up.
     players: FxHashMap<EntityId, Sighting>,
     doors: BTreeMap<EntityId, Door>,
+    /// How many spells that are no hits have landed on each player since it was last seen. A slow
+    /// can hold for a tick's first step and be cleansed before its second, and then leaves no trace.
+    enchantments: BTreeMap<EntityId, u32>,
 }
 
 impl Forces {
@@ -37,8 +40,24 @@ impl Forces {
             let changed_us = known.map_or(now_us, |door| door.changed_us);
             self.doors.insert(latest.id, Door { latest, is_shut, changed_us });
         }
-        latest.kind == Kind::PLAYER
-            && self.players.insert(latest.id, latest).is_some_and(|it| is_forced(&it, &latest))
+        if latest.kind != Kind::PLAYER {
+            return false;
+        }
+        let is_enchanted = self.enchantments.remove(&latest.id) > Some(0);
+        self.players.insert(latest.id, latest).is_some_and(|it| is_forced(&it, &latest))
+            || is_enchanted
+    }
+
+    pub fn note(&mut self, happening: Happening) {
+        match happening {
+            Happening::Landed { target, .. } if self.players.contains_key(&target) => {
+                *self.enchantments.entry(target).or_default() += 1;
+            }
+            Happening::Hit(hit) if !hit.is_periodic && hit.source != hit.target => {
+                self.enchantments.entry(hit.target).and_modify(|it| *it = it.saturating_sub(1));
+            }
+            _ => {}
+        }
     }
 
     pub fn forget(&mut self, now_us: u64, id: EntityId) {

@@ -64,6 +64,7 @@ impl Checker for Prediction {
                     }
                 }
             }
+            Observation::Note(&Note::Happened(_, happening)) => self.forces.note(happening),
             Observation::Note(&Note::Despawned(id)) => self.forces.forget(stage.now_us, id),
             Observation::Transmitted { shard } => {
                 self.note_overruled(stage, shard);

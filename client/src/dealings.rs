@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use throng_codec::limits::{MAX_OPEN_REQUESTS, MAX_REQUEST_BYTES};
-use throng_codec::messages::{self, Outcome};
-use throng_codec::{Channel, DecodeError, Envelope, Message, Refusal};
+use throng_codec::messages::{self, Outcome, Request};
+use throng_codec::{Channel, DecodeError, EntityId, Envelope, Message, Refusal};
 use throng_netio::Sender;
 
-use crate::{Character, Event, Gift};
+use crate::deal::{Letter, News};
+use crate::{Character, Event};
 
 /// The pause before a repeat that the server was too busy for goes again.
 const RETRY_US: u64 = 1_000_000;
@@ -27,7 +28,7 @@ pub enum RequestError {
     #[error("{MAX_OPEN_REQUESTS} requests are open; wait for their outcomes")]
     TooMany,
     /// It would not be read.
-    #[error("a request has {MAX_REQUEST_BYTES} bytes at most; give fewer items at once")]
+    #[error("a request has {MAX_REQUEST_BYTES} bytes at most; send less at once")]
     TooLarge,
 }
 
@@ -42,6 +43,8 @@ struct Open {
 #[derive(Default)]
 pub(crate) struct Dealings {
     pub character: Option<Character>,
+    /// By tag.
+    pub latest: BTreeMap<u32, Letter>,
     open: BTreeMap<u64, Open>,
     next_request: u64,
     /// The server has named the character on this connection.
@@ -49,17 +52,23 @@ pub(crate) struct Dealings {
 }
 
 impl Dealings {
-    pub fn handles(tag: u32) -> bool {
-        [messages::Character::TAG, messages::Holdings::TAG, Outcome::TAG].contains(&tag)
+    pub fn handles(envelope: Envelope<'_>) -> bool {
+        [messages::Character::TAG, messages::Holdings::TAG, Outcome::TAG].contains(&envelope.tag)
+            || News::read(envelope).is_some()
     }
 
-    pub fn give(&mut self, gift: &Gift) -> Result<RequestId, RequestError> {
-        let (request, message) = (self.next_request, gift.encoded(self.next_request));
+    pub fn ask<'m, M: Message<'m>>(
+        &mut self,
+        with: Option<EntityId>,
+        asked: &M,
+    ) -> Result<RequestId, RequestError> {
+        let (request, body) = (self.next_request, asked.to_bytes());
+        let message = Request::new(request, with, M::TAG, &body).encoded();
         if self.character.is_none() {
             return Err(RequestError::NoCharacter);
         } else if self.open.len() == MAX_OPEN_REQUESTS {
             return Err(RequestError::TooMany);
-        } else if message.len() > MAX_REQUEST_BYTES {
+        } else if body.len() > MAX_REQUEST_BYTES {
             return Err(RequestError::TooLarge);
         }
         self.next_request = request.wrapping_add(1);
@@ -74,6 +83,7 @@ impl Dealings {
     /// The connection has ended. What is open waits for the next.
     pub fn interrupt(&mut self) {
         self.is_connected = false;
+        self.latest.clear();
     }
 
     /// Queues the requests that are due, in order.
@@ -97,10 +107,14 @@ impl Dealings {
             (messages::Character::TAG, _) => self.begin(envelope.decode()?),
             (messages::Holdings::TAG, Some(character)) => {
                 let change = character.apply(&envelope.decode()?);
-                return Ok((change.transaction > 0).then(|| Event::Holdings(change.into())));
+                return Ok((!change.reason.is_empty()).then(|| Event::Holdings(change.into())));
             }
             (Outcome::TAG, _) => return Ok(self.settle(now_us, envelope.decode()?)),
-            _ => return Err(DecodeError::OutOfRange),
+            _ => {
+                let letter = Letter::read(envelope).ok_or(DecodeError::OutOfRange)??;
+                self.latest.insert(envelope.tag, letter.clone());
+                return Ok(Some(Event::Letter(letter)));
+            }
         }
         Ok(None)
     }

@@ -7,6 +7,7 @@ use throng_codec::play::{
 use throng_codec::{Channel, EntityId, Key, Refusal};
 use throng_netio::Close;
 
+use crate::deal::Letter;
 use crate::{Change, RequestId};
 
 /// Something that happened since the last frame.
@@ -33,7 +34,10 @@ pub enum Event {
     /// A transaction has changed what the [character](crate::Session::character) holds. What was
     /// committed while it had no connection is there after [`Joined`](Self::Joined), without this.
     Holdings(Box<Change>),
-    /// A request has been committed as the transaction of that number, or has changed nothing.
+    /// The realm says something else. [`latest`](crate::Session::latest) has the newest of each kind.
+    Letter(Letter),
+    /// A request has been committed as the transaction of that number, which is zero if it only reads,
+    /// or has changed nothing.
     Outcome(RequestId, Result<u64, Refusal>),
     /// An entity in view, or the player, has done something that has an animation.
     Cue(EntityId, Cue),

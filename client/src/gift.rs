@@ -1,7 +1,6 @@
 //! What a player gives away.
 
-use throng_codec::Message;
-use throng_codec::messages::Give;
+use throng_codec::deal::Give;
 
 /// Currency and items that go to one receiver, all or nothing.
 ///
@@ -45,8 +44,8 @@ impl Gift {
         self
     }
 
-    pub(crate) fn encoded(&self, request: u64) -> Vec<u8> {
+    pub(crate) fn request(&self) -> Give<'_> {
         let (to, items) = (self.to.as_deref(), self.items[..].into());
-        Give::new(request, self.from_account, to, &self.currency, self.amount, items).encoded()
+        Give::new(self.from_account, to, &self.currency, self.amount, items)
     }
 }

@@ -84,7 +84,7 @@ impl Inbox {
             (Pong::TAG, _) => self
                 .events
                 .push_back(Event::Pong(channel, envelope.decode::<Pong>()?.payload.into())),
-            (tag, _) if Dealings::handles(tag) => {
+            _ if Dealings::handles(envelope) => {
                 self.events.extend(self.dealings.take(now_us, envelope)?)
             }
             (tag, _) if Templates::handles(tag) => {

@@ -3,13 +3,15 @@
 //! Call [`Client::update`] once a frame with the player's input, take the [`Event`]s, and draw
 //! [`me`](Session::me) and [`entities`](Session::entities). `examples/walk.rs` is a whole client.
 //! [`Session`] is the same without a socket or a clock, for other transports and for simulation.
-//! [`game`] has what fighting, growing and templates need.
+//! [`game`] has what fighting, growing and templates need, and [`deal`] has items, trade, chat,
+//! groups and quests.
 
 #[cfg(feature = "bots")]
 pub mod bots;
 mod character;
 mod client;
 mod clock;
+pub mod deal;
 mod dealings;
 mod entity;
 mod event;

@@ -13,7 +13,7 @@ use throng_netio::{
 };
 
 use crate::inbox::Inbox;
-use crate::{Character, Entity, Event, Gift, Map, Pose, RequestError, RequestId};
+use crate::{Character, Entity, Event, Map, Pose, RequestId};
 
 /// While this many events wait to be taken, datagrams are dropped. Reliable ones come again.
 const MAX_EVENTS: usize = 1 << 16;
@@ -100,7 +100,7 @@ pub struct Session {
     pub(crate) inbox: Inbox,
     /// The session closes unless a connection has been made by then.
     give_up_us: Option<u64>,
-    closed: bool,
+    pub(crate) closed: bool,
 }
 
 impl Session {
@@ -179,10 +179,10 @@ impl Session {
             }
             Link::Interrupted(close) => Some(*close),
             Link::Open(connection) => {
-                self.inbox.dealings.send(now_us, &mut connection.sender(&mut self.host));
                 if let Some(play) =
                     self.inbox.play.as_mut().filter(|_| connection.closed().is_none())
                 {
+                    self.inbox.dealings.send(now_us, &mut connection.sender(&mut self.host));
                     self.inbox.templates.send(now_us, |request| {
                         connection.sender(&mut self.host).message(Channel::Ordered, request).is_ok()
                     });
@@ -256,12 +256,6 @@ impl Session {
         }
         let Link::Open(connection) = &mut self.link else { return Err(SendError::NotOpen) };
         connection.sender(&mut self.host).message(channel, message)
-    }
-
-    /// Gives something away. It happens once or not at all, whatever becomes of the connection or
-    /// the server, and [`Event::Outcome`] says which.
-    pub fn give(&mut self, gift: &Gift) -> Result<RequestId, RequestError> {
-        if self.closed { Err(RequestError::NoCharacter) } else { self.inbox.dealings.give(gift) }
     }
 
     /// The requests without an outcome. If the session has closed, each may or may not have been

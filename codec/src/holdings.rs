@@ -1,6 +1,7 @@
 //! The messages about a player's character and what it owns.
 
-use crate::{List, Refusal, wire_structs};
+use crate::deal::{Place, Quality};
+use crate::{EntityId, List, Refusal, wire_structs};
 
 wire_structs! {
     /// From the server, in order: the player is this character. It holds nothing but what the
@@ -32,49 +33,51 @@ wire_structs! {
         version: u16,
         /// The game's own data.
         data: &'a [u8],
+        /// How many it is a stack of.
+        count: u32,
+        /// Where it lies.
+        place: Place,
+        /// Its rarity, affixes, wear and binding.
+        quality: Quality,
     }
 
     /// From the server, in order: what a committed transaction has changed.
     pub struct Holdings<'a> = 13 {
         /// It is about what the account holds, and not the character.
         of_account: bool,
-        /// The transaction's number, or zero for what was there at login.
+        /// The transaction's number, or zero for what was there at login and for wear.
         transaction: u64,
-        /// The transaction's reason, such as `gift`.
+        /// The transaction's reason, such as `gift`. At login there is none.
         reason: &'a str,
         /// The name of the character who asked for it, or nothing.
         by: &'a str,
         /// The balances that have changed.
         balances: List<'a, Balance<'a>>,
-        /// The items that have come.
+        /// The items that have come or changed.
         items: List<'a, Item<'a>>,
         /// The items that have gone.
         gone: List<'a, u64>,
     }
 
-    /// From the client, in order: gives currency and items away, all or nothing.
-    pub struct Give<'a> = 14 {
+    /// From the client, in order: one of the [requests to the realm](crate::deal).
+    pub struct Request<'a> = 14 {
         /// Its number. A repeat under the same number changes nothing more.
-        request: u64,
-        /// It comes from what the account holds, and not the character.
-        from_account: bool,
-        /// The name of a character. Without one it is for the player's own account.
-        to: Option<&'a str>,
-        /// The currency, unless `amount` is zero.
-        currency: &'a str,
-        /// How much of it.
-        amount: u64,
-        /// The items' ids.
-        items: List<'a, u64>,
+        number: u64,
+        /// The vendor, corpse, player or other entity that it is made with.
+        with: Option<EntityId>,
+        /// Which request it is.
+        tag: u32,
+        /// Its fields.
+        body: &'a [u8],
     }
 
     /// From the server, in order and after the [`Holdings`] that it changed: how a request ended.
     pub struct Outcome = 15 {
         /// The request's number.
         request: u64,
-        /// The transaction that has been committed, or zero.
+        /// The transaction that has been committed. A request that only reads has none.
         transaction: u64,
-        /// Why there is none. [`Refusal::BUSY`] says nothing of an earlier try under that number.
+        /// Why it has changed nothing. [`Refusal::BUSY`] says nothing of an earlier try under that number.
         refusal: Option<Refusal>,
     }
 }

@@ -8,6 +8,7 @@ mod code;
 mod body;
 mod buffer;
 mod compress;
+pub mod deal;
 mod header;
 mod holdings;
 mod input;

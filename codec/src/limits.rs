@@ -37,3 +37,6 @@ pub const MAX_REQUEST_BYTES: usize = 4096;
 
 /// Cells along one side of a terrain chunk.
 pub const CHUNK_SIDE_CELLS: usize = 32;
+
+/// The prefixes and suffixes of one item.
+pub const MAX_AFFIXES: usize = 10;

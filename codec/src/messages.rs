@@ -1,7 +1,7 @@
 //! Throng's own messages. Tags 1 and 2 are [`Inputs`](crate::Inputs) and
 //! [`Snapshot`](crate::snapshot::Snapshot).
 
-pub use crate::holdings::{Balance, Character, Give, Holdings, Item, Outcome};
+pub use crate::holdings::{Balance, Character, Holdings, Item, Outcome, Request};
 use crate::{EntityId, Physics, Symbol, wire_structs};
 
 wire_structs! {

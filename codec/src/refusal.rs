@@ -27,6 +27,43 @@ codes! {
         22 ID_REUSED "id_reused" "another transaction has that id; choose a new one",
         23 HAS_NAME "has_name" "the account has a name already",
         24 NO_NAME "no_name" "the account has no name and no password",
+
+        25 MALFORMED "malformed" "the server does not know that request, or cannot read it",
+        26 UNKNOWN "unknown_id" "the world has nothing of that id",
+        27 DEAD "dead" "you are dead",
+        28 IN_COMBAT "in_combat" "you are in a fight",
+        29 NO_TARGET "no_target" "you see nobody and nothing that offers that",
+        30 OUT_OF_RANGE "out_of_range" "that is too far away",
+        31 OUT_OF_SIGHT "out_of_sight" "something is in the way",
+        32 HOSTILE "hostile" "they will not deal with you",
+        33 BAGS_FULL "bags_full" "there is no room in the bags",
+        34 BANK_FULL "bank_full" "there is no room in the bank",
+        35 BAD_COUNT "bad_count" "the count is out of range",
+        36 NOT_IN_BAGS "not_in_bags" "the item is equipped, in the bank or offered in a trade",
+        37 BOUND "bound" "the item is bound to you",
+        38 BAD_SLOT "bad_slot" "the item cannot go there",
+        39 LEVEL_TOO_LOW "level_too_low" "your level is too low",
+        40 WRONG_CLASS "wrong_class" "that is not for your class",
+        41 ATTRIBUTE_TOO_LOW "attribute_too_low" "one of your attributes is too low",
+        42 SKILL_TOO_LOW "skill_too_low" "your skill is too low",
+        43 NOT_CONSUMABLE "not_consumable" "the item cannot be used",
+        44 TOO_SOON "too_soon" "it is too soon for that",
+        45 NOT_WORN_OUT "not_worn_out" "nothing needs a repair",
+        46 SWITCHED_OFF "switched_off" "this world does not offer that",
+        47 RESERVED "reserved" "only the game moves what is in the mail, at auction or in a guild's bank",
+        48 OFFLINE "offline" "that character is not playing",
+
+        // Vendors, trade, mail and auctions, from 60.
+
+        // Loot and crafting, from 95.
+
+        // Chat and friends, from 115.
+
+        // Parties, from 140.
+
+        // Guilds, from 160.
+
+        // Quests, from 190.
     }
 }
 

@@ -1,6 +1,7 @@
 //! The golden vectors for messages in the protocol document.
 #![allow(clippy::unwrap_used)]
 
+use throng_codec::deal::{Affix, Area, Give, Place, Quality, Rarity};
 use throng_codec::messages::*;
 use throng_codec::snapshot::*;
 use throng_codec::*;
@@ -47,7 +48,11 @@ fn the_documented_messages_are_what_the_codec_writes() {
     );
     let names =
         [Symbol::Define(0, "wolf"), Symbol::Known(0)].map(|name| Name::new(EntityId(129), name));
-    let (balances, items) = ([Balance::new("gold", 130)], [Item::new(5, "gem", 1, &[9])]);
+    let affixes = [Affix::new(Key::of("keen"), 4)].into_iter().collect();
+    let (place, quality) =
+        (Place::new(Area::BAGS, 2), Quality::new(Rarity::UNCOMMON, false, 20, 25, affixes));
+    let (balances, items) =
+        ([Balance::new("gold", 130)], [Item::new(5, "gem", 1, &[9], 3, place, quality)]);
     let holdings = Holdings::new(
         false,
         77,
@@ -61,7 +66,8 @@ fn the_documented_messages_are_what_the_codec_writes() {
         (
             "give",
             hex(|writer| {
-                Give::new(1 << 32, false, Some("Bo"), "gold", 30, [5][..].into()).encode(writer)
+                let gift = Give::new(false, Some("Bo"), "gold", 30, [5][..].into()).to_bytes();
+                Request::new(1 << 32, None, Give::TAG, &gift).encode(writer)
             }),
         ),
         ("holdings", hex(|writer| holdings.encode(writer))),

@@ -159,3 +159,18 @@ pub const MAX_CLASSES: usize = 256;
 
 /// The longest side of a door or a trigger.
 pub const MAX_DOOR_CELLS: u32 = 64;
+
+/// A world's equipment slots.
+pub const MAX_SLOTS: usize = 20;
+
+/// Those that other players see.
+pub const SHOWN_SLOTS: usize = 6;
+
+/// Its tiers of items.
+pub const MAX_TIERS: usize = 32;
+
+/// The cells of a bank, or of a character without a bag.
+pub const MAX_STORAGE_CELLS: usize = 500;
+
+/// Those that one bag adds.
+pub const MAX_BAG_CELLS: usize = 50;

@@ -1,7 +1,7 @@
 //! What a shard lends a world for a tick.
 
 use throng_codec::EntityId;
-use throng_codec::play::Status;
+use throng_codec::play::{Badge, Status};
 use throng_navigation::Pathfinder;
 use throng_navigation::limits::TICK_BUDGET;
 
@@ -65,6 +65,8 @@ pub struct Presence {
     pub bond: EntityId,
     /// What it attacks or casts at.
     pub target: EntityId,
+    /// Who a player is in the realm.
+    pub badge: Badge,
     pub(crate) discretion: u8,
 }
 
@@ -79,7 +81,8 @@ impl Presence {
         }
         let (kind, status, [bond, target]) =
             (take(&mut fields), take(&mut fields), take(&mut fields));
-        Self { id, position, hidden_by, kind, status, bond, target, discretion: take(&mut fields) }
+        let (discretion, badge) = (take(&mut fields), take(&mut fields));
+        Self { id, position, hidden_by, kind, status, bond, target, badge, discretion }
     }
 }
 

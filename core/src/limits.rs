@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 /// Ticks a second.
 pub const TICK_HZ: RangeInclusive<u16> = 20..=120;
 
-/// A game's components. About a quarter are Throng's own.
+/// A game's components. About a third are Throng's own.
 pub const MAX_COMPONENTS: usize = 96;
 
 /// The size of all replicated components together, with two bytes for each. One entity's update
-/// then fits the smallest snapshot. About half is Throng's own.
+/// then fits the smallest snapshot. Throng's own take 175.
 pub const MAX_FIELD_BYTES: usize = 240;
 
 /// The maps of one game.
@@ -72,3 +72,13 @@ pub const MAX_MISSILES: usize = 4096;
 
 /// The waypoints that a creature remembers. It plans again after the last.
 pub(crate) const MAX_WAYPOINTS: usize = 16;
+
+/// The equipped items of a character with all their affixes.
+pub(crate) const MAX_PIECES: usize =
+    throng_content::limits::MAX_SLOTS * (1 + throng_codec::limits::MAX_AFFIXES);
+
+/// The fields of one deed.
+pub(crate) const MAX_DEED_BYTES: usize = 1024;
+
+/// The members of a party or a raid.
+pub const MAX_PARTY: usize = 64;

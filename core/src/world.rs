@@ -58,6 +58,10 @@ pub struct Changes {
     pub action_room: usize,
     /// Marks for the home of each of those entities, and until when the realm is to keep each, if at all.
     pub marks: Vec<(EntityId, Mark, Option<u64>)>,
+    /// Encoded [`Ask`](crate::realm::Ask)s for the realm.
+    pub asks: Vec<u8>,
+    /// Encoded [`Deed`](crate::realm::Deed)s for it.
+    pub deeds: Vec<u8>,
     /// What the rules have done since the tick began.
     pub happenings: Vec<Happening>,
     /// The first panic.

@@ -1,4 +1,4 @@
--- The first schema. realm/src/rows/schema.rs and docs/storage.md describe the columns.
+-- The first schema. realm/src/rows/ and docs/storage.md describe the columns.
 -- Tables whose rows change often leave room in each page, so that an update writes no index.
 
 CREATE TABLE realm (
@@ -8,10 +8,12 @@ CREATE TABLE realm (
     last_account BIGINT NOT NULL,
     last_character BIGINT NOT NULL,
     last_item BIGINT NOT NULL,
+    last_id BIGINT NOT NULL,
+    last_group BIGINT NOT NULL,
     last_transaction BIGINT NOT NULL,
     pruned BIGINT NOT NULL
 );
-INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE accounts (
     id BIGINT PRIMARY KEY,
@@ -37,7 +39,9 @@ CREATE TABLE characters (
     name_key TEXT COLLATE "C" NOT NULL,
     lease BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
-    erase_at BIGINT
+    erase_at BIGINT,
+    online_in BIGINT NOT NULL,
+    sated_until BIGINT NOT NULL
 );
 CREATE INDEX characters_by_account ON characters (account);
 CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);
@@ -54,6 +58,13 @@ CREATE TABLE saves (
     kept BYTEA NOT NULL,
     saved_at BIGINT NOT NULL
 ) WITH (fillfactor = 70);
+
+CREATE TABLE grants (
+    character BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    word BYTEA NOT NULL,
+    PRIMARY KEY (character, number)
+);
 
 CREATE TABLE marks (
     id TEXT COLLATE "C" PRIMARY KEY,
@@ -85,6 +96,10 @@ CREATE TABLE items (
     template TEXT COLLATE "C" NOT NULL,
     version BIGINT NOT NULL,
     data BYTEA NOT NULL,
+    count BIGINT NOT NULL,
+    opening BIGINT NOT NULL,
+    place BYTEA NOT NULL,
+    quality BYTEA NOT NULL,
     last BIGINT NOT NULL
 );
 CREATE INDEX items_by_holder ON items (holder);
@@ -94,7 +109,8 @@ CREATE TABLE transactions (
     id TEXT COLLATE "C" NOT NULL,
     reason TEXT COLLATE "C" NOT NULL,
     is_lasting BIGINT NOT NULL,
-    committed_at BIGINT NOT NULL
+    committed_at BIGINT NOT NULL,
+    moves BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX transactions_by_id ON transactions (id);
 
@@ -106,8 +122,32 @@ CREATE TABLE moves (
     currency TEXT COLLATE "C",
     amount BIGINT NOT NULL,
     item BIGINT,
+    to_item BIGINT,
     giver_before BIGINT NOT NULL,
     taker_before BIGINT NOT NULL,
     item_before BIGINT NOT NULL,
+    to_item_before BIGINT NOT NULL,
     PRIMARY KEY (number, position)
 );
+
+-- The economy.
+
+CREATE TABLE mails (
+    id BIGINT PRIMARY KEY,
+    receiver BIGINT NOT NULL,
+    reason TEXT COLLATE "C" NOT NULL,
+    gold BIGINT NOT NULL,
+    items BYTEA NOT NULL,
+    sent_at BIGINT NOT NULL
+);
+CREATE INDEX mails_by_receiver ON mails (receiver);
+
+-- Loot.
+
+-- Chat and friends.
+
+-- Parties.
+
+-- Guilds.
+
+-- Quests.

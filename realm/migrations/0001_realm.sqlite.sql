@@ -1,4 +1,4 @@
--- The first schema. realm/src/rows/schema.rs and docs/storage.md describe the columns.
+-- The first schema. realm/src/rows/ and docs/storage.md describe the columns.
 
 CREATE TABLE realm (
     id INTEGER PRIMARY KEY,
@@ -7,10 +7,12 @@ CREATE TABLE realm (
     last_account INTEGER NOT NULL,
     last_character INTEGER NOT NULL,
     last_item INTEGER NOT NULL,
+    last_id INTEGER NOT NULL,
+    last_group INTEGER NOT NULL,
     last_transaction INTEGER NOT NULL,
     pruned INTEGER NOT NULL
 ) STRICT;
-INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE accounts (
     id INTEGER PRIMARY KEY,
@@ -36,7 +38,9 @@ CREATE TABLE characters (
     name_key TEXT NOT NULL,
     lease INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
-    erase_at INTEGER
+    erase_at INTEGER,
+    online_in INTEGER NOT NULL,
+    sated_until INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX characters_by_account ON characters (account);
 CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);
@@ -53,6 +57,13 @@ CREATE TABLE saves (
     kept BLOB NOT NULL,
     saved_at INTEGER NOT NULL
 ) STRICT;
+
+CREATE TABLE grants (
+    character INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    word BLOB NOT NULL,
+    PRIMARY KEY (character, number)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE marks (
     id TEXT PRIMARY KEY,
@@ -84,6 +95,10 @@ CREATE TABLE items (
     template TEXT NOT NULL,
     version INTEGER NOT NULL,
     data BLOB NOT NULL,
+    count INTEGER NOT NULL,
+    opening INTEGER NOT NULL,
+    place BLOB NOT NULL,
+    quality BLOB NOT NULL,
     last INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX items_by_holder ON items (holder);
@@ -93,7 +108,8 @@ CREATE TABLE transactions (
     id TEXT NOT NULL,
     reason TEXT NOT NULL,
     is_lasting INTEGER NOT NULL,
-    committed_at INTEGER NOT NULL
+    committed_at INTEGER NOT NULL,
+    moves INTEGER NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX transactions_by_id ON transactions (id);
 
@@ -105,8 +121,32 @@ CREATE TABLE moves (
     currency TEXT,
     amount INTEGER NOT NULL,
     item INTEGER,
+    to_item INTEGER,
     giver_before INTEGER NOT NULL,
     taker_before INTEGER NOT NULL,
     item_before INTEGER NOT NULL,
+    to_item_before INTEGER NOT NULL,
     PRIMARY KEY (number, position)
 ) STRICT, WITHOUT ROWID;
+
+-- The economy.
+
+CREATE TABLE mails (
+    id INTEGER PRIMARY KEY,
+    receiver INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    gold INTEGER NOT NULL,
+    items BLOB NOT NULL,
+    sent_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX mails_by_receiver ON mails (receiver);
+
+-- Loot.
+
+-- Chat and friends.
+
+-- Parties.
+
+-- Guilds.
+
+-- Quests.

@@ -1,14 +1,16 @@
 //! An account's characters, and the leases under which they are played.
 
-use throng_codec::Refusal;
-use throng_core::realm::{Dismissal, OrderKind};
+use throng_codec::{Reader, Refusal, Wire};
+use throng_core::Rulebook;
+use throng_core::realm::{Dismissal, OrderKind, State};
 
 use crate::accounts::{Login, logged_in};
+use crate::deal::Deal;
 use crate::desk::{Decided, Desk, gather, require};
-use crate::ledger::{self, Goods, Holder, Move, Transaction};
-use crate::limits::MOVES;
-use crate::names::Name;
-use crate::{rows, stays};
+use crate::ledger::{self, Holder};
+use crate::limits::ERASURES_PER_ROUND;
+use crate::names::{Name, name_key};
+use crate::{features, items, rows, stays};
 
 /// A character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,16 +65,16 @@ pub(crate) fn create(
     desk.head.last_character += 1;
     let (id, created_at) = (desk.head.last_character, desk.now_s);
     let character =
-        rows::Character { id, account, name, name_key, lease: 0, created_at, erase_at: None };
+        rows::Character { id, account, name, name_key, created_at, ..Default::default() };
     let character = Character { state: state.into(), ..store(desk, character) };
     stays::begin(desk, id, state)?;
-    if desk.rules.starting_gold > 0 {
-        let goods = Goods::Currency { currency: "gold".into(), amount: desk.rules.starting_gold };
-        let gift =
-            Move { giver: Holder::Source("welcome".into()), taker: Holder::Character(id), goods };
-        let (id, reason) = (format!("welcome/{id}"), "welcome".into());
-        ledger::post(desk, &Transaction { id, reason, moves: vec![gift] }, "")?;
-    }
+    let saved = State::read(&mut Reader::new(state)).ok();
+    let look = saved.as_ref().and_then(Rulebook::describe).map(|(look, _)| look);
+    Deal::run_as(desk, format!("welcome/{id}"), "welcome", "", |deal| {
+        let (gold, look) = (deal.rules.starting_gold, look.unwrap_or(deal.book.default_look()));
+        deal.pay(&Holder::source("welcome"), &Holder::Character(id), gold)?;
+        items::hand_out_kit(deal, id, look)
+    })?;
     Ok(character)
 }
 
@@ -121,26 +123,38 @@ pub(crate) fn dismiss_played(
     Ok(())
 }
 
+/// Says whether there may be more to do.
+pub(crate) fn erase_due(desk: &mut Desk) -> Decided<bool> {
+    let due = desk.due(rows::Character::ERASE_AT, ERASURES_PER_ROUND)?;
+    let erased = gather(due.into_iter().map(|character| erase(desk, character)))?;
+    Ok(erased.len() == ERASURES_PER_ROUND)
+}
+
 /// Removes a character whose grace period is over. What it holds goes to the sink `deletion`.
-pub(crate) fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
-    let (giver, taker) = (Holder::Character(character.id), Holder::Sink("deletion".into()));
+fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
+    features::run_hooks(desk, features::ON_ERASING, "erasure", character.id)?;
+    let (giver, taker) = (Holder::Character(character.id), Holder::sink("deletion"));
     let (save, holdings) = (desk.get::<rows::Save>(character.id)?, ledger::holdings(desk, &giver)?);
-    let balances = holdings.balances.into_iter();
-    let goods = balances
-        .map(|(currency, amount)| Goods::Currency { currency, amount: amount.unsigned_abs() });
-    let goods = goods.chain(holdings.items.iter().map(|item| Goods::Item(item.id)));
-    let moves: Vec<_> =
-        goods.map(|goods| Move { giver: giver.clone(), taker: taker.clone(), goods }).collect();
-    for (part, moves) in moves.chunks(MOVES).enumerate() {
-        let (id, reason) = (format!("deletion/{}/{part}", character.id), "deletion".into());
-        ledger::post(desk, &Transaction { id, reason, moves: moves.into() }, "")?;
-    }
+    Deal::run_as(desk, format!("deletion/{}", character.id), "deletion", "", |deal| {
+        for (currency, amount) in &holdings.balances {
+            deal.pay_in(&giver, &taker, currency, amount.unsigned_abs())?;
+        }
+        let (posting, desk) = deal.ledger();
+        let mut items = holdings.items.iter();
+        items.try_for_each(|item| posting.hand(desk, [&giver, &taker], item.id, Default::default()))
+    })?;
     save.into_iter().for_each(|save| desk.remove(save));
     desk.remove(character);
     Ok(())
 }
 
-pub(crate) fn named(desk: &mut Desk, name_key: &str) -> Decided<Option<rows::Character>> {
+/// The character that a player means by a name. One that has been deleted is none.
+pub(crate) fn called(desk: &mut Desk, name: &str) -> Decided<rows::Character> {
+    let character = named(desk, &name_key(name))?;
+    Ok(character.filter(|it| it.erase_at.is_none()).ok_or(Refusal::NO_SUCH_CHARACTER)?)
+}
+
+fn named(desk: &mut Desk, name_key: &str) -> Decided<Option<rows::Character>> {
     desk.find(rows::Character::NAME_KEY, name_key.to_owned())
 }
 

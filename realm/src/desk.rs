@@ -4,8 +4,12 @@
 //! not been loaded, it stops with [`Stop::Unread`]. The realm then has all that the round asked
 //! for read at once, and decides again from the start.
 
+use std::sync::Arc;
+
+use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use throng_codec::Refusal;
+use throng_core::Rulebook;
 use throng_core::realm::{Order, OrderKind};
 
 use crate::rows::{Cell, Cells, Head, Row, Sheet, Slot, TABLES, Value};
@@ -42,6 +46,9 @@ pub(crate) struct Mark {
 
 pub(crate) struct Desk {
     pub rules: Rules,
+    pub book: Arc<Rulebook>,
+    /// It starts alike for a task in each pass.
+    pub random: Rng,
     pub run: u64,
     pub now_s: u64,
     pub head: Head,
@@ -56,10 +63,11 @@ pub(crate) struct Desk {
 }
 
 impl Desk {
-    pub fn new(rules: Rules, run: u64, now_s: u64) -> Self {
+    pub fn new(rules: Rules, book: Arc<Rulebook>, run: u64, now_s: u64) -> Self {
         let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
         let (head, orders, asked, known, reads, edits) = Default::default();
-        Self { rules, run, now_s, head, orders, sheets, asked, known, reads, edits }
+        let random = Rng::with_seed(0);
+        Self { rules, book, random, run, now_s, head, orders, sheets, asked, known, reads, edits }
     }
 
     /// The row with that primary key.
@@ -117,6 +125,18 @@ impl Desk {
         self.edit(R::TABLE.number, slot, Some(cells));
     }
 
+    /// Says that the database has no row with that value, because it has only just been made up.
+    /// That saves a read.
+    pub fn presume_absent<R: Row>(&mut self, column: usize, value: impl Cell) {
+        self.known.insert((R::TABLE.number, column, value.into_value()));
+    }
+
+    /// A new id for a mail, an auction or the like.
+    pub fn next_id(&mut self) -> u64 {
+        self.head.last_id += 1;
+        self.head.last_id
+    }
+
     pub fn remove<R: Row>(&mut self, row: R) {
         let slot = self.sheets[R::TABLE.number].slot(&row.into_cells());
         self.edit(R::TABLE.number, slot, None);
@@ -156,6 +176,10 @@ impl Desk {
             let slot = self.sheets[table.number].slot(&cells);
             self.sheets[table.number].set(slot, Some(cells));
         }
+    }
+
+    pub fn has_changed_since(&self, mark: Mark) -> bool {
+        self.edits.len() > mark.edits
     }
 
     pub fn has_changes(&self) -> bool {

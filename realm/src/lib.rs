@@ -1,17 +1,22 @@
 //! What outlives a tick in Throng: accounts, characters and the ledger.
 //!
 //! A [`Realm`] decides and does no I/O; a [store] reads and writes rows for it. Start reading at
-//! `realm.rs`.
+//! `realm.rs`, and for the game at `features.rs`.
 
 mod accounts;
 mod backlog;
 mod characters;
+mod deal;
 mod desk;
-mod gifts;
+mod features;
+mod grants;
+mod items;
 pub mod ledger;
 pub mod limits;
+mod mail;
 mod marks;
 mod names;
+mod player;
 mod realm;
 mod request;
 mod rows;

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use throng_codec::limits::MAX_MESSAGE_BYTES;
 
-/// The requests that wait for the database. Further ones are refused as busy. Saves and logins to
+/// The requests that wait for the database. Further ones are refused as busy, and deeds are
+/// dropped and counted. Saves and logins to
 /// the world always wait: there is at most one of each for a connection.
 pub const WAITING_REQUESTS: usize = 1 << 14;
 
@@ -14,6 +15,9 @@ pub(crate) const ROUND_WEIGHT: usize = 4096;
 /// A task that may touch all of a holder's items or an account's saves, or make the most moves,
 /// counts as this many.
 pub(crate) const HEAVY_TASK: usize = 16;
+
+/// Any other request or deed of a character, which mostly reads its bags.
+pub(crate) const ORDINARY_TASK: usize = 4;
 
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
@@ -45,7 +49,7 @@ pub const LABEL_BYTES: usize = 64;
 /// A transaction's id, a studio's id for an account, or the reason for a ban.
 pub const TEXT_BYTES: usize = 200;
 
-/// The moves of one transaction.
+/// The moves of an operator's transaction, or of a gift.
 pub const MOVES: usize = 256;
 
 /// The items of one character, account or escrow.
@@ -62,7 +66,7 @@ pub(crate) const LISTED_PROBLEMS: usize = 100;
 
 // All that a holder has fits one message.
 const _: () = assert!(
-    ITEMS_PER_HOLDER as usize * (LABEL_BYTES + ITEM_DATA_BYTES + 32)
+    ITEMS_PER_HOLDER as usize * (LABEL_BYTES + ITEM_DATA_BYTES + 112)
         + CURRENCIES_PER_HOLDER * (LABEL_BYTES + 16)
         < MAX_MESSAGE_BYTES
 );

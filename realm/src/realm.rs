@@ -4,10 +4,13 @@
 //! It keeps nothing from one round to the next, so the database alone is the truth.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use throng_codec::messages::Give;
-use throng_codec::{Envelope, Envelopes, Refusal};
-use throng_core::realm::{Ask, Enter, Order, Recall, Remember, Save};
+use fastrand::Rng;
+use throng_codec::{Envelopes, Refusal};
+use throng_content::Content;
+use throng_core::realm::{Ask, Deed, Enter, Leave, Order, Recall, Remember, Save};
+use throng_core::{Rulebook, Tuning};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
@@ -15,7 +18,7 @@ use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT, SAVE_DELAY_US};
 use crate::rows::Head;
 use crate::store::{Found, Job, StoreError};
 use crate::task::{Results, Task};
-use crate::{Answer, Refused, Request, Rules, Stats};
+use crate::{Answer, Refused, Request, Rules, Stats, features};
 
 /// Why a realm must stop: what it has confirmed, or would confirm, cannot be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +48,11 @@ struct Commit {
 /// [answers](Self::take_answers) and [orders](Self::take_orders).
 pub struct Realm {
     rules: Rules,
+    book: Arc<Rulebook>,
     run: u64,
+    /// Seeds each round.
+    random: Rng,
+    seed: u64,
     backlog: Backlog,
     /// The tasks of the round that is under way, or that is to be tried again.
     round: Vec<Task>,
@@ -72,7 +79,10 @@ impl Realm {
         let (has_job_out, pause_us, resume_us, saves_due_us, chores_due_us) = Default::default();
         Self {
             rules,
+            book: Rulebook::new(Content::bare(Vec::new()), &Tuning::default()).into(),
             run,
+            random: Rng::with_seed(run),
+            seed: 0,
             backlog,
             round,
             suspects,
@@ -87,6 +97,11 @@ impl Realm {
             saves_due_us,
             chores_due_us,
         }
+    }
+
+    /// Decides by that content from the next round on. At first the world is bare.
+    pub fn follow(&mut self, book: Arc<Rulebook>) {
+        self.book = book;
     }
 
     /// Takes a request, which is answered once under `ticket`.
@@ -105,10 +120,12 @@ impl Realm {
                 self.queue(Task::Recall(shard, (map.into(), copy)));
             } else if let Ok(enter) = envelope.decode::<Enter>() {
                 self.queue(Task::Enter(enter));
-            } else if let Ok(Ask { character, lease, tag, body, .. }) = envelope.decode()
-                && let Ok(Give { request, .. }) = (Envelope { tag, body }).decode()
-            {
-                self.queue(Task::Give { character, lease, request, body: body.into() });
+            } else if let Ok(Leave { character, .. }) = envelope.decode() {
+                self.queue(Task::Leave(character));
+            } else if let Ok(Ask { character, .. }) = envelope.decode() {
+                self.queue(Task::Ask(character, envelope.body.into()));
+            } else if envelope.decode::<Deed>().is_ok() {
+                self.queue(Task::Deed(envelope.body.into()));
             }
         }
     }
@@ -181,12 +198,13 @@ impl Realm {
     }
 
     fn begin_round(&mut self, now_us: u64) {
+        self.seed = self.random.u64(..);
         if let Some(suspect) = self.suspects.pop_front() {
             return self.round.push(suspect);
         }
         if now_us >= self.chores_due_us {
             self.chores_due_us = now_us + CHORES_US;
-            self.round.extend([Task::Erase, Task::Expire, Task::Prune]);
+            self.round.extend(features::CHORES.iter().copied().map(Task::Chore));
         }
         if self.backlog.is_urgent() || now_us >= self.saves_due_us {
             let mut weight = 0;
@@ -202,7 +220,8 @@ impl Realm {
 
     /// Decides the round with the rows that are there. It is done if none is missing.
     fn work(&mut self, unix_s: u64) -> Result<Job, Halt> {
-        let mut desk = self.desk.take().unwrap_or_else(|| Desk::new(self.rules, self.run, unix_s));
+        let new_desk = || Desk::new(self.rules, Arc::clone(&self.book), self.run, unix_s);
+        let mut desk = self.desk.take().unwrap_or_else(new_desk);
         let head = desk.get::<Head>(0u64).ok().map(Option::unwrap_or_default);
         if let Some(head) = head {
             self.check(&head)?;
@@ -220,7 +239,11 @@ impl Realm {
         }
 
         let (start, mut results) = (desk.mark(), Results::default());
-        self.round.iter().for_each(|task| task.decide(&mut desk, &mut results));
+        let mut random = Rng::with_seed(self.seed);
+        for task in &self.round {
+            desk.random = random.fork();
+            task.decide(&mut desk, &mut results);
+        }
         let reads = desk.take_reads();
         let Some(before) = head.filter(|_| reads.is_empty()) else {
             desk.undo_to(start);

@@ -20,6 +20,8 @@ pub struct Stats {
     pub saves_refused: u64,
     /// Requests that were refused.
     pub refused: u64,
+    /// Deeds that came to nothing, because too many waited or the character had gone.
+    pub deeds_refused: u64,
     /// Jobs that the database failed.
     pub failures: u64,
     /// Commits whose reply was lost, and that turned out to have taken place.
@@ -31,6 +33,6 @@ impl AddAssign for Stats {
         macro_rules! add {
             ($($field:ident)*) => { $(self.$field += other.$field;)* };
         }
-        add!(waiting commits transactions saves saves_refused refused failures found_committed);
+        add!(waiting commits transactions saves saves_refused refused deeds_refused failures found_committed);
     }
 }

@@ -1,18 +1,20 @@
 //! A character's stay in the world: what it starts with, and what is written behind.
 
 use throng_codec::{List, Message, Reader, Refusal, Wire, messages};
+use throng_core::Rulebook;
 use throng_core::realm::{Enter, Kept, OrderKind, Save, State};
 
 use crate::desk::{Decided, Desk, require};
 use crate::ledger::{self, Holder};
-use crate::{characters, rows};
+use crate::{characters, features, grants, rows};
 
 pub(crate) fn enter(
     desk: &mut Desk,
     &Enter { character: id, lease, has_body, .. }: &Enter,
 ) -> Decided<()> {
     let (character, saved) = (characters::leased(desk, id, lease), desk.get::<rows::Save>(id));
-    let rows::Character { account, name, .. } = character?;
+    let character = character?;
+    let (account, name) = (character.account, character.name.clone());
     let holdings =
         [Holder::Character(id), Holder::Account(account)].map(|it| ledger::holdings(desk, &it));
     let [own, shared] = holdings;
@@ -28,7 +30,20 @@ pub(crate) fn enter(
         desk.put(rows::Save { character: id, stay: lease, number: 0, ..saved });
     }
     desk.order(id, OrderKind::Admit { lease, name, state, messages });
-    Ok(())
+    desk.put(rows::Character { online_in: desk.run, ..character });
+    let greeted = features::run_hooks(desk, features::ON_ENTERING, "login", id);
+    grants::repeat(desk, id).and(greeted)
+}
+
+pub(crate) fn leave(desk: &mut Desk, id: u64) -> Decided<()> {
+    let Some(character) = desk.get(id)?.filter(|it| is_online(desk, it)) else { return Ok(()) };
+    desk.put(rows::Character { online_in: 0, ..character });
+    features::run_hooks(desk, features::ON_LEAVING, "logout", id)
+}
+
+/// Whether it is in the world, also while it waits to be resumed.
+pub(crate) fn is_online(desk: &Desk, character: &rows::Character) -> bool {
+    character.online_in == desk.run
 }
 
 /// Components and versions that today's game lacks stay as they were.
@@ -38,6 +53,11 @@ pub(crate) fn save(
 ) -> Decided<()> {
     let old: rows::Save = desk.get(character)?.ok_or(Refusal::NO_SUCH_CHARACTER)?;
     require(stay == old.stay && number > old.number, Refusal::REPLACED)?;
+    if let granted @ 1.. = Rulebook::granted(state.kept)
+        && granted != Rulebook::granted(kept(&old))
+    {
+        grants::forget_up_to(desk, character, granted)?;
+    }
     let is_replaced = |old: &Kept<'_>| {
         state.kept.iter().any(|new| (new.name, new.version) == (old.name, old.version))
     };

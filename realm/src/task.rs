@@ -1,32 +1,30 @@
 //! One thing that waits for a round, how it is decided, and who hears of it.
 
-use throng_codec::messages::{Give, Outcome};
-use throng_codec::{Envelope, Message, Reader, Refusal, Wire};
-use throng_core::realm::{Dismissal, Enter, Mark, Order, OrderKind, Save};
+use throng_codec::deal::Give;
+use throng_codec::messages::Outcome;
+use throng_codec::{Message, Reader, Wire};
+use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
-use crate::desk::{Decided, Desk, Stop, gather};
-use crate::limits::{ERASURES_PER_ROUND, HEAVY_TASK};
-use crate::{Answer, Refused, Request, Stats, characters, gifts, ledger, marks, rows, stays};
+use crate::desk::{Decided, Desk, Stop};
+use crate::limits::{HEAVY_TASK, ORDINARY_TASK};
+use crate::{Answer, Refused, Request, Stats, features, marks, stays};
 
 pub(crate) enum Task {
     /// With the number under which it is answered.
     Request(u64, Request),
     Enter(Enter),
-    /// The fields of a [`Save`].
+    Leave(u64),
+    /// The fields of a [`Save`](throng_core::realm::Save).
     Save(Vec<u8>),
-    /// The fields of a [`Give`].
-    Give {
-        character: u64,
-        lease: u64,
-        request: u64,
-        body: Vec<u8>,
-    },
+    /// The character, and the fields of an [`Ask`].
+    Ask(u64, Vec<u8>),
+    /// The fields of a [`Deed`](throng_core::realm::Deed).
+    Deed(Vec<u8>),
     Remember(marks::Instance, Mark),
     /// For that shard.
     Recall(u8, marks::Instance),
-    Erase,
-    Expire,
-    Prune,
+    /// One of [`features::CHORES`].
+    Chore(fn(&mut Desk) -> Decided<bool>),
 }
 
 /// What a round has decided, apart from its rows. It counts only once they are committed.
@@ -56,18 +54,18 @@ impl Task {
 
     /// Returns the order that tells a player.
     pub fn refuse(&self, refused: Refused, results: &mut Results) -> Option<Order> {
-        results.stats.refused += u64::from(self.is_limited());
+        results.stats.refused += u64::from(matches!(self, Self::Request(..) | Self::Ask(..)));
         match *self {
             Self::Request(ticket, _) => results.answers.push((ticket, Err(refused))),
             Self::Save(_) => results.stats.saves_refused += 1,
-            Self::Remember(..) | Self::Recall(..) | Self::Erase | Self::Expire | Self::Prune => {}
+            Self::Deed(_) => results.stats.deeds_refused += 1,
+            Self::Leave(_) | Self::Remember(..) | Self::Recall(..) | Self::Chore(_) => {}
             Self::Enter(Enter { character, lease, .. }) => {
                 let kind = OrderKind::Dismiss { lease: lease + 1, cause: Dismissal::Replaced };
                 return Some(Order { character, kind });
             }
-            Self::Give { character, lease, request, .. } => {
-                let kind = outcome(lease, Outcome::new(request, 0, Some(refused.reason)));
-                return Some(Order { character, kind });
+            Self::Ask(character, ref body) => {
+                return Some(Order { character, kind: outcome(&read(body), Err(refused)) });
             }
         }
         None
@@ -75,7 +73,7 @@ impl Task {
 
     /// Whether it is one of those that are refused when too many wait.
     pub fn is_limited(&self) -> bool {
-        matches!(self, Self::Request(..) | Self::Give { .. })
+        matches!(self, Self::Request(..) | Self::Ask(..) | Self::Deed(_))
     }
 
     /// Its share of a round, which must not take so long that the store gives up on it.
@@ -88,14 +86,18 @@ impl Task {
             Self::Request(_, Request::CreateCharacter { state, .. }) => {
                 1 + usize::from(!state.is_empty())
             }
-            Self::Give { body, .. } => 1 + body.len() / 64,
+            Self::Ask(_, body) => match read::<Ask>(body).request {
+                request if request.tag == Give::TAG => 1 + request.body.len() / 64,
+                _ => ORDINARY_TASK,
+            },
+            Self::Deed(_) => ORDINARY_TASK,
             _ => 1,
         }
     }
 
     /// The character whose client has asked for it.
     pub fn asker(&self) -> Option<u64> {
-        if let Self::Give { character, .. } = self { Some(*character) } else { None }
+        if let Self::Ask(character, _) = self { Some(*character) } else { None }
     }
 
     fn attempt(&self, desk: &mut Desk, results: &mut Results) -> Decided<()> {
@@ -104,34 +106,31 @@ impl Task {
                 results.answers.push((*ticket, Ok(request.decide(desk)?)))
             }
             Self::Enter(enter) => stays::enter(desk, enter)?,
+            Self::Leave(character) => stays::leave(desk, *character)?,
             Self::Save(body) => {
-                stays::save(
-                    desk,
-                    &Save::read(&mut Reader::new(body)).expect("it was read on arrival"),
-                )?;
+                stays::save(desk, &read(body))?;
                 results.stats.saves += 1;
             }
-            &Self::Give { character, lease, request, ref body } => {
-                let gift =
-                    Envelope { tag: Give::TAG, body }.decode().or(Err(Refusal::NOTHING_MOVES))?;
-                let transaction = gifts::give(desk, character, lease, &gift)?;
-                desk.order(character, outcome(lease, Outcome::new(request, transaction, None)));
+            Self::Ask(character, body) => {
+                let ask = read(body);
+                let transaction = features::take_request(desk, &ask)?;
+                desk.order(*character, outcome(&ask, Ok(transaction)));
             }
+            Self::Deed(body) => features::take_deed(desk, &read(body))?,
             Self::Remember(instance, mark) => marks::remember(desk, instance, *mark)?,
             Self::Recall(shard, instance) => marks::recall(desk, *shard, instance)?,
-            Self::Expire => results.chores_remain |= marks::expire(desk)?,
-            Self::Erase => {
-                let due = desk.due(rows::Character::ERASE_AT, ERASURES_PER_ROUND)?;
-                let erased =
-                    gather(due.into_iter().map(|character| characters::erase(desk, character)))?;
-                results.chores_remain |= erased.len() == ERASURES_PER_ROUND;
-            }
-            Self::Prune => results.chores_remain |= ledger::prune(desk)?,
+            Self::Chore(chore) => results.chores_remain |= chore(desk)?,
         }
         Ok(())
     }
 }
 
-fn outcome(lease: u64, outcome: Outcome) -> OrderKind {
-    OrderKind::Letter { lease: Some(lease), message: outcome.encoded() }
+fn read<'a, T: Wire<'a>>(body: &'a [u8]) -> T {
+    T::read(&mut Reader::new(body)).expect("it was read on arrival")
+}
+
+fn outcome(ask: &Ask<'_>, result: Result<u64, Refused>) -> OrderKind {
+    let refusal = result.as_ref().err().map(|refused| refused.reason);
+    let outcome = Outcome::new(ask.request.number, result.unwrap_or(0), refusal);
+    OrderKind::Letter { lease: Some(ask.lease), message: outcome.encoded() }
 }

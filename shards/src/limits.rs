@@ -81,6 +81,9 @@ pub(crate) const REALM_BATCHES: usize = 64;
 /// Beyond this, periodic saves wait and players' requests are refused as busy.
 pub(crate) const REALM_BATCH_BYTES: usize = 1 << 20;
 
+/// Beyond this, deeds are dropped and counted, so kills drop no loot and count for no quest.
+pub(crate) const REALM_DEED_BYTES: usize = 4 * REALM_BATCH_BYTES;
+
 /// The realm's orders that one shard takes in a tick. Further ones wait at the realm.
 pub(crate) const REALM_ORDERS: usize = 2048;
 

@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crossbeam::queue::ArrayQueue;
-use throng_codec::{Message, Writer};
+use throng_codec::{Envelopes, Message, Writer};
+use throng_core::Changes;
 use throng_core::realm::Order;
 
-use crate::limits::{REALM_BATCH_BYTES, REALM_BATCHES, REALM_ORDERS, WAITING_ORDERS};
+use crate::limits::{
+    REALM_BATCH_BYTES, REALM_BATCHES, REALM_DEED_BYTES, REALM_ORDERS, WAITING_ORDERS,
+};
 use crate::{Shard, home_shard};
 
 struct Queues {
@@ -45,6 +48,20 @@ impl Courier {
 
     pub fn send<'m>(&mut self, message: &impl Message<'m>) {
         Writer::append(&mut self.batch, |writer| message.encode(writer));
+    }
+
+    /// Takes what a world has for the realm. Returns the deeds that there was no room for.
+    #[inline]
+    pub fn collect(&mut self, changes: &mut Changes) -> u64 {
+        if changes.asks.is_empty() && changes.deeds.is_empty() {
+            return 0;
+        } else if self.batch.len() < REALM_DEED_BYTES {
+            self.batch.append(&mut changes.deeds);
+        }
+        self.batch.append(&mut changes.asks);
+        let dropped = Envelopes::new(&changes.deeds).count() as u64;
+        changes.deeds.clear();
+        dropped
     }
 
     pub fn post(&mut self) {

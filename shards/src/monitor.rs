@@ -94,6 +94,8 @@ counters! {
     Deaths "deaths",
     /// Shares of a kill that players have got.
     Rewards "rewards",
+    /// Kills and other deeds that were not reported, because the realm took nothing for too long.
+    DeedsDropped "deeds_dropped",
     /// Datagrams taken from the socket.
     DatagramsIn "datagrams_in",
     /// Their bytes.

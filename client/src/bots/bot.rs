@@ -70,7 +70,7 @@ impl Bot {
         }
         if let Some((dealings, trader)) = mind.business.as_deref_mut() {
             while let Some(gift) = trader.next_gift(now_us, dealings.character.as_ref(), shared) {
-                trader.asked(now_us, dealings.give(&gift).ok(), shared);
+                trader.asked(now_us, dealings.ask(None, &gift.request()).ok(), shared);
             }
             dealings.send(now_us, &mut self.connection.sender(host));
         }
@@ -115,7 +115,7 @@ impl Mind {
             shared.tally.snapshots += u64::from(self.ack.advance(own.number));
             shared.tally.joined += u64::from(!std::mem::replace(&mut self.joined, true));
             self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
-        } else if Dealings::handles(envelope.tag) {
+        } else if Dealings::handles(envelope) {
             let (dealings, trader) = &mut **self.business.get_or_insert_default();
             if let Some(Event::Outcome(request, outcome)) = dealings.take(now_us, envelope)? {
                 trader.settle(now_us, request, outcome.is_ok(), shared);

@@ -1,7 +1,7 @@
 //! The replicated fields of the game's rules, by their types.
 
 use bytemuck::Pod;
-use throng_codec::play::{Barrier, Cue, Look, Status, Vitals};
+use throng_codec::play::{Badge, Barrier, Cue, Look, Status, Vitals};
 use throng_codec::{EntityId, Key};
 
 use crate::entity::FieldValues;
@@ -23,7 +23,7 @@ macro_rules! field_numbers {
         }
     };
 }
-field_numbers!(kind status look target bond casting conditions cue barrier vitals);
+field_numbers!(kind status badge gear look target bond casting conditions cue barrier vitals);
 
 impl FieldValues {
     /// What was not sent is zero, and what a later version has added is left off.
@@ -82,6 +82,16 @@ macro_rules! public_fields {
             /// What a player chose for its character.
             pub fn look(self) -> Look {
                 self.$($values).+.typed(self.numbers.look)
+            }
+
+            /// A player's character, party and guild.
+            pub fn badge(self) -> Badge {
+                self.$($values).+.typed(self.numbers.badge)
+            }
+
+            /// The templates of a player's items, each at the `shown` of its slot.
+            pub fn gear(self) -> [Key; 6] {
+                self.$($values).+.typed(self.numbers.gear)
             }
 
             /// The entity that it attacks or casts at.

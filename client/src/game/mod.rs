@@ -12,9 +12,9 @@ mod sheet;
 pub(crate) mod tests;
 
 pub use throng_codec::play::{
-    Barrier, CastBegun, CastDone, Challenged, Cue, CueKind, Denial, Denied, Died, DuelNews, Ending,
-    EnteredZone, Hit, HitKind, Look, MatchNews, MatchPhase, PetOrder, Respawned, Rewarded, Shelf,
-    ShowText, Status, Vitals,
+    Badge, Barrier, CastBegun, CastDone, Challenged, Cue, CueKind, Denial, Denied, Died, DuelNews,
+    Ending, EnteredZone, Hit, HitKind, Look, MatchNews, MatchPhase, PetOrder, Respawned, Rewarded,
+    Shelf, ShowText, Status, Vitals,
 };
 
 pub use self::aim::Aim;

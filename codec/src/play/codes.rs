@@ -101,5 +101,14 @@ codes! {
         15 ZONES "zones" "zones",
         16 BATTLEGROUNDS "battlegrounds" "battlegrounds",
         17 TEXTS "texts" "texts",
+        18 ITEMS "items" "items",
+        19 SLOTS "slots" "equipment slots",
+        20 AFFIXES "affixes" "prefixes and suffixes",
+
+        // Vendors, from 21.
+
+        // Loot and crafting, from 24.
+
+        // Quests, from 28.
     }
 }

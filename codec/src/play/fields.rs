@@ -9,6 +9,8 @@
 //! | `target` | u64 | The entity that it attacks or casts at |
 //! | `bond` | u64 | A pet's master, or a player's rival in a duel |
 //! | `discretion` | u8 | By how many percent nearer it must be for creatures to attack it |
+//! | `badge` | [`Badge`] | |
+//! | `gear` | 6 × [`Key`] | The items that a player has in the slots that show |
 //! | `casting` | [`Key`] | The spell that it casts, or the object that it uses |
 //! | `conditions` | 4 × [`Key`] | Its newest conditions, a mount first |
 //! | `cue` | [`Cue`] | |
@@ -62,6 +64,18 @@ fields! {
         class: Key,
         /// For each feature's slot, the place of the chosen option.
         appearance: [u8; 8],
+    }
+
+    /// Who a player is in the realm. It is zero for a visitor, and so is each part that a character lacks.
+    Badge {
+        /// Its character.
+        character: u64,
+        /// Its party or raid.
+        party: u32,
+        /// Its guild.
+        guild: u32,
+        /// The guilds that its own is at war with.
+        enemies: [u32; 4],
     }
 
     /// The last thing that an entity has done which has an animation.

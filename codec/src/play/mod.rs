@@ -11,7 +11,7 @@ mod templates;
 
 pub use self::codes::{CueKind, Denial, Ending, HitKind, MatchPhase, PetOrder, Shelf};
 pub use self::commands::*;
-pub use self::fields::{Barrier, Cue, Look, Status, Vitals};
+pub use self::fields::{Badge, Barrier, Cue, Look, Status, Vitals};
 pub use self::news::*;
 pub use self::sheet::*;
 pub use self::templates::*;

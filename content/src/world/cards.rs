@@ -137,9 +137,12 @@ pub(super) fn shelves() -> impl Iterator<Item = (&'static str, &'static Record)>
 /// Whether players may know a key that is not on the card.
 pub(super) fn is_public(table: &str, key: &str) -> bool {
     match table {
-        "creatures" => matches!(key, "level" | "rank" | "faction" | "teaches"),
+        "creatures" => matches!(key, "level" | "rank" | "faction" | "teaches" | "services"),
         "objects" => {
-            matches!(key, "type" | "range_m" | "use_s" | "level" | "skill" | "skill_level")
+            matches!(
+                key,
+                "type" | "range_m" | "use_s" | "level" | "skill" | "skill_level" | "services"
+            )
         }
         "maps" => matches!(key, "water_m" | "pvp" | "dungeon"),
         "places" => key == "map",

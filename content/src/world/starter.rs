@@ -40,6 +40,8 @@ const FILES: &[(&str, &str)] = embedded![
     "rules/characters.toml",
     "rules/conditions.toml",
     "rules/creatures.toml",
+    "rules/equipment.toml",
+    "rules/items.toml",
     "rules/skills.toml",
     "rules/spells.toml",
     "rules/stats.toml",

@@ -1,12 +1,13 @@
 //! Turns a player's choices into a character's first save.
 
 use throng_codec::play::Look;
-use throng_codec::{Key, Wire};
+use throng_codec::{Key, List, Wire};
 use throng_content::schema::{Class, Place, Race};
 use throng_content::{Entry, Ref, Table};
 
 use super::Rulebook;
 use crate::keeping::{read, trimmed};
+use crate::realm::words::GRANTED;
 use crate::realm::{Kept, State};
 use crate::rules::{KEPT_VERSION, Progress};
 
@@ -64,6 +65,17 @@ impl Rulebook {
             Some(state.kept.iter().find(|it| (it.name, it.version) == (name, KEPT_VERSION))?.bytes)
         };
         Some((read(bytes("look")?, true)?, read::<Progress>(bytes("progress")?, true)?.level as u8))
+    }
+
+    /// The number of the last [`Grant`](crate::realm::words::Grant) that a save has the effect of.
+    pub fn granted<'a>(kept: List<'a, Kept<'a>>) -> u64 {
+        let kept = kept.iter().find(|it| (it.name, it.version) == (GRANTED, KEPT_VERSION));
+        kept.and_then(|it| read(it.bytes, true)).unwrap_or(0)
+    }
+
+    /// The look of a character that is made without choices.
+    pub fn default_look(&self) -> Look {
+        self.choose(&Choices::default()).expect("nothing is chosen").0
     }
 
     /// Returns the look and the start.

@@ -85,8 +85,9 @@ impl Rulebook {
         Some(Destination::new(instance, Some(self.centre_of(*at)), height_m.map(units)))
     }
 
+    /// What the content's files say.
     #[inline]
-    pub(crate) fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.content.rules
     }
 

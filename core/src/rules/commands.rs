@@ -12,7 +12,9 @@ pub(crate) const COMMAND_TAGS: RangeInclusive<u32> = Cast::TAG..=Enlist::TAG;
 
 impl Actor<'_, '_> {
     pub fn take_command(&mut self, envelope: Envelope<'_>) {
-        if let Ok((subject, Err(reason))) = self.obey(envelope) {
+        if let Ok(petition) = envelope.decode() {
+            self.vouch(petition);
+        } else if let Ok((subject, Err(reason))) = self.obey(envelope) {
             self.deny(envelope.tag, subject, reason);
         }
     }

@@ -60,6 +60,11 @@ wire_structs! {
         /// The map and the copy that it happened in.
         map: Key,
         copy: u64,
+        /// The player who wounded it first, and that one's party.
+        tagger: EntityId,
+        party: u32,
+        /// Where it died.
+        at: [i32; 3],
     }
 
     /// To an object.
@@ -122,9 +127,10 @@ wire_structs! {
 
     /// From the marshal.
     pub(super) struct Muster = 31 {
-        copy: u64, news: MatchNews,
- /// The part of the reward that is due, in thousandths.
- earned: u32,
+        copy: u64,
+        news: MatchNews,
+        /// The part of the reward that is due, in thousandths.
+        earned: u32,
     }
 
     /// To a player who has helped one in a fight. It is in that fight for as long, and no longer, or two
@@ -154,7 +160,7 @@ impl Actor<'_, '_> {
                 });
                 self.take_impact(&impact);
             }
-            Report::TAG => self.tell(&envelope.decode::<Report>()?.hit),
+            Report::TAG => self.witness(&envelope.decode::<Report>()?.hit),
             Provoke::TAG => self.take_provocation(envelope.decode()?),
             Engaged::TAG => self.note_foe(envelope.decode()?),
             Embroil::TAG => self.fight_until(envelope.decode::<Embroil>()?.until_ms),

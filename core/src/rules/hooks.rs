@@ -56,6 +56,7 @@ impl World {
         self.visit(context, handle, |actor| {
             actor.yield_duel();
             actor.withdraw();
+            actor.report_wear();
         });
     }
 
@@ -83,8 +84,8 @@ impl World {
         let is_idle = *entities.get(row, self.game.kind) != Kind::PLAYER
             && entities.get(row, parts.brain).may_sleep()
             && entities.get(row, parts.auras).is_empty()
-// Only what is awake blocks, and a creature beside a door may be.
- && entities.get(row, parts.barrier).size == [0; 2]
+            // Only what is awake blocks, and a creature beside a door may be.
+            && entities.get(row, parts.barrier).size == [0; 2]
             && entities.motion().body(row).velocity[2] == 0;
         if is_idle {
             self.entities.sleep(row);

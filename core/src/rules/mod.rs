@@ -9,6 +9,7 @@ mod characters;
 mod combat;
 mod commands;
 mod creatures;
+mod dealings;
 mod errands;
 mod geometry;
 mod hooks;
@@ -96,6 +97,7 @@ impl Actor<'_, '_> {
             self.run_death();
             self.run_duel();
             self.run_enlistment();
+            self.run_wear();
             self.send_unsent();
         } else {
             self.think();
@@ -165,6 +167,7 @@ impl Actor<'_, '_> {
             status,
             bond,
             target,
+            badge: self.badge(),
             discretion: self.discretion(),
         }
     }

@@ -91,6 +91,7 @@ impl<'a> Actor<'_, 'a> {
     fn check_use(&self, id: EntityId) -> Verdict<(Key, &'a Object)> {
         let found = self.look_for(id)?;
         let object = self.rules.objects.get(found.kind.0).ok_or(Denial::NO_TARGET)?;
+        require(object.r#type != ObjectType::Fixture, Denial::NO_TARGET)?;
         self.check_fit_for(object)?;
         require(
             object.r#type == ObjectType::Door || !found.status.is(Status::USED),

@@ -1,17 +1,20 @@
 //! The components of the rules.
 
 use bytemuck::Zeroable;
-use throng_codec::play::{Barrier, Cue, Look, Status, Vitals};
+use throng_codec::play::{Badge, Barrier, Cue, Look, Status, Vitals};
 use throng_codec::{EntityId, Key};
-use throng_content::limits::{MAX_KNOWN_SPELLS, MAX_SKILLS};
+use throng_content::limits::{MAX_KNOWN_SPELLS, MAX_SKILLS, SHOWN_SLOTS};
 
 use super::Actor;
 use super::characters::{Practice, Progress, Standing, Stats};
 use super::combat::{Aura, Cooldown, Fight, Foe, Threat};
 use super::creatures::{Brain, Route};
+use super::dealings::Piece;
 use super::instances::Tie;
 use super::slots::Slots;
-use crate::limits::{MAX_BINDINGS, MAX_CONDITIONS, MAX_COOLDOWNS, MAX_FOES, MAX_THREATS};
+use crate::limits::{
+    MAX_BINDINGS, MAX_CONDITIONS, MAX_COOLDOWNS, MAX_FOES, MAX_PIECES, MAX_THREATS,
+};
 use crate::{Audience, Component, Components, Game, GameError};
 
 /// The layout of those that are saved.
@@ -66,12 +69,14 @@ macro_rules! parts {
 }
 
 parts! {
-    // A `Presence` reads the first four, and a shard finds `barrier` by its name.
+    // A `Presence` reads the first five, and a shard finds `barrier` by its name.
     replicated {
         status set_status: Status = Public,
         bond set_bond: EntityId = Public,
         target set_target: EntityId = Public,
         discretion set_discretion: u8 = Public,
+        badge set_badge: Badge = Public,
+        gear set_gear: [Key; SHOWN_SLOTS] = Public,
         look set_look: Look = Public,
         casting set_casting: Key = Public,
         conditions set_conditions: [Key; 4] = Public,
@@ -93,20 +98,20 @@ parts! {
         skills skills_mut: Slots<Practice, { 2 * MAX_SKILLS }> = true,
         spellbook spellbook_mut: Slots<Key, { 2 * MAX_KNOWN_SPELLS }> = true,
         bindings bindings_mut: Slots<Tie, MAX_BINDINGS> = true,
+        outfit outfit_mut: Slots<Piece, MAX_PIECES> = true,
+        granted granted_mut: u64 = true,
         standing standing_mut: Standing = true,
     }
 }
 
 /// Has characters' components saved.
 pub(crate) fn keep(game: &mut Game) {
-    let Parts { vitals, look, progress, skills, spellbook, bindings, auras, cooldowns, .. } =
-        game.parts;
     // Entering the world cuts these to what the character can have.
-    game.keep(vitals, KEPT_VERSION, |_| Vitals::new(u32::MAX, u32::MAX, u32::MAX));
+    game.keep(game.parts.vitals, KEPT_VERSION, |_| Vitals::new(u32::MAX, u32::MAX, u32::MAX));
     macro_rules! keep_from_zero {
-        ($($component:ident)*) => { $(game.keep($component, KEPT_VERSION, |_| Zeroable::zeroed());)* };
+        ($($component:ident)*) => { $(game.keep(game.parts.$component, KEPT_VERSION, |_| Zeroable::zeroed());)* };
     }
-    keep_from_zero!(look progress skills spellbook bindings auras cooldowns);
+    keep_from_zero!(look progress skills spellbook bindings auras cooldowns outfit granted);
 }
 
 impl Actor<'_, '_> {

@@ -40,10 +40,12 @@ pub struct Audit {
     moved: BTreeMap<(String, String), i128>,
     /// Where it has left each item, and in which transaction.
     items: BTreeMap<u64, (String, u64)>,
+    /// What it has added to each stack.
+    poured: BTreeMap<u64, i128>,
+    /// The moves that its transactions say they have, less those that are there.
+    missing_moves: i128,
     /// Each holder's newest transaction in it, and the one before.
     chains: BTreeMap<String, [u64; 2]>,
-    /// The transaction whose moves are being read.
-    replayed: u64,
     totals: BTreeMap<String, i128>,
     item_counts: BTreeMap<String, u64>,
 }
@@ -106,12 +108,8 @@ impl Audit {
             pruned.checked_add(kept) == Some(last),
             "the journal has {kept} of the transactions after {pruned} up to {last}"
         );
-        demand!(
-            self,
-            self.replayed == last,
-            "the moves end with transaction {}, and not {last}",
-            self.replayed
-        );
+        let missing = self.missing_moves;
+        demand!(self, missing == 0, "the journal lacks {missing} of its transactions' moves");
         for (currency, total) in std::mem::take(&mut self.totals) {
             demand!(
                 self,
@@ -135,8 +133,7 @@ impl Audit {
     }
 
     fn head(&mut self, head: rows::Head) {
-        (self.head, self.replayed, self.findings.transactions) =
-            (head, head.pruned, head.last_transaction);
+        (self.head, self.findings.transactions) = (head, head.last_transaction);
     }
 
     fn account(&mut self, &rows::Account { id, .. }: &rows::Account) {
@@ -161,7 +158,10 @@ impl Audit {
     }
 
     fn transaction(&mut self, transaction: &rows::Transaction) {
-        self.findings.journalled += u64::from(transaction.number > self.head.pruned);
+        if transaction.number > self.head.pruned {
+            self.findings.journalled += 1;
+            self.missing_moves += i128::from(transaction.moves);
+        }
     }
 
     fn replay(&mut self, entry: rows::Move) {
@@ -169,9 +169,7 @@ impl Audit {
         if number <= self.head.pruned {
             return;
         }
-        let next = self.replayed.saturating_add(1);
-        demand!(self, number <= next, "transaction {next} has no moves");
-        self.replayed = number;
+        self.missing_moves -= 1;
         for (holder, before) in [(&giver, entry.giver_before), (&taker, entry.taker_before)] {
             let chain =
                 self.chains.entry(holder.clone()).or_insert([before.min(self.head.pruned), 0]);
@@ -182,24 +180,29 @@ impl Audit {
                 "transaction {number} does not follow the one before of {holder:?}"
             );
         }
-        match (entry.currency, entry.item) {
-            (Some(currency), None) if amount > 0 => {
+        match (entry.currency, entry.item, entry.to_item) {
+            (Some(currency), None, None) if amount > 0 => {
                 *self.moved.entry((giver, currency.clone())).or_default() -= i128::from(amount);
                 *self.moved.entry((taker, currency)).or_default() += i128::from(amount);
             }
-            (None, Some(id)) => {
-                let follows = match self.items.insert(id, (taker, number)) {
-                    Some(before) => before == (giver.clone(), entry.item_before),
-                    None if entry.item_before == 0 => {
-                        matches!(giver.parse(), Ok(Holder::Source(_)))
-                    }
-                    None => entry.item_before <= self.head.pruned,
-                };
+            (None, Some(id), Some(same)) if id == same => {
+                self.follow(number, id, (&giver, entry.item_before), 0);
+                self.items.insert(id, (taker, number));
+            }
+            (None, from, to) if amount > 0 && from != to => {
+                let is_made = matches!(giver.parse(), Ok(Holder::Source(_)));
+                let is_sunk = matches!(taker.parse(), Ok(Holder::Sink(_)));
                 demand!(
                     self,
-                    follows,
-                    "transaction {number} takes item {id} from {giver:?}, which did not hold it"
+                    from.is_none() == is_made && (to.is_some() || is_sunk),
+                    "transaction {number} makes items without a source, or ends them without a sink"
                 );
+                if let Some(id) = from {
+                    self.follow(number, id, (&giver, entry.item_before), -amount);
+                }
+                if let Some(id) = to {
+                    self.follow(number, id, (&taker, entry.to_item_before), amount);
+                }
             }
             _ => {
                 demand!(
@@ -209,6 +212,20 @@ impl Audit {
                 );
             }
         }
+    }
+
+    /// A transaction changes the count of a stack, which it says was with that holder since `before`.
+    fn follow(&mut self, number: u64, id: u64, (holder, before): (&str, u64), change: i64) {
+        *self.poured.entry(id).or_default() += i128::from(change);
+        let follows = match self.items.insert(id, (holder.into(), number)) {
+            Some(known) => known == (holder.into(), before),
+            None => before <= self.head.pruned && (before > 0 || change > 0),
+        };
+        demand!(
+            self,
+            follows,
+            "transaction {number} finds item {id} with {holder:?}, which did not hold it"
+        );
     }
 
     fn balance(&mut self, rows::Balance { holder, currency, amount, opening }: rows::Balance) {
@@ -231,7 +248,13 @@ impl Audit {
         }
     }
 
-    fn item(&mut self, rows::Item { id, holder, last, .. }: rows::Item) {
+    fn item(&mut self, rows::Item { id, holder, last, count, opening, .. }: rows::Item) {
+        let due = i128::from(opening) + self.poured.remove(&id).unwrap_or(0);
+        demand!(
+            self,
+            due == count.into(),
+            "item {id} is a stack of {count}, and the journal says {due}"
+        );
         let is_where_it_went = match self.items.remove(&id) {
             Some(went) => went == (holder.clone(), last),
             None => (1..=self.head.pruned).contains(&last),

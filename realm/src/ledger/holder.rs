@@ -32,6 +32,22 @@ impl Holder {
         !matches!(self, Self::Source(_) | Self::Sink(_))
     }
 
+    /// The escrows in which the game keeps things for all players. Rows of other tables say whose each is.
+    pub(crate) const POOLS: [&str; 2] = ["mail", "auctions"];
+
+    /// No cap applies to one, it is never listed, and no operator moves what it has.
+    pub(crate) fn is_pool(&self) -> bool {
+        matches!(self, Self::Escrow(name) if Self::POOLS.contains(&name.as_str()))
+    }
+
+    pub(crate) fn source(name: &str) -> Self {
+        Self::Source(name.into())
+    }
+
+    pub(crate) fn sink(name: &str) -> Self {
+        Self::Sink(name.into())
+    }
+
     /// Refuses one that does not exist. Returns the character who is to hear of its changes.
     pub(crate) fn check(&self, desk: &mut Desk) -> Decided<Option<u64>> {
         match self {

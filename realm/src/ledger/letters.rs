@@ -13,12 +13,17 @@ pub(super) struct Changes {
 }
 
 impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.now == Holdings::default() && self.gone.is_empty()
+    }
+
     pub fn set_balance(&mut self, currency: &str, amount: i64) {
         self.now.balances.insert(currency.into(), amount);
     }
 
     pub fn gain(&mut self, item: Item) {
         self.gone.retain(|&id| id != item.id);
+        self.now.items.retain(|other| other.id != item.id);
         self.now.items.push(item);
     }
 
@@ -50,6 +55,14 @@ fn lists(holdings: &Holdings) -> (Vec<messages::Balance<'_>>, Vec<messages::Item
         balances
             .map(|(name, amount)| messages::Balance::new(name, amount.cast_unsigned()))
             .collect(),
-        items.map(|it| messages::Item::new(it.id, &it.template, it.version, &it.data)).collect(),
+        items.map(Item::shown).collect(),
     )
+}
+
+impl Item {
+    /// As it is on the wire.
+    pub(crate) fn shown(&self) -> messages::Item<'_> {
+        let Self { id, version, count, place, quality, .. } = *self;
+        messages::Item::new(id, &self.template, version, &self.data, count, place, quality)
+    }
 }

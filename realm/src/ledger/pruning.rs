@@ -1,4 +1,4 @@
-//! Takes old transactions out of the journal. Each is folded into the balances' openings, so the
+//! Takes old transactions out of the journal. Each is folded into the openings of balances and stacks, so the
 //! books can still be checked.
 
 use super::Holder;
@@ -37,12 +37,8 @@ fn expired(desk: &mut Desk, most: u64) -> Decided<Vec<rows::Transaction>> {
 }
 
 fn fold(desk: &mut Desk, entry: &rows::Move) -> Decided<()> {
-    if let Some(id) = entry.item {
-        // Nothing leaves a sink, so this was the item's last move.
-        if matches!(entry.taker.parse(), Ok(Holder::Sink(_))) {
-            desk.get::<rows::Item>(id)?.into_iter().for_each(|item| desk.remove(item));
-        }
-        return Ok(());
+    if entry.currency.is_none() {
+        return fold_stacks(desk, entry);
     }
     let sides = [(&entry.giver, -entry.amount), (&entry.taker, entry.amount)];
     let folded = gather(sides.into_iter().map(|(holder, change)| {
@@ -51,6 +47,24 @@ fn fold(desk: &mut Desk, entry: &rows::Move) -> Decided<()> {
             balances.into_iter().filter(|it| Some(&it.currency) == entry.currency.as_ref())
         {
             desk.put(rows::Balance { opening: balance.opening.saturating_add(change), ..balance });
+        }
+        Ok(())
+    }));
+    folded.map(drop)
+}
+
+fn fold_stacks(desk: &mut Desk, entry: &rows::Move) -> Decided<()> {
+    let is_sunk = matches!(entry.taker.parse(), Ok(Holder::Sink(_)));
+    if entry.item == entry.to_item && !is_sunk {
+        return Ok(());
+    }
+    let sides = [(entry.item, -entry.amount, false), (entry.to_item, entry.amount, is_sunk)];
+    let folded = gather(sides.into_iter().map(|(id, change, is_sunk)| {
+        match id.map(|id| desk.get::<rows::Item>(id)).transpose()?.flatten() {
+            // Nothing leaves a sink, so this was the item's last move.
+            Some(item) if is_sunk => desk.remove(item),
+            Some(item) => desk.put(rows::Item { opening: item.opening + change, ..item }),
+            None => {}
         }
         Ok(())
     }));

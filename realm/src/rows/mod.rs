@@ -1,13 +1,45 @@
 //! The realm's data as tables of plain values. That is all that a store needs to know of it.
 
-mod schema;
+#[macro_use]
+mod tables;
+
+mod accounts;
+mod cell;
+mod economy;
+mod ledger;
 mod sheet;
 
-pub use self::schema::TABLES;
-pub(crate) use self::schema::{
-    Account, Balance, Character, Head, Holder, Item, Mark, Move, Save, Transaction,
-};
+pub(crate) use self::accounts::*;
+pub(crate) use self::cell::Cell;
+pub(crate) use self::economy::*;
+pub(crate) use self::ledger::*;
 pub(crate) use self::sheet::{Sheet, Slot};
+
+macro_rules! in_order {
+    ($($row:ident)*) => {
+        enum Number { $($row),* }
+
+        /// Every table.
+        pub const TABLES: &[&Table] = &[$($row::TABLE),*];
+    };
+}
+
+in_order! {
+    Head Account Character Save Grant Mark Holder Balance Item Transaction Move
+
+    // The economy.
+    Mail
+
+    // Loot.
+
+    // Chat and friends.
+
+    // Parties.
+
+    // Guilds.
+
+    // Quests.
+}
 
 /// One cell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,72 +106,4 @@ pub(crate) trait Row: Sized {
     /// # Panics
     /// If the cells are not of the columns' kinds.
     fn from_cells(cells: &[Value]) -> Self;
-}
-
-/// A type that a column holds.
-pub(crate) trait Cell: Sized {
-    const KIND: Kind;
-    const IS_NULLABLE: bool = false;
-
-    fn into_value(self) -> Value;
-    fn from_value(value: &Value) -> Option<Self>;
-}
-
-macro_rules! cells {
-    ($($type:ty: $variant:ident,)*) => {$(
-        impl Cell for $type {
-            const KIND: Kind = Kind::$variant;
-
-            fn into_value(self) -> Value {
-                Value::$variant(self)
-            }
-
-            fn from_value(value: &Value) -> Option<Self> {
-                if let Value::$variant(inner) = value { Some(inner.to_owned()) } else { None }
-            }
-        }
-    )*};
-}
-cells! {
-    i64: Integer,
-    String: Text,
-    Vec<u8>: Bytes,
-}
-
-/// An id or a count. One from outside that is beyond 2⁶³ turns negative, and so names no row.
-impl Cell for u64 {
-    const KIND: Kind = Kind::Integer;
-
-    fn into_value(self) -> Value {
-        Value::Integer(self.cast_signed())
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        i64::from_value(value).map(i64::cast_unsigned)
-    }
-}
-
-impl Cell for bool {
-    const KIND: Kind = Kind::Integer;
-
-    fn into_value(self) -> Value {
-        Value::Integer(self.into())
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        i64::from_value(value).map(|number| number != 0)
-    }
-}
-
-impl<T: Cell> Cell for Option<T> {
-    const KIND: Kind = T::KIND;
-    const IS_NULLABLE: bool = true;
-
-    fn into_value(self) -> Value {
-        self.map_or(Value::Null, T::into_value)
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        if *value == Value::Null { Some(None) } else { T::from_value(value).map(Some) }
-    }
 }

@@ -1,6 +1,7 @@
 //! What moves, what is refused, and what the journal keeps.
 
-use throng_codec::messages::Give;
+use throng_codec::deal::Give;
+use throng_codec::messages;
 use throng_codec::{Message, Wire};
 use throng_core::realm::Ask;
 use throng_realm::ledger::{Audit, Goods, Move, Receipt};
@@ -83,7 +84,7 @@ fn a_transaction_with_one_bad_move_moves_nothing_and_says_why() {
         (Move { giver: "escrow:a".parse().unwrap(), ..forge("escrow:b") }, Refusal::WRONG_WAY),
         (with(Goods::Currency { currency: "Gold\0".into(), amount: 1 }), Refusal::BAD_LABEL),
         (
-            with(Goods::NewItem { template: "a".into(), version: 0, data: vec![0; 257] }),
+            with(Goods::NewItem { template: "a".into(), count: 1, version: 0, data: vec![0; 257] }),
             Refusal::TOO_LARGE,
         ),
     ];
@@ -125,7 +126,7 @@ fn an_operators_id_counts_once_for_ever_and_only_for_the_same_transaction() {
     let again: Receipt = rig.ask(order.clone()).unwrap();
     assert_eq!((again.number, again.items, again.is_repeat), (first.number, first.items, true));
 
-    let shield = Goods::NewItem { template: "shield".into(), version: 1, data: vec![1] };
+    let shield = Goods::NewItem { template: "shield".into(), count: 1, version: 1, data: vec![1] };
     for (position, goods) in
         [pay("source:shop", "escrow:a", 8).goods, shield].into_iter().enumerate()
     {
@@ -146,14 +147,15 @@ fn old_transactions_leave_the_journal_and_the_books_still_balance() {
         for request in requests {
             let from_account = request % 2 == 1;
             let gift = Give::new(
-                request,
                 from_account,
                 from_account.then_some("ada"),
                 "gold",
                 60,
                 Default::default(),
             );
-            rig.realm.hear(&Ask::new(character, lease, Give::TAG, &gift.to_bytes()).encoded());
+            let body = gift.to_bytes();
+            let request = messages::Request::new(request, None, Give::TAG, &body);
+            rig.realm.hear(&Ask::new(character, lease, request, Default::default()).encoded());
             rig.work();
         }
     };

@@ -126,6 +126,6 @@ pub fn forge(taker: &str) -> Move {
     between(
         "source:smith",
         taker,
-        Goods::NewItem { template: "sword".into(), version: 1, data: vec![1] },
+        Goods::NewItem { template: "sword".into(), count: 1, version: 1, data: vec![1] },
     )
 }

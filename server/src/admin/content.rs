@@ -31,8 +31,8 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    pub fn new(folder: Option<PathBuf>, first: Arc<Rulebook>) -> Self {
-        Self { folder, current: ArcSwap::new(first).into(), previous: Mutex::default() }
+    pub fn new(folder: Option<PathBuf>, current: Arc<ArcSwap<Rulebook>>) -> Self {
+        Self { folder, current, previous: Mutex::default() }
     }
 }
 

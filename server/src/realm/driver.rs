@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use arc_swap::ArcSwap;
+use throng_core::Rulebook;
 use throng_realm::store::sql::SqlStore;
 use throng_realm::store::{Job, StoreError};
 use throng_realm::{Answer, Realm, Refused};
@@ -29,6 +31,7 @@ const STOP_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) struct Driver {
     realm: Realm,
+    book: Arc<ArcSwap<Rulebook>>,
     link: RealmLink,
     monitors: Vec<Arc<Monitor>>,
     calls: mpsc::Receiver<Call>,
@@ -43,13 +46,14 @@ pub(super) struct Driver {
 impl Driver {
     pub fn new(
         realm: Realm,
+        book: Arc<ArcSwap<Rulebook>>,
         link: RealmLink,
         monitors: Vec<Arc<Monitor>>,
         calls: mpsc::Receiver<Call>,
         health: watch::Sender<Health>,
     ) -> Self {
         let (replies, tickets, epoch) = (BTreeMap::new(), 0, Instant::now());
-        Self { realm, link, monitors, calls, replies, tickets, health, epoch, round: None }
+        Self { realm, book, link, monitors, calls, replies, tickets, health, epoch, round: None }
     }
 
     /// Works until `leash` is dropped, and then until nothing waits.
@@ -91,6 +95,7 @@ impl Driver {
 
     /// Passes on all that waits, in both directions.
     fn exchange(&mut self) {
+        self.realm.follow(self.book.load_full());
         self.link.receive(|batch| self.realm.hear(batch));
         while let Ok(call) = self.calls.try_recv() {
             self.take(call);

@@ -4,10 +4,13 @@ mod driver;
 mod whereabouts;
 
 use std::fmt;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use arc_swap::ArcSwap;
+use throng_core::Rulebook;
 use throng_realm::store::sql::{Database, DatabaseError, IfMissing, Problem, SqlStore};
 use throng_realm::{Answer, Realm, Refusal, Refused, Request, Rules, Stats};
 use throng_shards::{RealmLink, Shard};
@@ -59,6 +62,8 @@ pub(crate) struct Health {
 pub(crate) struct RealmHandle {
     calls: mpsc::Sender<Call>,
     health: watch::Receiver<Health>,
+    /// The content in force. The realm follows it.
+    pub book: Arc<ArcSwap<Rulebook>>,
     database: Database,
 }
 
@@ -99,7 +104,12 @@ pub(crate) struct RealmService {
 
 impl RealmService {
     /// Returns once the database has been claimed and migrated. The data folder must exist.
-    pub fn start(config: &Config, rules: Rules, shards: &[Shard]) -> Result<Self> {
+    pub fn start(
+        config: &Config,
+        rules: Rules,
+        book: Arc<Rulebook>,
+        shards: &[Shard],
+    ) -> Result<Self> {
         let whereabouts = Whereabouts::find(config)?;
         let database = whereabouts.database.clone();
         let if_missing =
@@ -110,8 +120,9 @@ impl RealmService {
         let ((calls, called), (leash, collar)) =
             (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
         let (report, health) = watch::channel(Health::default());
-        let driver = Driver::new(realm, link, monitors, called, report);
-        let handle = RealmHandle { calls, health, database: database.clone() };
+        let book = Arc::new(ArcSwap::new(book));
+        let driver = Driver::new(realm, Arc::clone(&book), link, monitors, called, report);
+        let handle = RealmHandle { calls, health, book, database: database.clone() };
 
         let (tell, told) = std::sync::mpsc::channel();
         let work = async move {

@@ -11,7 +11,7 @@ fn each_crate_uses_only_the_crates_below_it() {
         ("core/movement", &["codec"]),
         ("core/navigation", &["codec", "movement"]),
         ("core", &["codec", "content", "movement", "navigation"]),
-        ("realm", &["codec", "core", "netio"]),
+        ("realm", &["codec", "content", "core", "netio"]),
         ("client", &["codec", "movement", "netio"]),
         ("shards", &["codec", "core", "movement", "netio"]),
         (

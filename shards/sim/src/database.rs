@@ -57,7 +57,8 @@ impl Database {
             let account = ask(Request::LogIn(Proof::External(character.to_string())));
             let Account { login, .. } = account.try_into().expect("it is an account");
             ask(Request::CreateCharacter { login, name: name_of(character), state: vec![] });
-            let goods = Goods::NewItem { template: "gem".into(), version: 1, data: vec![7] };
+            let goods =
+                Goods::NewItem { template: "gem".into(), count: 1, version: 1, data: vec![7] };
             let kit = Move {
                 giver: Holder::Source("kit".into()),
                 taker: Holder::Character(character),

@@ -19,8 +19,8 @@ pub(crate) enum Content {
 }
 
 pub(crate) enum Errand {
-    /// A message from the realm, for the connection with that serial.
-    Letter { serial: u64, number: u64, message: Vec<u8> },
+    /// A message from the realm, for the connection with that serial or, as a word, for its rules.
+    Letter { serial: u64, number: u64, is_word: bool, message: Vec<u8> },
     /// A character's new connection, which follows the one with that serial.
     Takeover { replaces: u64, player: Box<Player> },
     /// The same on its way home, because the body has gone.

@@ -163,8 +163,8 @@ impl Roster {
         Some((member.who, member.caller?))
     }
 
-    /// Returns the player's pass if nothing is left of it.
-    pub fn release(&mut self, id: ConnectionId) -> Option<Pass> {
+    /// Returns the player and its pass if nothing is left of it.
+    pub fn release(&mut self, id: ConnectionId) -> Option<(Who, Pass)> {
         let who = self.players.remove(&id).expect("an id is released once, to its origin");
         self.evictions.remove(&id.get());
         self.free.push_back(id);
@@ -175,6 +175,6 @@ impl Roster {
         let pass = member.calls().next().is_none().then_some(member.pass)?;
         self.members.remove(&who);
         self.passes.remove(&pass);
-        Some(pass)
+        Some((who, pass))
     }
 }

@@ -27,7 +27,10 @@ impl Shard {
                 OrderKind::Admit { lease, name, state, messages } => {
                     self.let_character_in(character, lease, &name, state.as_deref(), &messages);
                 }
-                OrderKind::Letter { lease, message } => self.send_letter(character, lease, message),
+                OrderKind::Letter { lease, message } => {
+                    self.send_letter(character, lease, false, message)
+                }
+                OrderKind::Word(word) => self.send_letter(character, None, true, word),
                 OrderKind::Dismiss { lease, cause } => {
                     let reason = if cause == Dismissal::Banned {
                         CloseReason::BANNED
@@ -71,12 +74,12 @@ impl Shard {
         persona.name = Some(Name::from(name).unwrap_or_default());
         match (body, state.and_then(|bytes| State::read(&mut Reader::new(bytes)).ok())) {
             (Some(body), _) => self.send_to_body(row, body),
-            (None, Some(state)) => self.begin_stay(row, caller, &state),
+            (None, Some(state)) => self.begin_stay(row, character, caller, &state),
             (None, None) => self.close(row, Close::new(CloseReason::GAME_FAULT, 10)),
         }
     }
 
-    fn begin_stay(&mut self, row: usize, caller: Call, state: &State<'_>) {
+    fn begin_stay(&mut self, row: usize, character: u64, caller: Call, state: &State<'_>) {
         let lobby = &mut self.zones[LOBBY].world;
         let entity_row =
             lobby.entities.row(self.players.seats[row].handle).expect("it is in the lobby");
@@ -84,6 +87,7 @@ impl Shard {
             self.report_fault(LOBBY);
             return self.close(row, Close::new(CloseReason::GAME_FAULT, 10));
         }
+        lobby.name_character(entity_row, character);
         let next_save_tick = self.first_save_tick(caller.serial);
         let persona = self.players.sessions[row].persona.as_mut().expect("it is a character's");
         persona.stay = Some(Stay { lease: caller.lease, saves: 0, next_save_tick });
@@ -115,13 +119,13 @@ impl Shard {
         }
     }
 
-    fn send_letter(&mut self, character: u64, lease: Option<u64>, message: Vec<u8>) {
+    fn send_letter(&mut self, character: u64, lease: Option<u64>, is_word: bool, message: Vec<u8>) {
         let member = self.roster.member(Who::Character(character));
         let call = member.and_then(|member| member.admitted.as_mut());
         if let Some(call) = call.filter(|call| lease.is_none_or(|lease| lease == call.lease)) {
             let (entity, serial, number) = (call.entity, call.serial, call.letters);
             call.letters += 1;
-            self.send_errand(entity, Errand::Letter { serial, number, message });
+            self.send_errand(entity, Errand::Letter { serial, number, is_word, message });
         }
     }
 }

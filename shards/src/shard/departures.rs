@@ -1,13 +1,14 @@
 //! The end of a connection. A character's body outlasts it for a while, to be resumed.
 
 use throng_codec::ConnectionId;
+use throng_core::realm::Leave;
 use throng_netio::{Close, CloseReason};
 
 use super::Shard;
 use super::lifecycle::SHUTTING_DOWN;
 use crate::Counter;
 use crate::lanes::{Eviction, Notice, ToSteward};
-use crate::players::{Player, Route};
+use crate::players::{Player, Route, Who};
 use crate::zone::{LOBBY, Seat};
 
 impl Shard {
@@ -95,7 +96,10 @@ impl Shard {
     }
 
     pub(super) fn release(&mut self, id: ConnectionId) {
-        if let Some(pass) = self.roster.release(id) {
+        if let Some((who, pass)) = self.roster.release(id) {
+            if let Who::Character(character) = who {
+                self.courier.send(&Leave::new(character));
+            }
             self.peers.tell_steward(ToSteward::Left(pass));
         }
     }

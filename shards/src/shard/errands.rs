@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 
 use throng_codec::messages::Name;
-use throng_codec::{Channel, EntityId, Symbol};
+use throng_codec::{Channel, EntityId, Envelopes, Symbol};
 use throng_core::Kind;
 
 use super::Shard;
 use crate::Counter;
 use crate::lanes::Errand;
 use crate::players::{self, Player, Route};
-use crate::zone::Seat;
+use crate::zone::{LOBBY, Seat};
 
 impl Shard {
     /// Returns what is left of the errand, and for whom.
@@ -37,11 +37,22 @@ impl Shard {
                 self.counts[Counter::RequestsRefused] += u64::from(sent.is_err());
             }
             // Parcels overtake each other, so a letter waits for its connection and for its turn.
-            Errand::Letter { serial, number, ref message } => {
+            Errand::Letter { serial, number, is_word, ref message } => {
                 let session = session?;
                 let persona = session.persona.as_mut()?;
                 match (serial, number).cmp(&(session.serial, persona.letters)) {
                     Ordering::Less => {}
+                    // No rule runs in the lobby.
+                    Ordering::Equal if is_word && seat.zone == LOBBY => {
+                        return Some((entity, errand));
+                    }
+                    Ordering::Equal if is_word => {
+                        persona.letters += 1;
+                        let word = Envelopes::new(message).next()?.ok()?;
+                        self.run_in(seat.zone, |world, context| {
+                            world.heed(context, seat.handle, word)
+                        });
+                    }
                     Ordering::Equal => {
                         persona.letters += 1;
                         self.tell(row?, message);

@@ -2,14 +2,13 @@
 
 use throng_codec::limits::MAX_REQUEST_BYTES;
 use throng_codec::messages::{
-    Give, Name, NameRequest, Outcome, Ping, Pong, TerrainChunk, TerrainRequest,
+    Name, NameRequest, Outcome, Ping, Pong, Request, TerrainChunk, TerrainRequest,
 };
 use throng_codec::play::{Template, TemplateRequest};
 use throng_codec::quantise::units;
 use throng_codec::{
     Channel, DecodeError, EntityId, Envelope, Envelopes, Inputs, Message, Refusal, SymbolWriter,
 };
-use throng_core::realm::Ask;
 use throng_core::{Kind, Rulebook, Surroundings};
 use throng_movement::PLANE_BYTES;
 use throng_movement::limits::MAX_PLANES;
@@ -76,7 +75,7 @@ impl Desk<'_> {
                 self.afford(2 * payload.len())
                     && sender.message(channel, &Pong::new(payload)).is_ok()
             }
-            Give::TAG => self.ask_realm(envelope.decode::<Give>()?.request, envelope, sender),
+            Request::TAG => self.ask_realm(envelope.decode()?, sender),
             TemplateRequest::TAG => self.send_template(envelope.decode()?, sender),
             _ if self.seat.zone == LOBBY => false,
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
@@ -100,24 +99,21 @@ impl Desk<'_> {
     }
 
     /// Every request gets an outcome, from here or from the realm.
-    fn ask_realm(
-        &mut self,
-        request: u64,
-        Envelope { tag, body }: Envelope<'_>,
-        sender: &mut Sender<'_>,
-    ) -> bool {
-        let may_ask = self.requests.take(self.now_us, REQUEST_RATE, REALM_REQUEST_COST);
+    fn ask_realm(&mut self, request: Request<'_>, sender: &mut Sender<'_>) -> bool {
+        let may_ask = self.requests.take(self.now_us, REQUEST_RATE, REALM_REQUEST_COST)
+            && self.seat.zone != LOBBY
+            && self.courier.keeps_up();
+        let world = &mut self.zones[self.seat.zone].world;
         let refusal = match self.persona.as_deref() {
             None => Refusal::NO_SUCH_CHARACTER,
-            Some(_) if body.len() > MAX_REQUEST_BYTES => Refusal::TOO_LARGE,
-            Some(persona) if may_ask && persona.name.is_some() && self.courier.keeps_up() => {
-                self.courier.send(&Ask::new(persona.character, persona.lease, tag, body));
+            Some(_) if request.body.len() > MAX_REQUEST_BYTES => Refusal::TOO_LARGE,
+            Some(it) if may_ask && world.petition(self.seat.handle, it.lease, request) => {
                 return true;
             }
             Some(_) => Refusal::BUSY,
         };
-        self.answered |=
-            sender.message(Channel::Ordered, &Outcome::new(request, 0, Some(refusal))).is_ok();
+        let outcome = Outcome::new(request.number, 0, Some(refusal));
+        self.answered |= sender.message(Channel::Ordered, &outcome).is_ok();
         false
     }
 

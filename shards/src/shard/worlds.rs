@@ -47,6 +47,7 @@ impl Shard {
         world.changes.action_room = self.action_room;
         let result =
             work(world, &mut Context::new(&self.game, &self.rulebook, scene, &mut self.navigator));
+        self.counts[Counter::DeedsDropped] += self.courier.collect(&mut world.changes);
         self.dispatch_actions(id);
         result
     }

@@ -1,8 +1,8 @@
 //! Characters give things to each other, over the wire and across borders.
 
 use throng_client::{Channel, CloseReason, Event, Gift, Refusal, RequestError};
-use throng_codec::messages::Give;
-use throng_codec::{Message, Writer};
+use throng_codec::deal::Give;
+use throng_codec::{Message, Wire, Writer, messages};
 use throng_core::realm::{Save, State};
 use throng_realm::ledger::{Audit, Goods, Holder, Move, Receipt, Transaction};
 use throng_realm::{Character, Request};
@@ -11,7 +11,7 @@ use throng_shards::Counter;
 use crate::stage::{Hero, Stage, at_each_step_of_its_hand_off, field};
 
 fn grant_sword(stage: &mut Stage, hero: Hero) -> u64 {
-    let goods = Goods::NewItem { template: "sword".into(), version: 2, data: vec![9] };
+    let goods = Goods::NewItem { template: "sword".into(), count: 1, version: 2, data: vec![9] };
     let grant =
         Move { giver: Holder::Source("smith".into()), taker: Holder::Character(hero.id), goods };
     let transaction =
@@ -142,7 +142,8 @@ fn requests_beyond_the_limits_are_refused_with_a_reason_and_change_nothing() {
     stage.run_ms(100);
     for request in 0..300 {
         for it in [actor, visitor] {
-            let give = Give::new(request, false, None, "gold", 1, Default::default());
+            let body = Give::new(false, None, "gold", 1, Default::default()).to_bytes();
+            let give = messages::Request::new(request, None, Give::TAG, &body);
             stage.actors[it].session.send(Channel::Ordered, &give).unwrap();
         }
     }

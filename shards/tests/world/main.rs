@@ -7,6 +7,7 @@ mod balancing;
 mod borders;
 mod characters;
 mod connections;
+mod deals;
 mod gifts;
 mod isolation;
 mod journeys;

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use throng_codec::messages::{
-    Character, FieldName, Give, Holdings, Name, NameRequest, Outcome, Ping, Pong, Queued,
+    Character, FieldName, Holdings, Name, NameRequest, Outcome, Ping, Pong, Queued, Request,
     TerrainChunk, TerrainRequest, Welcome,
 };
 use throng_codec::play::{
@@ -30,7 +30,7 @@ pub fn check(bytes: &[u8]) -> bool {
         }
         any_of!(Inputs, Snapshot, Welcome, FieldName, TerrainRequest, TerrainChunk)
             || any_of!(Ping, Pong, NameRequest, Name, Queued)
-            || any_of!(Character, Holdings, Give, Outcome)
+            || any_of!(Character, Holdings, Request, Outcome)
             || any_of!(ContentVersion, TemplateRequest, Template)
             || any_of!(Cast, CancelCast, Attack, CancelCondition, SpendPoints, Learn, Respawn)
             || any_of!(Emote, UseObject, Duel, CommandPet, ResetDungeon, Enlist)

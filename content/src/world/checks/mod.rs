@@ -8,6 +8,7 @@ mod exits;
 mod flood;
 mod ground;
 mod ids;
+mod items;
 mod key;
 mod placing;
 mod reach;
@@ -44,6 +45,7 @@ impl<'a> Draft<'a> {
         characters::check(self, report);
         spells::check(self, report);
         creatures::check(self, report);
+        items::check(self, report);
         things::check(self, report);
         texts::check(self, report);
         assets::check(self, report);

@@ -48,6 +48,11 @@ fn object(rules: &Rules, key: &Key, object: &Object, report: &mut Report) {
             "put a chest or a trigger beside it",
         );
     }
+    if object.r#type == ObjectType::Fixture {
+        let names =
+            ["use_s", "range_m", "level", "skill", "reset_s", "experience", "spell", "text", "to"];
+        key.forbid(report, &names, "on what is not used", "remove it, or make this a chest");
+    }
     if !key.has("skill") {
         key.forbid(report, &["skill_level"], "without a skill", "add one, or remove this");
     }

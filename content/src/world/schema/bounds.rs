@@ -9,6 +9,7 @@ pub(super) const AMOUNT: Bounds = between(0.0, 1e9);
 pub(super) const SIGNED: Bounds = between(-1e9, 1e9);
 pub(super) const POINTS: Bounds = between(0.0, 10_000.0);
 pub(super) const LEVEL: Bounds = between(1.0, 255.0);
+pub(super) const CELLS: Bounds = between(0.0, MAX_STORAGE_CELLS as f64);
 pub(super) const TEAM: Bounds = between(1.0, MAX_TEAM_SIZE as f64);
 
 pub(super) const SECONDS: Bounds = between(0.0, MAX_DURATION_S as f64);

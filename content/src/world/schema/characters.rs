@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bounds::*;
-use super::{Attribute, Card, Faction, Modifier, Place, Rank, Ref, Spell};
+use super::{Attribute, Card, Faction, Modifier, Place, Rank, Ref, Spell, Stack};
 
 records! {
     /// Levels and experience.
@@ -72,6 +72,8 @@ records! {
         spells: Vec<Ref<Spell>> => SPELLS,
         /// Those that a trainer can teach it.
         trained_spells: Vec<Ref<Spell>> => SPELLS,
+        /// The items that it starts with. Each is equipped if it has a free slot.
+        kit: Vec<Stack>,
     }
 
     /// A people.
@@ -91,6 +93,8 @@ records! {
         spells: Vec<Ref<Spell>> => SPELLS,
         /// The places that it can start at. The first is the default. Without any it starts anywhere on the main map.
         starts: Vec<Ref<Place>>,
+        /// The items that it starts with, after the class's.
+        kit: Vec<Stack>,
     }
 
     /// One feature of appearance, such as hair.

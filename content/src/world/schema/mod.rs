@@ -9,6 +9,7 @@ mod characters;
 mod conditions;
 mod creatures;
 mod instances;
+mod items;
 mod objects;
 mod places;
 mod spells;
@@ -21,6 +22,7 @@ pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
 pub use self::instances::*;
+pub use self::items::*;
 pub use self::objects::*;
 pub use self::places::*;
 pub use self::spells::*;
@@ -39,6 +41,8 @@ records! {
         combat: Combat,
         /// Death and respawning.
         death: Death,
+        /// Bags, wear and repairs.
+        belongings: Belongings,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
@@ -61,6 +65,12 @@ records! {
         conditions: Table<Condition>,
         /// What players can show each other.
         emotes: Table<Emote>,
+        /// The equipment slots.
+        slots: Table<Slot> => at_most(MAX_SLOTS),
+        /// Weapons, armour, bags, consumables and materials.
+        items: Table<Item>,
+        /// Their prefixes and suffixes.
+        affixes: Table<Affix>,
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
         /// Doors, chests, gathering nodes, triggers and portals.
@@ -120,4 +130,5 @@ tables! {
     Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
     Spawn "spawns", Battleground "battlegrounds", Text "texts",
+    Slot "slots", Item "items", Affix "affixes",
 }

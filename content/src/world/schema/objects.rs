@@ -1,7 +1,7 @@
 //! Doors, chests, gathering nodes, triggers and portals.
 
 use super::bounds::*;
-use super::{Card, Place, Ref, Skill, Spell, Text};
+use super::{Card, Place, Ref, Service, Skill, Spell, Text};
 
 choices! {
     /// What an object is.
@@ -16,6 +16,8 @@ choices! {
         Trigger,
         /// Stepping into its spawn's area leads to `to`.
         Portal,
+        /// It is not used, but players deal at it: a mailbox, or a crafting station.
+        Fixture,
     }
 }
 
@@ -47,5 +49,7 @@ records! {
         text: Option<Ref<Text>>,
         /// Where its user is taken. Required for a portal.
         to: Option<Ref<Place>>,
+        /// What it does for players.
+        services: Vec<Service>,
     }
 }

@@ -54,8 +54,9 @@ pub(super) fn cost(levels: &Levels, level: u32) -> u64 {
 impl Actor<'_, '_> {
     pub(in crate::rules) fn take_credit(
         &mut self,
-        Slain { creature: id, kind, share, map, copy }: Slain,
+        slain @ Slain { creature: id, kind, share, map, copy, .. }: Slain,
     ) {
+        self.report_kill(&slain);
         self.play.note(Happening::Rewarded { creature: id, player: self.id });
         let (Some(creature), levels) = (self.rules.creatures.get(kind), &self.rules.levels) else {
             return;

@@ -17,6 +17,7 @@ pub(crate) use self::skills::Practice;
 pub(crate) use self::stats::Stats;
 pub(super) use self::stats::Traits;
 use super::Actor;
+use super::dealings::Wear;
 use super::instances::Enlistment;
 use crate::Choices;
 
@@ -32,6 +33,7 @@ pub(crate) struct Standing {
     pub(super) challenged: EntityId,
     pub(super) duel_check_ms: u64,
     pub(super) enlistment: Enlistment,
+    pub(super) wear: Wear,
     died_ms: u64,
     pub(super) zone: Key,
     /// One if it is to come back to life where its journey ends.

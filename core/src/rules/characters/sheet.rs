@@ -97,12 +97,7 @@ impl Actor<'_, '_> {
     }
 
     fn tell_skills(&mut self) {
-        let skills = self
-            .skills()
-            .iter()
-            .filter(|it| it.level > 0 && self.rules.skills.get(it.skill).is_some());
-        let skills: ArrayVec<_, MAX_SKILLS> =
-            skills.map(|it| Rating::new(it.skill, it.level as i32)).collect();
+        let skills: ArrayVec<_, MAX_SKILLS> = self.skill_ratings().collect();
         self.tell(&Skills::new(skills[..].into()));
     }
 

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::Key;
+use throng_codec::play::Rating;
 use throng_content::Ref;
 use throng_content::schema::Skill;
 
@@ -19,11 +20,12 @@ pub(crate) struct Practice {
 }
 
 impl<'a> Actor<'_, 'a> {
-    pub(in crate::rules) fn practise(&mut self, skill: Ref<Skill>) {
-        let Some(template) = self.rules.skills.get(skill).filter(|_| self.is_player()) else {
+    pub(in crate::rules) fn practise(&mut self, skill: impl Into<u32>) {
+        let key = Key(skill.into());
+        let Some(template) = self.rules.skills.get(key).filter(|_| self.is_player()) else {
             return;
         };
-        let (key, skills) = (Key(skill.key()), self.skills_mut());
+        let skills = self.skills_mut();
         if skills.iter().all(|it| it.skill != key) {
             skills.push(Practice { skill: key, level: 0, uses: 0 });
         }
@@ -50,6 +52,12 @@ impl<'a> Actor<'_, 'a> {
     pub(in crate::rules) fn potency(&self, skill: Ref<Skill>) -> f32 {
         1.0 + self.rules.skills.get(skill).map_or(0.0, |it| it.potency)
             * f32::from(self.skill_level(skill))
+    }
+
+    /// Those of today's content that are above zero.
+    pub(in crate::rules) fn skill_ratings(&self) -> impl Iterator<Item = Rating> {
+        let is_known = |it: &&Practice| it.level > 0 && self.rules.skills.get(it.skill).is_some();
+        self.skills().iter().filter(is_known).map(|it| Rating::new(it.skill, it.level as i32))
     }
 
     pub(super) fn skill_levels(&self) -> impl Iterator<Item = (&'a Skill, u8)> {

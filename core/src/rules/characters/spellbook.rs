@@ -41,6 +41,14 @@ impl Actor<'_, '_> {
         self.add_spell(spell)
     }
 
+    /// It has been paid for.
+    pub(in crate::rules) fn take_lesson(&mut self, spell: Key) {
+        if spell != Key::NONE && !self.spellbook().contains(&spell) {
+            self.spellbook_mut().push(spell);
+            self.unsent |= Unsent::SPELLBOOK;
+        }
+    }
+
     fn add_spell(&mut self, spell: Key) -> Verdict {
         require(!self.spellbook().contains(&spell), Denial::ALREADY_LEARNT)?;
         require(

@@ -1,4 +1,4 @@
-//! All that follows from an entity's template, attributes, skills and conditions.
+//! All that follows from an entity's template, attributes, skills, equipment and conditions.
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::Gait;
@@ -52,7 +52,7 @@ pub(crate) struct Stats {
 struct Terms([[f32; 2]; NUMBERS]);
 
 impl Terms {
-    fn gather(&mut self, rules: &Rules, modifiers: &[Modifier], times: u8) {
+    fn gather(&mut self, rules: &Rules, modifiers: &[Modifier], times: u32) {
         for modifier in modifiers {
             let attribute = || Some(ATTRIBUTES + rules.attributes.place(modifier.attribute?)?);
             let resistance = || Some(RESISTANCES + rules.damage_kinds.place(modifier.resistance?)?);
@@ -60,9 +60,10 @@ impl Terms {
                 modifier.stat.map(|stat| stat as usize).or_else(attribute).or_else(resistance)
             {
                 let [sum, product] = &mut self.0[place];
-                *sum += modifier.add * f32::from(times);
-                *product =
-                    (0..times).fold(*product, |product, _| product * modifier.multiply).min(1e9);
+                *sum += modifier.add * times as f32;
+                if modifier.multiply != 1.0 {
+                    *product = (0..times).fold(*product, |it, _| it * modifier.multiply).min(1e9);
+                }
             }
         }
     }
@@ -116,10 +117,12 @@ impl<'a> Actor<'_, 'a> {
         let innate = [self.class().map(|it| &it.modifiers), self.race().map(|it| &it.modifiers)];
         innate.into_iter().flatten().for_each(|modifiers| terms.gather(rules, modifiers, 1));
         for (skill, level) in self.skill_levels() {
-            terms.gather(rules, &skill.modifiers, level);
+            terms.gather(rules, &skill.modifiers, level.into());
         }
+        self.outfit_modifiers()
+            .for_each(|(modifiers, times)| terms.gather(rules, modifiers, times));
         for (aura, condition) in self.active_conditions() {
-            terms.gather(rules, &condition.modifiers, aura.stacks as u8);
+            terms.gather(rules, &condition.modifiers, aura.stacks);
             traits |= Traits::of(condition);
         }
         let (numbers, version) = (self.work_out(&terms), self.book.version());

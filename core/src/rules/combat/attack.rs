@@ -14,7 +14,7 @@ impl Actor<'_, '_> {
     pub(in crate::rules) fn attack_spell(&self) -> Option<Key> {
         let spell =
             self.creature().map_or_else(|| self.class()?.attack, |creature| creature.attack);
-        spell.map(|spell| Key(spell.key()))
+        self.weapon_attack().or(spell.map(|spell| Key(spell.key())))
     }
 
     pub(in crate::rules) fn order_attack(&mut self, target: Option<EntityId>) -> Verdict {

@@ -116,10 +116,16 @@ impl Actor<'_, '_> {
         });
     }
 
+    /// It or its pet has dealt or taken that.
+    pub(in crate::rules) fn witness(&mut self, hit: &Hit) {
+        self.tell(hit);
+        self.wear_by(hit);
+    }
+
     /// Tells the players on both sides.
     pub(super) fn report(&mut self, source: Source, hit: Hit) {
         self.note(Happening::Hit(hit));
-        self.tell(&hit);
+        self.witness(&hit);
         let own = self.as_source().player;
         for player in [own, if source.player == own { NOBODY } else { source.player }] {
             if ![NOBODY, self.id].contains(&player) {

@@ -43,6 +43,8 @@ pub(crate) struct Fight {
     /// Who holds a creature, and until when.
     taunter: EntityId,
     taunt_until_ms: u64,
+    /// The first player to wound a creature, for whom it drops its loot.
+    tagger: EntityId,
     /// When a creature next tells its enemies that it is engaged.
     engage_ms: u64,
     casts: u32,

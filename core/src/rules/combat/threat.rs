@@ -45,6 +45,9 @@ impl Actor<'_, '_> {
         // A pet draws its master into the fight, and earns for it.
         self.entry(if enemy.player == NOBODY { enemy.id } else { enemy.player }).damage +=
             u64::from(damage);
+        if damage > 0 && self.threats().iter().all(|it| it.id != self.fight().tagger) {
+            self.fight_mut().tagger = enemy.player;
+        }
         self.set_flag(Status::FIGHTING, true);
     }
 
@@ -123,6 +126,8 @@ impl Actor<'_, '_> {
     pub(in crate::rules) fn grant_rewards(&mut self) {
         let (threats, here) = (*self.threats(), self.position());
         let total = threats.iter().map(|it| it.damage).sum::<u64>().max(self.most().health.into());
+        let tagger = self.fight().tagger;
+        let party = self.scene.find(tagger).map_or(0, |it| it.badge.party);
         for &Threat { id, damage, .. } in threats.iter() {
             let is_near = |it: Presence| {
                 it.kind == crate::Kind::PLAYER
@@ -136,6 +141,9 @@ impl Actor<'_, '_> {
                     share,
                     self.sheet().key,
                     self.world.instance.copy,
+                    tagger,
+                    party,
+                    here,
                 );
                 self.play.note(Happening::Granted { creature: self.id, player: id });
                 self.send(id, &slain);
@@ -148,5 +156,6 @@ impl Actor<'_, '_> {
             self.play.send(self.threats()[index].id, &Engaged::new(self.id, false));
         }
         self.forget(|parts| parts.threats);
+        self.fight_mut().tagger = NOBODY;
     }
 }

@@ -68,6 +68,12 @@ pub struct Line {
     pub amount: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<u64>,
+    /// How many of it, unless that is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<i64>,
+    /// The other stack that they have joined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub into: Option<u64>,
 }
 
 /// Why the journal has no answer.
@@ -190,7 +196,12 @@ impl Subject {
                     .flat_map(|it| [(&it.giver, it.giver_before), (&it.taker, it.taker_before)]);
                 sides.find(|(side, _)| **side == name).map(|(_, before)| before)
             }
-            Self::Item(id) => moves.iter().find(|it| it.item == Some(*id)).map(|it| it.item_before),
+            Self::Item(id) => {
+                let mut sides = moves
+                    .iter()
+                    .flat_map(|it| [(it.item, it.item_before), (it.to_item, it.to_item_before)]);
+                sides.find(|(side, _)| *side == Some(*id)).map(|(_, before)| before)
+            }
         }
     }
 }
@@ -198,9 +209,11 @@ impl Subject {
 impl Entry {
     fn new(transaction: rows::Transaction, moves: Vec<rows::Move>) -> Self {
         let rows::Transaction { number, id, reason, committed_at, .. } = transaction;
-        let line = |rows::Move { giver, taker, currency, amount, item, .. }| {
+        let line = |rows::Move { giver, taker, currency, amount, item, to_item, .. }| {
+            let count = (currency.is_none() && amount != 1).then_some(amount);
             let amount = currency.is_some().then_some(amount);
-            Line { from: giver, to: taker, currency, amount, item }
+            let into = to_item.filter(|_| item.is_some() && item != to_item);
+            Line { from: giver, to: taker, currency, amount, item: item.or(to_item), count, into }
         };
         let moves = moves.into_iter().map(line).collect();
         Self { transaction: number, id, reason, committed_at, moves }

@@ -46,6 +46,8 @@ fn status(refusal: Refusal) -> StatusCode {
         | Refusal::TOO_LARGE
         | Refusal::BAD_LABEL
         | Refusal::BAD_TEXT
+        | Refusal::BAD_COUNT
+        | Refusal::RESERVED
         | Refusal::WRONG_WAY => StatusCode::BAD_REQUEST,
         _ => StatusCode::CONFLICT,
     }

@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 use throng_realm::Request;
-use throng_realm::ledger::{Holder, Holdings};
+use throng_realm::ledger::{Holder, Holdings, Item};
 
 use self::failure::Failure;
 use super::Admin;
@@ -31,8 +31,13 @@ async fn holdings(State(admin): State<Arc<Admin>>, Path(name): Path<String>) -> 
     let request = Request::Holdings(holder("holder", &name)?);
     let Holdings { balances, items, .. } = admin.realm.ask(request).await?;
     let items = items.into_iter().map(|item| {
-        let data = hex::encode(item.data);
-        json!({ "id": item.id, "template": item.template, "version": item.version, "data": data })
+        let data = hex::encode(&item.data);
+        let Item { id, template, count, version, place, quality, .. } = item;
+        json!({
+            "id": id, "template": template, "count": count, "version": version, "data": data,
+            "area": place.area.name(), "rarity": quality.rarity.name(), "bound": quality.is_bound,
+            "durability": quality.durability, "max_durability": quality.max_durability,
+        })
     });
     Ok(Json(json!({ "balances": balances, "items": items.collect::<Value>() })))
 }

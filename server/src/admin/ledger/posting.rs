@@ -29,6 +29,7 @@ struct MoveBody {
     amount: Option<u64>,
     item: Option<u64>,
     template: Option<String>,
+    count: Option<u32>,
     version: Option<u16>,
     data: Option<String>,
 }
@@ -54,8 +55,10 @@ impl MoveBody {
         let malformed = |problem: &str| Failure::malformed(format!("{field}{problem}"));
         let giver = holder(&format!("{field}.from"), &self.from)?;
         let taker = holder(&format!("{field}.to"), &self.to)?;
-        if self.template.is_none() && (self.version.is_some() || self.data.is_some()) {
-            return Err(malformed(" has version or data, which only go with template"));
+        if self.template.is_none()
+            && (self.count.is_some() || self.version.is_some() || self.data.is_some())
+        {
+            return Err(malformed(" has count, version or data, which only go with template"));
         }
         let goods = match (self.currency, self.amount, self.item, self.template) {
             (Some(currency), Some(amount), None, None) => Goods::Currency { currency, amount },
@@ -63,7 +66,8 @@ impl MoveBody {
             (None, None, None, Some(template)) => {
                 let data = hex::decode(self.data.unwrap_or_default())
                     .map_err(|_| malformed(".data is not hex; write two digits for each byte"))?;
-                Goods::NewItem { template, version: self.version.unwrap_or(0), data }
+                let (count, version) = (self.count.unwrap_or(1), self.version.unwrap_or(0));
+                Goods::NewItem { template, count, version, data }
             }
             _ => return Err(malformed(" needs one of: currency with amount, item, or template")),
         };

@@ -22,7 +22,7 @@ fn request(rng: &mut Rng, step: u64, login: Login) -> Request {
     };
     let (giver, taker) = (holder(), holder());
     let goods = match rng.u8(..4) {
-        0 => Goods::NewItem { template: "sword".into(), version: 1, data: vec![0, 255] },
+        0 => Goods::NewItem { template: "sword".into(), count: 1, version: 1, data: vec![0, 255] },
         1 => Goods::Item(rng.u64(..20)),
         _ => Goods::Currency { currency: "gold".into(), amount: rng.u64(..60) },
     };

@@ -10,21 +10,28 @@ use crate::rig;
 on_both_engines!(each_kind_of_damage_is_found);
 
 /// A statement, and part of what is then reported.
-const DAMAGE: [(&str, &str); 15] = [
+const DAMAGE: [(&str, &str); 16] = [
     ("UPDATE balances SET amount = 4 WHERE amount = 3", "has 4 \"gold\", and the journal says 3"),
     ("UPDATE balances SET amount = 4, opening = 1 WHERE amount = 3", "add up to 1"),
     ("UPDATE balances SET amount = -amount, opening = -2 * amount", "cannot have -3"),
     ("DELETE FROM balances", "has no balance of it"),
     ("UPDATE items SET holder = 'escrow:thief' WHERE id = 1", "the journal did not take it there"),
-    ("INSERT INTO items SELECT 4, holder, template, 0, data, 1 FROM items WHERE id = 1", "item 4"),
+    (
+        "INSERT INTO items SELECT 4, holder, template, 0, data, 1, 0, place, quality, 1 FROM items WHERE id = 1",
+        "item 4",
+    ),
     ("DELETE FROM items WHERE id = 2", "item 2 went to \"escrow:bank\", and does not exist"),
-    ("UPDATE moves SET item = 1 WHERE item = 2", "which did not hold it"),
+    ("UPDATE moves SET to_item = 1 WHERE to_item = 2", "which did not hold it"),
+    ("UPDATE items SET count = 2 WHERE id = 1", "item 1 is a stack of 2, and the journal says 1"),
     ("UPDATE moves SET giver_before = 0 WHERE number = 3", "does not follow the one before"),
-    ("DELETE FROM moves WHERE number = 2", "transaction 2 has no moves"),
+    ("DELETE FROM moves WHERE number = 2", "the journal lacks"),
     ("DELETE FROM transactions WHERE number = 2", "the journal has 2 of"),
     ("UPDATE holders SET items = 9", "should hold 9 items"),
     ("UPDATE realm SET last_item = 1", "would be given again"),
-    ("INSERT INTO characters VALUES (1, 1, 'A', 'a', 0, 0, NULL)", "character 1 has no account"),
+    (
+        "INSERT INTO characters VALUES (1, 1, 'A', 'a', 0, 0, NULL, 0, 0)",
+        "character 1 has no account",
+    ),
     ("DELETE FROM realm", "the table realm has 0 rows"),
 ];
 

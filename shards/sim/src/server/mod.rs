@@ -90,11 +90,13 @@ impl Server {
         let workers: Vec<_> = shards.into_iter().enumerate().map(worker).collect();
         let later = scenario.editions.iter().skip(1);
         let later = later.map(|content| Rulebook::new(content.clone(), &scenario.tuning).into());
+        let mut realm = Realm::new(database::rules(), random.u64(1..));
+        realm.follow(Arc::clone(game.rulebook()));
         Self {
             rulebooks: [Arc::clone(game.rulebook())].into_iter().chain(later).collect(),
             game,
             loader,
-            realm: Realm::new(database::rules(), random.u64(1..)),
+            realm,
             link,
             flight: None,
             loader_stalled_until_us: 0,
@@ -246,7 +248,8 @@ impl Server {
     }
 
     /// Has all shards change to an edition at one tick.
-    pub fn reload(&self, now_us: u64, edition: usize) {
+    pub fn reload(&mut self, now_us: u64, edition: usize) {
+        self.realm.follow(Arc::clone(&self.rulebooks[edition]));
         let tick = now_us * u64::from(self.game.tuning().tick_hz) / 1_000_000 + RELOAD_TICKS;
         for worker in &self.workers {
             worker.monitor.reload(tick, Arc::clone(&self.rulebooks[edition]));

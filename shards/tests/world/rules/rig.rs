@@ -10,7 +10,7 @@ use throng_core::actions::SetVitals;
 use throng_core::{Action, Game, Rulebook, Tuning};
 use throng_shards::Counter;
 
-use crate::stage::{Actor, Stage};
+use crate::stage::{Actor, Backstage, Stage};
 
 const BASE: &str = r#"
 [world]
@@ -66,14 +66,24 @@ impl Stage {
         self.shards.iter().for_each(|shard| shard.monitor().stop());
         self.run_until(|stage| stage.shards.iter().all(|shard| shard.has_stopped()));
         self.run_ms(500);
-        let old = std::mem::replace(self, Self::playing(toml));
-        (self.now_us, self.back.store) = (old.now_us + after_s * 1_000_000, old.back.store);
+        self.crash(toml, after_s);
+    }
+
+    /// The same without a last save, or any other work that has not been committed.
+    pub fn crash(&mut self, toml: &str, after_s: u64) {
+        let game = game(toml);
+        let book = Arc::clone(game.rulebook());
+        let old = std::mem::replace(self, Self::new(game, 2));
+        self.back = Backstage::new(&self.shards, book, old.now_us);
+        (self.back.store, self.back.skipped_s) = (old.back.store, old.back.skipped_s);
+        self.now_us = old.now_us + after_s * 1_000_000;
     }
 
     pub fn reload(&mut self, toml: &str) {
         let rulebook = Arc::new(Rulebook::new(content(toml), &Tuning::default()));
         let tick = self.each(Counter::Tick)[0] + 10;
         self.shards.iter().for_each(|shard| shard.monitor().reload(tick, Arc::clone(&rulebook)));
+        self.back.realm.follow(rulebook);
         self.run_ms(1500);
         assert!(self.each(Counter::ReloadTick).iter().all(|&it| it == tick));
     }

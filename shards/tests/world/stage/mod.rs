@@ -108,6 +108,7 @@ impl Stage {
     pub fn with(game: Game, change: impl FnOnce(&mut Settings)) -> Self {
         let (mut settings, mut random) = (Settings::default(), fastrand::Rng::with_seed(1));
         change(&mut settings);
+        let book = game.rulebook().clone();
         let (shards, loader) =
             build(game.into(), settings, &GateSettings::new(key(), RUN), || [random.u8(..); 32])
                 .unwrap();
@@ -116,7 +117,7 @@ impl Stage {
             now_us: (1 << 32) * 1_000_000 / 60 - 5_000_000,
             loader,
             loader_stalled: false,
-            back: Backstage::new(&shards),
+            back: Backstage::new(&shards, book, 1),
             player_cost_us: 0,
             busy_until_us: vec![0; shards.len()],
             actors: Vec::new(),

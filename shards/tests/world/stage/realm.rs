@@ -1,6 +1,9 @@
 //! The realm behind the shards, on a store in memory.
 
+use std::sync::Arc;
+
 use throng_client::{Event, Refusal, RequestId};
+use throng_core::Rulebook;
 use throng_realm::store::{Job, MemoryStore};
 use throng_realm::{Account, Answer, Character, Login, Proof, Realm, Request, Rules};
 use throng_shards::{RealmLink, Shard};
@@ -12,6 +15,8 @@ pub struct Backstage {
     pub store: MemoryStore,
     /// A stalled database takes no job.
     pub stalled: bool,
+    /// The realm's wall clock is this far ahead of the shards'.
+    pub skipped_s: u64,
     link: RealmLink,
     job: Option<Job>,
 }
@@ -24,15 +29,17 @@ pub struct Hero {
 }
 
 impl Backstage {
-    pub fn new(shards: &[Shard]) -> Self {
-        let (realm, link) = (Realm::new(Rules::default(), 1), RealmLink::new(shards));
-        Self { realm, store: MemoryStore::default(), stalled: false, link, job: None }
+    pub fn new(shards: &[Shard], book: Arc<Rulebook>, run: u64) -> Self {
+        let (mut realm, link) = (Realm::new(Rules::default(), run), RealmLink::new(shards));
+        realm.follow(book);
+        Self { realm, store: MemoryStore::default(), stalled: false, skipped_s: 0, link, job: None }
     }
 
     pub fn step(&mut self, now_us: u64) {
         self.link.receive(|batch| self.realm.hear(batch));
+        let unix_s = UNIX_S + now_us / 1_000_000 + self.skipped_s;
         loop {
-            self.job = self.job.take().or_else(|| self.realm.next_job(now_us, UNIX_S).unwrap());
+            self.job = self.job.take().or_else(|| self.realm.next_job(now_us, unix_s).unwrap());
             let Some(job) = self.job.take_if(|_| !self.stalled) else { break };
             self.realm.finish(now_us, self.store.carry_out(job));
         }

@@ -3,7 +3,14 @@
 //!
 //! Shards encode their messages into batches that they use again, so they never allocate for one.
 
+pub mod deeds;
+mod situation;
+pub mod words;
+
+use throng_codec::messages::Request;
 use throng_codec::{List, wire_structs};
+
+pub use self::situation::{Other, Situation};
 
 wire_structs! {
     /// From a character's home shard: a connection has its token, and there is room for it.
@@ -48,16 +55,34 @@ wire_structs! {
         state: State<'a>,
     }
 
-    /// From the shard that owns a character: a message that its client has sent to the realm.
+    /// From the shard that owns a character: what its client asks of the realm.
     pub struct Ask<'a> = 3 {
         /// The character.
         character: u64,
         /// The lease of the connection.
         lease: u64,
-        /// The message's tag.
+        /// The request.
+        request: Request<'a>,
+        /// How things stood when it came.
+        situation: Situation<'a>,
+    }
+
+    /// From the shard that owns a character: one of its [deeds].
+    pub struct Deed<'a> = 6 {
+        /// The character.
+        character: u64,
+        /// The deed's tag.
         tag: u32,
         /// Its fields.
         body: &'a [u8],
+        /// How things stood.
+        situation: Situation<'a>,
+    }
+
+    /// From a character's home shard: it has neither a connection nor a body any more.
+    pub struct Leave = 7 {
+        /// The character.
+        character: u64,
     }
 
     /// From a keeper: a mark that is to outlast the run.
@@ -125,6 +150,8 @@ pub enum OrderKind {
         /// The message.
         message: Vec<u8>,
     },
+    /// One of the encoded [words] for the character's rules. It keeps its place among the letters.
+    Word(Vec<u8>),
     /// Ends the connections whose leases are older than `lease`.
     Dismiss {
         /// The oldest lease that holds.

@@ -1,0 +1,68 @@
+//! What a player asks of the realm, and what the realm tells it.
+//!
+//! Each call on [`Session`] returns a [`RequestId`], and ends in one [`Event::Outcome`](crate::Event::Outcome).
+//! What it has changed or found comes before that, as [`Event::Holdings`](crate::Event::Holdings) and
+//! [`Event::Letter`](crate::Event::Letter).
+
+mod items;
+
+use std::fmt;
+
+pub use throng_codec::List;
+pub use throng_codec::deal::*;
+use throng_codec::{DecodeError, EntityId, Envelope, Message};
+
+use crate::{RequestError, RequestId, Session};
+
+/// What a call returns.
+pub type Asked = Result<RequestId, RequestError>;
+
+/// A letter of the realm.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Letter {
+    tag: u32,
+    body: Vec<u8>,
+}
+
+impl Letter {
+    /// What it says.
+    pub fn news(&self) -> News<'_> {
+        News::read(self.envelope()).and_then(Result::ok).expect("it was read on arrival")
+    }
+
+    /// The same, if it is of that kind.
+    pub fn get<'a, M: Message<'a>>(&'a self) -> Option<M> {
+        self.envelope().decode().ok()
+    }
+
+    pub(crate) fn read(envelope: Envelope<'_>) -> Option<Result<Self, DecodeError>> {
+        Some(News::read(envelope)?.map(|_| Self { tag: envelope.tag, body: envelope.body.into() }))
+    }
+
+    fn envelope(&self) -> Envelope<'_> {
+        Envelope { tag: self.tag, body: &self.body }
+    }
+}
+
+impl fmt::Debug for Letter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.news().fmt(formatter)
+    }
+}
+
+impl Session {
+    /// The newest letter of a kind on this connection.
+    pub fn latest<'a, M: Message<'a>>(&'a self) -> Option<M> {
+        self.inbox.dealings.latest.get(&M::TAG)?.get()
+    }
+
+    /// Makes any request, `with` the vendor, corpse or player that it needs. It is repeated after a
+    /// resume until it has an outcome, and takes place at most once.
+    pub fn request<'m>(&mut self, with: Option<EntityId>, request: &impl Message<'m>) -> Asked {
+        if self.closed {
+            Err(RequestError::NoCharacter)
+        } else {
+            self.inbox.dealings.ask(with, request)
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! What a character has done in the world that the realm acts on. Nobody waits for an answer, and a
+//! crash before the commit undoes it.
+
+use throng_codec::{EntityId, Key, wire_structs};
+
+wire_structs! {
+    /// Its equipment has been worn by so many points since it last said so.
+    pub struct Wore = 1 {
+        /// Its weapons.
+        dealt: u32,
+        /// The rest.
+        taken: u32,
+    }
+
+    /// It has killed the other, as the first to wound it or as a near member of that one's party.
+    /// For the first, the company is those members.
+    pub struct Slew = 2 {
+        /// The creature, which may be out of its sight.
+        creature: EntityId,
+        /// What that was.
+        kind: Key,
+        /// It was the first.
+        has_tagged: bool,
+    }
+}

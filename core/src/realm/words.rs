@@ -1,0 +1,52 @@
+//! What the realm tells a character's rules, after it has committed it. A new connection is told all
+//! of it again.
+
+use throng_codec::{Key, List, wire_structs};
+use throng_content::limits::SHOWN_SLOTS;
+
+/// The name of the kept component that holds the number of the last [`Grant`] that has had its effect.
+pub const GRANTED: &str = "granted";
+
+wire_structs! {
+    /// An equipped item that is not broken, or an affix of one.
+    pub struct Part {
+        /// The item's template, or the affix.
+        key: Key,
+        /// The affix's value, or zero for an item.
+        value: u32,
+    }
+
+    /// All that a character has equipped.
+    pub struct Outfit<'a> = 1 {
+        /// What others see.
+        gear: [Key; SHOWN_SLOTS],
+        /// What gives stats.
+        parts: List<'a, Part>,
+    }
+
+    /// Something that a transaction has earned or bought, and that is saved with the character.
+    #[derive(Default)]
+    pub struct Boon {
+        /// The template that it is for.
+        cause: Key,
+        /// Experience.
+        experience: u32,
+        /// A spell that it learns, or none.
+        lesson: Key,
+        /// A spell whose effects it gets, or none.
+        effect: Key,
+        /// A skill that it has used, or none.
+        skill: Key,
+        /// How often.
+        uses: u32,
+    }
+
+    /// The boons of one transaction. The realm keeps it until a save shows that it has had its
+    /// effect, so it has that exactly once.
+    pub struct Grant<'a> = 2 {
+        /// The transaction's number.
+        number: u64,
+        /// The boons.
+        boons: List<'a, Boon>,
+    }
+}

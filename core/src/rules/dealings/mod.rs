@@ -1,0 +1,168 @@
+//! A character's rules and the realm: they vouch for its requests, report its deeds, and heed the
+//! realm's words.
+
+mod outfit;
+
+use arrayvec::ArrayVec;
+use throng_codec::messages::Request;
+use throng_codec::play::{Badge, Rating};
+use throng_codec::{DecodeError, EntityId, Envelope, Key, Message, Wire, Writer, wire_structs};
+use throng_content::limits::{MAX_ATTRIBUTES, MAX_SKILLS};
+use throng_content::schema::Stat;
+
+pub(crate) use self::outfit::{Piece, Wear};
+use super::Actor;
+use super::errands::Slain;
+use super::geometry::distance_m;
+use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
+use crate::realm::deeds::Slew;
+use crate::realm::words::{Boon, Grant, Outfit};
+use crate::realm::{Ask, Deed, Other, Situation};
+use crate::{Context, Handle, World};
+
+wire_structs! {
+    /// In a world's inbox. No client can send this tag there.
+    pub(super) struct Petition<'a> = 3 {
+        lease: u64,
+        request: Request<'a>,
+    }
+}
+
+impl World {
+    /// Says which character a row is.
+    pub fn name_character(&mut self, row: usize, character: u64) {
+        self.entities.set(row, self.game.parts.badge, Badge::new(character, 0, 0, [0; _]));
+    }
+
+    /// Takes a character's request, and says whether there was room for it. The next tick puts it
+    /// among the [changes](crate::Changes::asks).
+    #[must_use]
+    pub fn petition(&mut self, handle: Handle, lease: u64, request: Request<'_>) -> bool {
+        self.inbox.push(handle, throng_codec::Channel::Ordered, &Petition::new(lease, request))
+    }
+
+    /// Passes one of the realm's [words](crate::realm::words) to a character's rules.
+    pub fn heed(&mut self, context: &mut Context<'_>, handle: Handle, word: Envelope<'_>) {
+        self.visit(context, handle, |actor| {
+            actor.heed(word).expect("the realm speaks this version's words");
+        });
+    }
+}
+
+impl Actor<'_, '_> {
+    pub(super) fn vouch(&mut self, Petition { lease, request }: Petition<'_>) {
+        let mut asks = std::mem::take(&mut self.world.changes.asks);
+        self.with_situation(request.with, &[], |situation| {
+            let ask = Ask::new(self.badge().character, lease, request, situation);
+            Writer::append(&mut asks, |writer| ask.encode(writer));
+        });
+        self.world.changes.asks = asks;
+    }
+
+    /// Tells the realm, unless the actor is no character.
+    pub(super) fn report_deed<'m, M: Message<'m>>(
+        &mut self,
+        deed: &M,
+        other: Option<EntityId>,
+        company: &[u64],
+    ) {
+        let character @ 1.. = self.badge().character else { return };
+        let mut buffer = [0; MAX_DEED_BYTES];
+        let mut writer = Writer::new(&mut buffer);
+        Wire::write(deed, &mut writer);
+        let body = writer.finish().expect("deeds are short");
+        let mut deeds = std::mem::take(&mut self.world.changes.deeds);
+        self.with_situation(other, company, |situation| {
+            let deed = Deed::new(character, M::TAG, body, situation);
+            Writer::append(&mut deeds, |writer| deed.encode(writer));
+        });
+        self.world.changes.deeds = deeds;
+    }
+
+    /// A kill counts for the player who has tagged the creature, and for those of its party who are near.
+    pub(super) fn report_kill(&mut self, &Slain { creature, kind, tagger, party, at, .. }: &Slain) {
+        let (has_tagged, mut company) = (tagger == self.id, ArrayVec::<_, MAX_PARTY>::new());
+        let range_m = self.rules.levels.reward_range_m;
+        if has_tagged && party != 0 {
+            self.scene.visit_near(at, range_m, &mut |it| {
+                if it.badge.party == party
+                    && it.id != tagger
+                    && distance_m(at, it.position) <= range_m
+                {
+                    let _ = company.try_push(it.badge.character);
+                }
+            });
+            company.sort_unstable();
+        }
+        if has_tagged || party != 0 && party == self.badge().party {
+            self.report_deed(&Slew::new(creature, kind, has_tagged), Some(creature), &company);
+        }
+    }
+
+    fn with_situation(
+        &self,
+        other: Option<EntityId>,
+        company: &[u64],
+        work: impl FnOnce(Situation<'_>),
+    ) {
+        let (status, here) = (self.status(), self.position());
+        let attributes = self.rules.attributes.entries().iter();
+        let attributes: ArrayVec<_, MAX_ATTRIBUTES> =
+            attributes.map(|it| Rating::new(Key(it.key), self.attribute(it.key) as i32)).collect();
+        let skills: ArrayVec<_, MAX_SKILLS> = self.skill_ratings().collect();
+        let other = other.and_then(|id| self.look_for(id).ok()).map(|it| {
+            let distance_m = distance_m(here, it.position);
+            Other::new(
+                it.id,
+                Key(it.kind.0),
+                it.badge.character,
+                it.status.flags,
+                (distance_m * 1000.0) as u32,
+                distance_m <= throng_content::limits::MAX_REACH_M
+                    && self.is_in_sight(here, it.position),
+                self.is_hostile(status.faction, it.status.faction),
+            )
+        });
+        let [discount, rare_drops] =
+            [Stat::Discount, Stat::RareDrops].map(|it| (self.stat(it) * 1e6).round() as u32);
+        work(Situation::new(
+            status.level,
+            status.flags,
+            self.look().class,
+            self.sheet().key,
+            self.world.instance.copy,
+            self.cell_of(here),
+            self.standing().zone,
+            discount,
+            rare_drops,
+            attributes[..].into(),
+            skills[..].into(),
+            company.into(),
+            other,
+        ));
+    }
+
+    fn heed(&mut self, word: Envelope<'_>) -> Result<(), DecodeError> {
+        match word.tag {
+            Outfit::TAG => self.dress(word.decode()?),
+            Grant::TAG => self.take_grant(word.decode()?),
+            _ => return Err(DecodeError::OutOfRange),
+        }
+        Ok(())
+    }
+
+    fn take_grant(&mut self, Grant { number, boons, .. }: Grant<'_>) {
+        if number <= *self.granted() {
+            return;
+        }
+        *self.granted_mut() = number;
+        for Boon { cause, experience, lesson, effect, skill, uses, .. } in boons.iter() {
+            self.gain_experience(None, cause, experience.into());
+            self.take_lesson(lesson);
+            (0..uses).for_each(|_| self.practise(skill));
+            if !self.is_dead() {
+                self.undergo(effect);
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Takes each request, deed, login and chore to the features that it concerns.
+
+use throng_codec::deal::*;
+use throng_codec::messages::Request;
+use throng_codec::{Envelope, Message, Refusal};
+use throng_core::realm::{Ask, Deed, Situation, deeds};
+
+use crate::deal::Deal;
+use crate::desk::{Decided, Desk, gather};
+use crate::ledger::Holder;
+use crate::player::Player;
+use crate::*;
+
+type Hook = fn(&mut Deal<'_>, u64) -> Decided<()>;
+
+/// Tell a new connection of a character, and its rules, all that they are to know.
+pub(crate) const ON_ENTERING: &[Hook] = &[
+    items::send_outfit,
+    // The economy.
+
+    // Loot.
+
+    // Chat and friends.
+
+    // Groups.
+
+    // Quests.
+];
+
+/// For a character that has left the world. After a crash they do not run.
+pub(crate) const ON_LEAVING: &[Hook] = &[
+    // The economy.
+
+    // Chat and friends.
+
+    // Groups.
+];
+
+/// Remove all of a character that is being erased, before its holdings go.
+pub(crate) const ON_ERASING: &[Hook] = &[
+    |deal, character| grants::forget_up_to(deal, character, u64::MAX),
+    // The economy.
+
+    // Loot.
+
+    // Chat and friends.
+
+    // Groups.
+
+    // Quests.
+];
+
+/// Each does some of what has fallen due, and says whether there may be more.
+pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
+    characters::erase_due,
+    marks::expire,
+    ledger::prune,
+    // The economy.
+
+    // Loot.
+
+    // Chat and friends.
+
+    // Groups.
+];
+
+/// Defines a function that gives a tag's reason in the journal, and one that decides it.
+macro_rules! handlers {
+    ($reason_of:ident, $decide:ident { $($message:ty, $reason:literal => $($handler:path),+;)* }) => {
+        fn $reason_of(tag: u32) -> Decided<&'static str> {
+            $(if tag == <$message>::TAG { return Ok($reason); })*
+            Err(Refusal::MALFORMED.into())
+        }
+
+        fn $decide(deal: &mut Deal<'_>, player: &Player<'_>, envelope: Envelope<'_>) -> Decided<()> {
+            $(if let Ok(message) = envelope.decode::<$message>() {
+                return gather([$($handler(deal, player, message)),+].into_iter()).map(drop);
+            })*
+            Err(Refusal::MALFORMED.into())
+        }
+    };
+}
+
+handlers!(reason_of_request, decide_request {
+    Give, "gift" => items::give;
+    Shift, "shift" => items::shift;
+    Equip, "equip" => items::equip;
+    Consume, "consume" => items::consume;
+    Destroy, "destroy" => items::destroy;
+    Repair, "repair" => items::repair;
+
+    // Vendors, trade, mail and auctions, from tag 16.
+
+    // Loot and crafting, from 48.
+
+    // Chat and friends, from 64.
+
+    // Parties, from 88.
+
+    // Guilds, from 104.
+
+    // Quests, from 128.
+});
+
+handlers!(reason_of_deed, decide_deed {
+    deeds::Wore, "wear" => items::wear;
+
+    // Loot, from tag 8.
+
+    // Chat, from 16.
+
+    // Parties, from 24.
+
+    // Quests, from 32.
+});
+
+/// Returns the number of the request's transaction, or zero if it has only read.
+pub(crate) fn take_request(desk: &mut Desk, ask: &Ask<'_>) -> Decided<u64> {
+    let Request { number, tag, body, .. } = ask.request;
+    let id = format!("player/{}/{number}", ask.character);
+    let done = desk.find::<rows::Transaction>(rows::Transaction::ID, id.clone());
+    let character = characters::leased(desk, ask.character, ask.lease);
+    // A repeat gets the first answer, whatever has changed since.
+    if let Some(done) = done? {
+        return Ok(done.number);
+    }
+    let player = player(character?, ask.situation);
+    Deal::run_as(desk, id, reason_of_request(tag)?, &player.name, |deal| {
+        decide_request(deal, &player, Envelope { tag, body })
+    })
+}
+
+pub(crate) fn take_deed(desk: &mut Desk, deed: &Deed<'_>) -> Decided<()> {
+    let Deed { character, tag, body, situation, .. } = *deed;
+    let player = player(desk.get(character)?.ok_or(Refusal::NO_SUCH_CHARACTER)?, situation);
+    Deal::run(desk, reason_of_deed(tag)?, |deal| decide_deed(deal, &player, Envelope { tag, body }))
+}
+
+/// Runs them all as one deal.
+pub(crate) fn run_hooks(
+    desk: &mut Desk,
+    hooks: &[Hook],
+    reason: &str,
+    character: u64,
+) -> Decided<()> {
+    Deal::run(desk, reason, |deal| gather(hooks.iter().map(|hook| hook(deal, character))).map(drop))
+}
+
+fn player(
+    rows::Character { id, account, name, .. }: rows::Character,
+    situation: Situation<'_>,
+) -> Player<'_> {
+    Player { id, account, name, holder: Holder::Character(id), situation }
+}

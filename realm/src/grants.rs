@@ -1,0 +1,29 @@
+//! Boons are saved with the character, and so later than the transaction that earns them. Until
+//! then they have a row.
+
+use throng_codec::Message;
+use throng_core::realm::OrderKind;
+use throng_core::realm::words::{Boon, Grant};
+
+use crate::desk::{Decided, Desk};
+use crate::rows;
+
+pub(crate) fn send(desk: &mut Desk, character: u64, number: u64, boons: &[Boon]) {
+    let word = Grant::new(number, boons.into()).encoded();
+    desk.order(character, OrderKind::Word(word.clone()));
+    desk.put(rows::Grant { character, number, word });
+}
+
+/// The rules pass over those that have had their effect.
+pub(crate) fn repeat(desk: &mut Desk, character: u64) -> Decided<()> {
+    for rows::Grant { word, .. } in desk.all(0, character)? {
+        desk.order(character, OrderKind::Word(word));
+    }
+    Ok(())
+}
+
+pub(crate) fn forget_up_to(desk: &mut Desk, character: u64, number: u64) -> Decided<()> {
+    let grants: Vec<rows::Grant> = desk.all(0, character)?;
+    grants.into_iter().filter(|it| it.number <= number).for_each(|grant| desk.remove(grant));
+    Ok(())
+}

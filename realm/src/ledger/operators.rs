@@ -1,0 +1,109 @@
+//! Transactions that an operator has written out.
+
+use throng_codec::Refusal;
+use throng_codec::deal::Place;
+use throng_content::schema::Binds;
+
+use super::{Goods, Holder, Move, Posting, Receipt, Transaction};
+use crate::deal::Deal;
+use crate::desk::{Decided, Desk, gather, require};
+use crate::items::plain_quality;
+use crate::limits::{ITEM_DATA_BYTES, MOVES};
+use crate::names::{check_label, check_text};
+use crate::rows;
+
+/// Operators' ids have a range of their own, and are never forgotten. They may overfill bags.
+pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> Decided<Receipt> {
+    let Transaction { id, reason, moves } = transaction;
+    check_text(id)?;
+    let id = format!("operator/{id}");
+    if let Some(done) = desk.find::<rows::Transaction>(rows::Transaction::ID, id.clone())? {
+        let posted: Vec<rows::Move> = desk.all(0, done.number)?;
+        let alike = gather(posted.iter().zip(moves).map(|(it, asked)| is_same(desk, it, asked)))?;
+        let is_same = posted.len() == moves.len() && !alike.contains(&false);
+        require(is_same && done.reason == *reason, Refusal::ID_REUSED)?;
+        let items = posted.iter().filter_map(|done| done.to_item).collect();
+        return Ok(Receipt { number: done.number, items, is_repeat: true });
+    }
+    check_label(reason)?;
+    require(!moves.is_empty(), Refusal::NOTHING_MOVES)?;
+    require(moves.len() <= MOVES, Refusal::TOO_LARGE)?;
+    moves.iter().try_for_each(check_form)?;
+
+    let mut items = Vec::new();
+    let number = Deal::run_as(desk, id.clone(), reason, "", |deal| {
+        let content = deal.content;
+        let (posting, desk) = deal.ledger();
+        load(posting, desk, moves)?;
+        for Move { giver, taker, goods } in moves {
+            match goods {
+                Goods::Currency { currency, amount } => {
+                    posting.pay(desk, [giver, taker], currency, *amount)?;
+                }
+                &Goods::Item(id) => {
+                    posting.hand(desk, [giver, taker], id, Place::default())?;
+                    items.push(id);
+                }
+                Goods::NewItem { template, count, version, data } => {
+                    let known = content.items.get(throng_content::key_of(template));
+                    require(*count <= known.map_or(1, |it| it.stack.into()), Refusal::BAD_COUNT)?;
+                    let (template, version, data) =
+                        (template.clone(), (*version).into(), data.clone());
+                    let mut quality = known.map(plain_quality).unwrap_or_default();
+                    quality.is_bound = matches!(taker, Holder::Character(_))
+                        && known.is_some_and(|it| it.binds == Binds::Pickup);
+                    let item =
+                        rows::Item { template, version, data, quality, ..Default::default() };
+                    items.push(posting.pour(desk, [giver, taker], None, *count, Some(item))?);
+                }
+            }
+        }
+        Ok(())
+    })?;
+    let posted: Option<rows::Transaction> = desk.find(rows::Transaction::ID, id)?;
+    desk.put(rows::Transaction { is_lasting: true, ..posted.expect("it has just been posted") });
+    Ok(Receipt { number, items, is_repeat: false })
+}
+
+fn check_form(Move { giver, taker, goods }: &Move) -> Decided<()> {
+    require(giver != taker, Refusal::NOTHING_MOVES)?;
+    require(!giver.is_pool() && !taker.is_pool(), Refusal::RESERVED)?;
+    match goods {
+        Goods::Currency { currency, amount } => {
+            check_label(currency)?;
+            require(*amount > 0, Refusal::NOTHING_MOVES)
+        }
+        Goods::Item(_) => Ok(()),
+        Goods::NewItem { template, data, .. } => {
+            check_label(template)?;
+            require(data.len() <= ITEM_DATA_BYTES, Refusal::TOO_LARGE)
+        }
+    }
+}
+
+/// Asks for every row at once.
+fn load(posting: &mut Posting, desk: &mut Desk, moves: &[Move]) -> Decided<()> {
+    let items = gather(moves.iter().filter_map(|it| match it.goods {
+        Goods::Item(id) => Some(desk.get::<rows::Item>(id)),
+        _ => None,
+    }));
+    posting.load(desk, moves.iter().flat_map(|it| [&it.giver, &it.taker]))?;
+    items.map(drop)
+}
+
+fn is_same(desk: &mut Desk, done: &rows::Move, asked: &Move) -> Decided<bool> {
+    let same_goods = match &asked.goods {
+        Goods::Currency { currency, amount } => {
+            done.currency.as_ref() == Some(currency) && done.amount.cast_unsigned() == *amount
+        }
+        Goods::Item(id) => done.item == Some(*id),
+        // An item's data may have changed since, and one that went into a sink may be forgotten.
+        Goods::NewItem { template, count, .. } => match (done.item, done.to_item) {
+            (None, Some(id)) if done.amount == i64::from(*count) => {
+                desk.get::<rows::Item>(id)?.is_none_or(|item| item.template == *template)
+            }
+            _ => false,
+        },
+    };
+    Ok(same_goods && done.giver == asked.giver.to_string() && done.taker == asked.taker.to_string())
+}

@@ -52,6 +52,8 @@ codes! {
         46 SWITCHED_OFF "switched_off" "this world does not offer that",
         47 RESERVED "reserved" "only the game moves what is in the mail, at auction or in a guild's bank",
         48 OFFLINE "offline" "that character is not playing",
+        49 TEXT_TOO_LONG "text_too_long" "the text is too long",
+        50 CONTROL_CHARACTER "control_character" "the text has a control character",
 
         // Vendors, trade, mail and auctions, from 60.
 

@@ -25,6 +25,7 @@ mod stats;
 mod stays;
 pub mod store;
 mod task;
+mod text;
 
 pub use accounts::{Account, Ban, Login, Proof, Role, Who};
 pub use characters::Character;

@@ -116,3 +116,21 @@ fn assert_documented(page: &str, vectors: &[(&str, String)]) {
         .collect();
     assert!(missing.is_empty(), "the document lacks {missing:#?}");
 }
+
+#[test]
+fn the_list_of_refusals_is_current() {
+    let row = |it: &Refusal| format!("| {} | `{}` | {it} |\n", it.0, it.name());
+    let page = format!(
+        "# Refusals\n\nWhy a request to the realm has changed nothing. This page is made from `codec/src/refusal.rs`.\n\n\
+         | Code | Name | Reads |\n|---|---|---|\n{}",
+        Refusal::ALL.iter().map(row).collect::<String>()
+    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/refusals.md");
+    if std::env::var_os("THRONG_UPDATE_DOCS").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "docs/refusals.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-codec refusals"
+    );
+}

@@ -67,7 +67,9 @@ pub(crate) fn create(
     let character =
         rows::Character { id, account, name, name_key, created_at, ..Default::default() };
     let character = Character { state: state.into(), ..store(desk, character) };
+    desk.presume_absent::<rows::Character>(0, id);
     stays::begin(desk, id, state)?;
+    ledger::presume_empty(desk, &Holder::Character(id));
     let saved = State::read(&mut Reader::new(state)).ok();
     let look = saved.as_ref().and_then(Rulebook::describe).map(|(look, _)| look);
     Deal::run_as(desk, format!("welcome/{id}"), "welcome", "", |deal| {

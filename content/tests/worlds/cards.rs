@@ -37,7 +37,8 @@ fn details_have_defaults_and_ids_but_no_secrets() {
     assert_eq!(spell["cost"], json!({ "health": 0, "mana": 25, "stamina": 0 }));
     assert_eq!((&spell["aim"], &spell["name"]), (&json!("target"), &Value::Null));
     assert_eq!(spell["effects"][1], json!({ "type": "condition", "condition": "burning" }));
-    let lord = json!({ "level": 3, "rank": "boss", "faction": "undead", "teaches": [] });
+    let lord =
+        json!({ "level": 3, "rank": "boss", "faction": "undead", "teaches": [], "services": [] });
     assert_eq!(details(&content, "creatures", "crypt_lord"), lord);
     assert_eq!(details(&content, "objects", "crypt_portal")["to"], Value::Null);
     assert_eq!(details(&content, "maps", "vale"), json!({ "pvp": "duels", "water_m": -0.25 }));

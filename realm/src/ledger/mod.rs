@@ -114,3 +114,10 @@ pub(crate) fn holdings(desk: &mut Desk, holder: &Holder) -> Decided<Holdings> {
         items: items.transpose()?.into_iter().flatten().map(Item::from).collect(),
     })
 }
+
+/// For a holder that has only just come to be. It saves reads.
+pub(crate) fn presume_empty(desk: &mut Desk, holder: &Holder) {
+    desk.presume_absent::<rows::Holder>(0, holder.to_string());
+    desk.presume_absent::<rows::Balance>(0, holder.to_string());
+    desk.presume_absent::<rows::Item>(rows::Item::HOLDER, holder.to_string());
+}

@@ -60,7 +60,7 @@ fn a_source_or_a_sink_that_would_overflow_refuses() {
 fn one_item_offered_to_three_in_one_round_reaches_exactly_one() {
     let mut rig = Rig::new(|_| {});
     let sword = rig.post(&[forge("escrow:owner")]).unwrap().items[0];
-    let takers = ["escrow:trade", "escrow:mail", "escrow:auction"];
+    let takers = ["escrow:a", "escrow:b", "escrow:c"];
     let offers = takers.map(|taker| rig.request(&[hand("escrow:owner", taker, sword)]));
     let refusals: Vec<_> = rig.ask_all(offers).into_iter().map(Result::err).collect();
     assert_eq!(refusals, [None, Some(Refusal::NOT_HELD), Some(Refusal::NOT_HELD)]);

@@ -1,7 +1,7 @@
 //! `throng bench sleepers`: what sleeping creatures and empty instances add to `world`.
 //!
 //! The creatures graze on a second seamless map. One more player stands on it, near enough to keep
-//! them loaded and too far to see them. That player has opened the instances before.
+//! them loaded and too far to see them. Visitors have opened the instances before.
 
 use std::path::Path;
 use std::sync::mpsc::{self, TryRecvError};
@@ -16,6 +16,7 @@ use throng_shards::Counter;
 use super::scenario::Workload;
 use super::server::Server;
 use super::{Flags, Placement};
+use crate::bots::in_parallel;
 use crate::report::rounded;
 
 const PAIRS: usize = 5;
@@ -110,36 +111,37 @@ fn write_map(
     Ok(file.display().to_string())
 }
 
-/// Takes a player through the instances to the meadow, and waits until all their creatures sleep.
+/// Has visitors open the instances, and takes a player to the meadow once all their creatures sleep.
 fn visit(server: &Server, player: u64, instances: u64, sleepers: u64) -> Result<Client> {
     eprintln!("opening {instances} instances");
+    in_parallel(&Vec::from_iter(1..=instances), |&copy| {
+        let mut visitor = send(server, player + copy, json!({ "map": "cave", "copy": copy }))?;
+        wait(&mut visitor, |client| {
+            Ok(client.map().is_some_and(|map| map.copy == copy)
+                && client.stats().in_view as u64 == CREATURES_IN_AN_INSTANCE)
+        })
+    })?;
+    let mut shepherd = send(server, player, json!({ "map": "meadow", "position_m": [10, 128] }))?;
+    wait(&mut shepherd, |_| Ok(server.admin.stats()?.total(Counter::Asleep) >= sleepers))?;
+    Ok(shepherd)
+}
+
+/// Joins as a visitor, and is teleported.
+fn send(server: &Server, player: u64, mut teleport: Value) -> Result<Client> {
     let mut client = Client::connect(server.minter.mint(player, None)?, Options::default())?;
-    let wait = |client: &mut Client, is_done: &dyn Fn(&Client) -> Result<bool>| {
-        let start = Instant::now();
-        while !is_done(client)? {
-            ensure!(
-                start.elapsed() < PATIENCE,
-                "the server did not fill its instances and its meadow"
-            );
-            frame(client);
-        }
-        Ok(())
-    };
-    wait(&mut client, &|client| Ok(client.my_body().is_some()))?;
-    let entity = client.my_body().context("it has joined")?.0.0;
-    for copy in 1..=instances {
-        server.admin.post("teleport", &json!({ "entity": entity, "map": "cave", "copy": copy }))?;
-        let is_there = |client: &Client| client.map().is_some_and(|map| map.copy == copy);
-        let filled = |client: &Client| {
-            is_there(client) && client.stats().in_view as u64 == CREATURES_IN_AN_INSTANCE
-        };
-        wait(&mut client, &|client| Ok(filled(client)))?;
-    }
-    server
-        .admin
-        .post("teleport", &json!({ "entity": entity, "map": "meadow", "position_m": [10, 128] }))?;
-    wait(&mut client, &|_| Ok(server.admin.stats()?.total(Counter::Asleep) >= sleepers))?;
+    wait(&mut client, |client| Ok(client.my_body().is_some()))?;
+    teleport["entity"] = client.my_body().context("it has joined")?.0.0.into();
+    server.admin.post("teleport", &teleport)?;
     Ok(client)
+}
+
+fn wait(client: &mut Client, is_done: impl Fn(&Client) -> Result<bool>) -> Result<()> {
+    let start = Instant::now();
+    while !is_done(client)? {
+        ensure!(start.elapsed() < PATIENCE, "the server did not fill its instances and its meadow");
+        frame(client);
+    }
+    Ok(())
 }
 
 fn frame(client: &mut Client) {

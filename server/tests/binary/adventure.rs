@@ -186,10 +186,9 @@ fn a_player_levels_up_beats_the_dungeon_dies_respawns_and_finds_it_all_after_a_r
     let mut player = Player::join(&server, &account, ada);
     assert_eq!((summary(&player.client), player.enter_crypt()), (before, copy));
     let chest = player.find("crypt_chest");
-    assert!(
-        player.client.entity(chest).unwrap().status().is(Status::USED)
-            && nearest(&player.client, "crypt_lord").is_none()
-    );
+    // It is shown whole until the realm has said otherwise.
+    player.wait(|client| client.entity(chest).unwrap().status().is(Status::USED));
+    assert!(nearest(&player.client, "crypt_lord").is_none());
 }
 
 fn rewrite(file: &Path, from: &str, to: &str) {

@@ -77,7 +77,7 @@ impl AdminClient {
                 StatusCode::SERVICE_UNAVAILABLE if tries < BUSY_TRIES => {
                     std::thread::sleep(BUSY_PAUSE)
                 }
-                StatusCode::UNPROCESSABLE_ENTITY if answer.trim_ascii().contains(&b'\n') => {
+                StatusCode::UNPROCESSABLE_ENTITY if route == "content/reload" => {
                     eprint!("{}", String::from_utf8_lossy(&answer));
                     bail!("{route}: refused for the problems above")
                 }

@@ -222,7 +222,10 @@ fn describe(game: &Game, snapshot_hz: u16) -> String {
         maps => format!(", the first of {maps} maps"),
     };
     let name = level.name().escape_debug();
-    format!("{name}, {width} x {height} cells{more}, {tick_hz} Hz, snapshots at {snapshot_hz} Hz")
+    format!(
+        "{name}, {width} x {height} cells{more}, {tick_hz} Hz, snapshots at {snapshot_hz} Hz, content {:016x}",
+        game.rulebook().version()
+    )
 }
 
 fn bind<T>(

@@ -7,7 +7,7 @@ use throng_codec::messages::{self, Outcome, Request};
 use throng_codec::{Channel, DecodeError, EntityId, Envelope, Message, Refusal};
 use throng_netio::Sender;
 
-use crate::deal::{Letter, News};
+use crate::deal::{Friends, Letter, News, Say};
 use crate::{Character, Event};
 
 /// The pause before a repeat that the server was too busy for goes again.
@@ -38,6 +38,8 @@ struct Open {
     due_us: Option<u64>,
     /// An earlier connection may have delivered it.
     is_repeat: bool,
+    /// It is a line of chat. The server keeps no record of those, and would say a repeat again.
+    is_line: bool,
 }
 
 #[derive(Default)]
@@ -72,7 +74,7 @@ impl Dealings {
             return Err(RequestError::TooLarge);
         }
         self.next_request = request.wrapping_add(1);
-        self.open.insert(request, Open { message, due_us: Some(0), is_repeat: false });
+        self.open.insert(request, Open { message, due_us: Some(0), is_repeat: false, is_line: M::TAG == Say::TAG });
         Ok(RequestId(request))
     }
 
@@ -84,6 +86,15 @@ impl Dealings {
     pub fn interrupt(&mut self) {
         self.is_connected = false;
         self.latest.clear();
+    }
+
+    /// Ends the lines that a connection which has ended was given, and has not answered.
+    pub fn give_up_lines(&mut self, events: &mut impl Extend<Event>) {
+        self.open.retain(|&request, open| {
+            let is_lost = open.is_line && open.due_us.is_none();
+            events.extend(is_lost.then_some(Event::Outcome(RequestId(request), Err(Refusal::UNCONFIRMED))));
+            !is_lost
+        });
     }
 
     /// Queues the requests that are due, in order.
@@ -112,6 +123,9 @@ impl Dealings {
             (Outcome::TAG, _) => return Ok(self.settle(now_us, envelope.decode()?)),
             _ => {
                 let letter = Letter::read(envelope).ok_or(DecodeError::OutOfRange)??;
+                if let Some((seen, list)) = letter.get().zip(self.latest.get_mut(&Friends::TAG)) {
+                    list.follow(seen);
+                }
                 self.latest.insert(envelope.tag, letter.clone());
                 return Ok(Some(Event::Letter(letter)));
             }
@@ -145,7 +159,7 @@ impl Dealings {
             // The realm has not looked, so an earlier try may have been committed.
             Some(Refusal::BUSY) if open.is_repeat => open.due_us = Some(now_us + RETRY_US),
             // The connection is about to end, and the next one may find the same.
-            Some(Refusal::REPLACED) => {}
+            Some(Refusal::REPLACED) if !open.is_line => {}
             _ => {
                 self.open.remove(&request);
                 return Some(Event::Outcome(

@@ -222,6 +222,7 @@ impl Session {
     }
 
     fn end(&mut self, now_us: u64, close: Close) {
+        self.inbox.dealings.give_up_lines(&mut self.inbox.events);
         let is_news = self.give_up_us.is_none();
         let patience_us = u64::from(self.options.resume_s) * 1_000_000;
         // All who were dropped may come back at once.

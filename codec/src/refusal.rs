@@ -60,6 +60,20 @@ codes! {
         // Loot and crafting, from 95.
 
         // Chat and friends, from 115.
+        115 MUTED "muted" "an operator has muted you",
+        116 IGNORED "ignored" "one of you ignores the other",
+        117 NO_TEXT "no_text" "the text is empty",
+        118 NOT_IN_ROOM "not_in_room" "you are in no such party, guild or channel",
+        119 NO_VOICE "no_voice" "your rank may not speak to the guild",
+        120 TOO_NOISY "too_noisy" "too much is being said there; try again",
+        121 UNCONFIRMED "unconfirmed" "the connection ended, and the line may or may not have been heard",
+        122 ONESELF "oneself" "name another character than your own",
+        123 ALREADY_LISTED "already_listed" "you have that friend, ignore, channel or report already",
+        124 NOT_LISTED "not_listed" "you have no such friend, ignore or channel",
+        125 LIST_FULL "list_full" "you have all the friends, ignores, channels or open reports that you may",
+        126 TOO_MANY_ASKING "too_many_asking" "too many others wait for that character's answer",
+        127 NO_SUCH_LINE "no_such_line" "that is none of the last lines that you have received",
+        128 NO_SUCH_REPORT "no_such_report" "there is no such report",
 
         // Parties, from 140.
 

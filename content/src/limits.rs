@@ -129,6 +129,15 @@ pub const MAX_LABEL_BYTES: usize = 200;
 /// A description or a text.
 pub const MAX_TEXT_BYTES: usize = 4_000;
 
+/// A line of chat. Its letter then mostly stays below the size that is compressed for each receiver.
+pub const MAX_LINE_BYTES: usize = 400;
+
+/// The chat channels of one character.
+pub const MAX_CHANNELS: usize = 32;
+
+/// Its friends, and as many whom it ignores.
+pub const MAX_CONTACTS: usize = 200;
+
 /// The JSON that tells a client the rest of a template.
 pub const MAX_DETAILS_BYTES: usize = 24_000;
 

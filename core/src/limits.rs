@@ -42,6 +42,12 @@ pub(crate) const MAX_GRID_CELLS: usize = 1 << 16;
 /// The entities that a region has room for from the start. Beyond that its columns double.
 pub(crate) const RESERVED_ROWS: usize = 4096;
 
+/// The characters who hear a line that is said to those nearby, with the speaker. The nearest do.
+pub const MAX_LISTENERS: usize = 100;
+
+/// The entities that one world looks at in a tick to find them. Further lines are refused.
+pub(crate) const EARSHOT_LOOKS_PER_TICK: usize = 16_384;
+
 /// A character's name.
 pub const MAX_NAME_BYTES: usize = 96;
 

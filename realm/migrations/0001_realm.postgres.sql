@@ -146,6 +146,48 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Chat and friends.
 
+CREATE TABLE friendships (
+    character BIGINT NOT NULL,
+    other BIGINT NOT NULL,
+    tie BIGINT NOT NULL,
+    PRIMARY KEY (character, other)
+);
+
+CREATE TABLE snubs (
+    character BIGINT NOT NULL,
+    other BIGINT NOT NULL,
+    made_at BIGINT NOT NULL,
+    PRIMARY KEY (character, other)
+);
+
+CREATE TABLE subscriptions (
+    character BIGINT NOT NULL,
+    channel TEXT COLLATE "C" NOT NULL,
+    made_at BIGINT NOT NULL,
+    PRIMARY KEY (character, channel)
+);
+
+CREATE TABLE mutes (
+    account BIGINT PRIMARY KEY,
+    muted_until BIGINT NOT NULL,
+    reason TEXT COLLATE "C" NOT NULL
+);
+
+CREATE TABLE reports (
+    id BIGINT PRIMARY KEY,
+    account BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    remark TEXT COLLATE "C" NOT NULL,
+    speaker_account BIGINT NOT NULL,
+    said BYTEA NOT NULL,
+    said_at BIGINT NOT NULL,
+    made_at BIGINT NOT NULL,
+    erase_at BIGINT NOT NULL
+);
+CREATE INDEX reports_by_account ON reports (account);
+CREATE INDEX reports_by_made_at ON reports (made_at);
+CREATE INDEX reports_by_erase_at ON reports (erase_at);
+
 -- Parties.
 
 -- Guilds.

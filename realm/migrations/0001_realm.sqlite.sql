@@ -145,6 +145,48 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Chat and friends.
 
+CREATE TABLE friendships (
+    character INTEGER NOT NULL,
+    other INTEGER NOT NULL,
+    tie INTEGER NOT NULL,
+    PRIMARY KEY (character, other)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE snubs (
+    character INTEGER NOT NULL,
+    other INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    PRIMARY KEY (character, other)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE subscriptions (
+    character INTEGER NOT NULL,
+    channel TEXT NOT NULL,
+    made_at INTEGER NOT NULL,
+    PRIMARY KEY (character, channel)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE mutes (
+    account INTEGER PRIMARY KEY,
+    muted_until INTEGER NOT NULL,
+    reason TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE reports (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    remark TEXT NOT NULL,
+    speaker_account INTEGER NOT NULL,
+    said BLOB NOT NULL,
+    said_at INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    erase_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX reports_by_account ON reports (account);
+CREATE INDEX reports_by_made_at ON reports (made_at);
+CREATE INDEX reports_by_erase_at ON reports (erase_at);
+
 -- Parties.
 
 -- Guilds.

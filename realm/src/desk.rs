@@ -13,6 +13,7 @@ use throng_core::Rulebook;
 use throng_core::realm::{Order, OrderKind};
 
 use crate::rows::{Cell, Cells, Head, Row, Sheet, Slot, TABLES, Value};
+use crate::social::Note;
 use crate::store::{Filter, Found, Read, Write};
 use crate::{Refused, Rules};
 
@@ -42,6 +43,7 @@ pub(crate) struct Mark {
     head: Head,
     edits: usize,
     orders: usize,
+    notes: usize,
 }
 
 pub(crate) struct Desk {
@@ -53,6 +55,7 @@ pub(crate) struct Desk {
     pub now_s: u64,
     pub head: Head,
     pub orders: Vec<Order>,
+    pub notes: Vec<(u64, Note)>,
     sheets: Vec<Sheet>,
     /// The table, column and value of each lookup that has been asked for, and answered.
     asked: FxHashSet<(usize, usize, Value)>,
@@ -65,9 +68,9 @@ pub(crate) struct Desk {
 impl Desk {
     pub fn new(rules: Rules, book: Arc<Rulebook>, run: u64, now_s: u64) -> Self {
         let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
-        let (head, orders, asked, known, reads, edits) = Default::default();
+        let (head, orders, notes, asked, known, reads, edits) = Default::default();
         let random = Rng::with_seed(0);
-        Self { rules, book, random, run, now_s, head, orders, sheets, asked, known, reads, edits }
+        Self { rules, book, random, run, now_s, head, orders, notes, sheets, asked, known, reads, edits }
     }
 
     /// The row with that primary key.
@@ -147,8 +150,13 @@ impl Desk {
         self.orders.push(Order { character, kind });
     }
 
+    /// The lounge takes the note after the commit.
+    pub fn note(&mut self, character: u64, note: Note) {
+        self.notes.push((character, note));
+    }
+
     pub fn mark(&self) -> Mark {
-        Mark { head: self.head, edits: self.edits.len(), orders: self.orders.len() }
+        Mark { head: self.head, edits: self.edits.len(), orders: self.orders.len(), notes: self.notes.len() }
     }
 
     pub fn undo_to(&mut self, mark: Mark) {
@@ -157,6 +165,7 @@ impl Desk {
         }
         self.head = mark.head;
         self.orders.truncate(mark.orders);
+        self.notes.truncate(mark.notes);
     }
 
     /// What has been asked for since the last call.

@@ -21,6 +21,7 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
     // Loot.
 
     // Chat and friends.
+    social::greet,
 
     // Groups.
 
@@ -44,6 +45,7 @@ pub(crate) const ON_ERASING: &[Hook] = &[
     // Loot.
 
     // Chat and friends.
+    social::erase,
 
     // Groups.
 
@@ -60,6 +62,7 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     // Loot.
 
     // Chat and friends.
+    social::reports::expire,
 
     // Groups.
 ];
@@ -94,6 +97,13 @@ handlers!(reason_of_request, decide_request {
     // Loot and crafting, from 48.
 
     // Chat and friends, from 64.
+    JoinChannel, "channel" => social::channels::join;
+    LeaveChannel, "channel" => social::channels::leave;
+    Befriend, "friend" => social::friends::befriend;
+    Unfriend, "friend" => social::friends::unfriend;
+    Ignore, "ignore" => social::ignores::ignore;
+    Unignore, "ignore" => social::ignores::unignore;
+    social::reports::Filing, "report" => social::reports::file;
 
     // Parties, from 88.
 

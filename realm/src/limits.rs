@@ -37,6 +37,34 @@ pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
 /// The transactions that leave the journal in one commit.
 pub(crate) const PRUNINGS_PER_ROUND: u64 = ROUND_WEIGHT as u64;
 
+/// An operator's message to everyone. Its letter stays below the size that is compressed for each
+/// receiver.
+pub const ANNOUNCEMENT_BYTES: usize = 500;
+
+/// A zone, channel, party or guild can have a line delivered to one member in this time.
+pub(crate) const DELIVERY_US: u64 = 100;
+
+/// It can run so far ahead of that.
+pub(crate) const CIRCLE_BURST_US: u64 = 2_000_000;
+
+/// The last lines that a character has received, and can report.
+pub(crate) const REPORTABLE_LINES: usize = 64;
+
+/// The reports of one account that have not been closed.
+pub(crate) const OPEN_REPORTS: usize = 20;
+
+/// The reports that an operator is shown at once.
+pub(crate) const LISTED_REPORTS: usize = 200;
+
+/// The characters who wait for one to accept them as friends.
+pub(crate) const WAITING_FRIEND_REQUESTS: usize = 50;
+
+/// A character can ask for or accept so many friendships at once. Further ones are refused as busy.
+pub(crate) const FRIEND_REQUEST_BURST: u64 = 20;
+
+/// It can then do so once in this time.
+pub(crate) const FRIEND_REQUEST_US: u64 = 2_000_000;
+
 /// The letters of a character's name.
 pub const CHARACTER_NAME: RangeInclusive<usize> = 2..=24;
 

@@ -1,24 +1,28 @@
 //! The realm as a state machine. It works in *rounds*: it takes the tasks that wait, has their
 //! rows read, decides, has the result committed, and only then answers.
 //!
-//! It keeps nothing from one round to the next, so the database alone is the truth.
+//! A round uses nothing of an earlier one, so the database alone is the truth. Only chat is decided
+//! between rounds, by the lounge.
+
+mod intake;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use throng_codec::{Envelopes, Refusal};
+use throng_codec::Refusal;
 use throng_content::Content;
-use throng_core::realm::{Ask, Deed, Enter, Leave, Order, Recall, Remember, Save};
+use throng_core::realm::Order;
 use throng_core::{Rulebook, Tuning};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
 use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT, SAVE_DELAY_US};
 use crate::rows::Head;
+use crate::social::{Clock, Lounge};
 use crate::store::{Found, Job, StoreError};
 use crate::task::{Results, Task};
-use crate::{Answer, Refused, Request, Rules, Stats, features};
+use crate::{Answer, Refused, Rules, Stats, features};
 
 /// Why a realm must stop: what it has confirmed, or would confirm, cannot be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,6 +58,8 @@ pub struct Realm {
     random: Rng,
     seed: u64,
     backlog: Backlog,
+    lounge: Lounge,
+    clock: Clock,
     /// The tasks of the round that is under way, or that is to be tried again.
     round: Vec<Task>,
     /// Those of a round that the database rejected. Each gets a round of its own.
@@ -84,6 +90,8 @@ impl Realm {
             random: Rng::with_seed(run),
             seed: 0,
             backlog,
+            lounge: Lounge::new(run),
+            clock: Clock::default(),
             round,
             suspects,
             desk,
@@ -104,35 +112,16 @@ impl Realm {
         self.book = book;
     }
 
-    /// Takes a request, which is answered once under `ticket`.
-    pub fn ask(&mut self, ticket: u64, request: Request) {
-        self.queue(Task::Request(ticket, request));
-    }
-
-    /// Takes a batch of messages from a shard.
-    pub fn hear(&mut self, batch: &[u8]) {
-        for envelope in Envelopes::new(batch).flatten() {
-            if let Ok(save) = envelope.decode::<Save>() {
-                self.backlog.push_save(&save, envelope.body);
-            } else if let Ok(Remember { map, copy, mark, .. }) = envelope.decode() {
-                self.backlog.push_mark((map.into(), copy), mark);
-            } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
-                self.queue(Task::Recall(shard, (map.into(), copy)));
-            } else if let Ok(enter) = envelope.decode::<Enter>() {
-                self.queue(Task::Enter(enter));
-            } else if let Ok(Leave { character, .. }) = envelope.decode() {
-                self.queue(Task::Leave(character));
-            } else if let Ok(Ask { character, .. }) = envelope.decode() {
-                self.queue(Task::Ask(character, envelope.body.into()));
-            } else if envelope.decode::<Deed>().is_ok() {
-                self.queue(Task::Deed(envelope.body.into()));
-            }
-        }
+    /// Says what time it is, as [`next_job`](Self::next_job) does. Chat's rates and mutes go by it,
+    /// so also call it while a job is out.
+    pub fn set_time(&mut self, now_us: u64, unix_s: u64) {
+        self.clock = Clock { now_us, unix_s };
     }
 
     /// The next job for the store, unless one is out or nothing is due. `now_us` is on a clock
     /// that does not run backwards, and `unix_s` is the wall clock.
     pub fn next_job(&mut self, now_us: u64, unix_s: u64) -> Result<Option<Job>, Halt> {
+        self.set_time(now_us, unix_s);
         if self.has_job_out || now_us < self.resume_us {
             return Ok(None);
         }
@@ -182,14 +171,6 @@ impl Realm {
     /// What it has counted.
     pub fn stats(&self) -> Stats {
         Stats { waiting: self.waiting() as u64, ..self.released.stats }
-    }
-
-    fn queue(&mut self, task: Task) {
-        if self.backlog.has_room_for(&task) {
-            self.backlog.push(task);
-        } else {
-            self.refuse(&task, Refusal::BUSY);
-        }
     }
 
     fn refuse(&mut self, task: &Task, reason: Refusal) {
@@ -260,6 +241,7 @@ impl Realm {
             results.stats.transactions += desk.head.last_transaction - before.last_transaction;
         }
         results.orders = std::mem::take(&mut desk.orders);
+        results.notes = std::mem::take(&mut desk.notes);
         self.commit = Some(Commit { serial, results });
         Ok(Job::Commit(desk.into_writes()))
     }
@@ -277,6 +259,7 @@ impl Realm {
         (self.confirmed, self.pause_us) = (serial.or(self.confirmed), 0);
         self.is_in_doubt = false;
         self.round.clear();
+        results.notes.into_iter().for_each(|(character, note)| self.lounge.take(character, note));
         self.released.answers.append(&mut results.answers);
         self.released.orders.append(&mut results.orders);
         self.released.stats += results.stats;

@@ -8,6 +8,8 @@ use crate::accounts::{self, Account, Ban, Login, Proof, Role, Who};
 use crate::characters::{self, Character};
 use crate::desk::{Decided, Desk};
 use crate::ledger::{self, Holder, Holdings, Receipt, Transaction};
+use crate::social::mutes::{self, Mute};
+use crate::social::reports::{self, Report};
 
 /// Something for the realm to do. Each says which [`Answer`] it gets.
 #[derive(Clone, Debug)]
@@ -53,6 +55,24 @@ pub enum Request {
     Post(Transaction),
     /// `Holdings`.
     Holdings(Holder),
+    /// Imposes a mute, or lifts it: the `Mute` that is then in force, if any.
+    SetMute(Who, Option<Mute>),
+    /// The `Mute` that is in force, if any.
+    FindMute(Who),
+    /// The oldest `Reports`.
+    ListReports,
+    /// Erases one: the `Report`.
+    CloseReport(u64),
+    /// Tells everyone who is online, without waiting for the database: `Announced`.
+    Announce(String),
+}
+
+/// An announcement that is on its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Announced {
+    /// The characters who were online.
+    pub receivers: usize,
 }
 
 /// What a [`Request`] gets once it has been committed.
@@ -65,6 +85,10 @@ pub enum Answer {
     Characters(Vec<Character>),
     Receipt(Receipt),
     Holdings(Holdings),
+    Mute(Option<Mute>),
+    Report(Report),
+    Reports(Vec<Report>),
+    Announced(Announced),
 }
 
 macro_rules! answers {
@@ -90,6 +114,10 @@ answers! {
     Characters Vec<Character>,
     Receipt Receipt,
     Holdings Holdings,
+    Mute Option<Mute>,
+    Report Report,
+    Reports Vec<Report>,
+    Announced Announced,
 }
 
 /// A request that has changed nothing.
@@ -157,6 +185,11 @@ impl Request {
             }
             Self::Post(transaction) => ledger::post_for_operator(desk, transaction)?.into(),
             Self::Holdings(holder) => ledger::holdings(desk, holder)?.into(),
+            Self::SetMute(who, mute) => mutes::set(desk, who, mute.as_ref())?.into(),
+            Self::FindMute(who) => mutes::find(desk, who)?.into(),
+            Self::ListReports => reports::list(desk)?.into(),
+            Self::CloseReport(id) => reports::close(desk, *id)?.into(),
+            Self::Announce(_) => unreachable!("it is answered on arrival"),
         })
     }
 }

@@ -6,6 +6,7 @@ use throng_core::realm::{Enter, Kept, OrderKind, Save, State};
 
 use crate::desk::{Decided, Desk, require};
 use crate::ledger::{self, Holder};
+use crate::social::{Note, friends};
 use crate::{characters, features, grants, rows};
 
 pub(crate) fn enter(
@@ -29,16 +30,24 @@ pub(crate) fn enter(
     if !has_body {
         desk.put(rows::Save { character: id, stay: lease, number: 0, ..saved });
     }
+    desk.note(id, Note::Entered { account, lease, name: name.clone() });
     desk.order(id, OrderKind::Admit { lease, name, state, messages });
-    desk.put(rows::Character { online_in: desk.run, ..character });
+    let shown = if is_online(desk, &character) { Ok(()) } else { set_online(desk, character, desk.run) };
     let greeted = features::run_hooks(desk, features::ON_ENTERING, "login", id);
-    grants::repeat(desk, id).and(greeted)
+    grants::repeat(desk, id).and(greeted).and(shown)
 }
 
 pub(crate) fn leave(desk: &mut Desk, id: u64) -> Decided<()> {
     let Some(character) = desk.get(id)?.filter(|it| is_online(desk, it)) else { return Ok(()) };
-    desk.put(rows::Character { online_in: 0, ..character });
-    features::run_hooks(desk, features::ON_LEAVING, "logout", id)
+    desk.note(id, Note::Left);
+    let shown = set_online(desk, character, 0);
+    features::run_hooks(desk, features::ON_LEAVING, "logout", id).and(shown)
+}
+
+fn set_online(desk: &mut Desk, character: rows::Character, online_in: u64) -> Decided<()> {
+    let character = rows::Character { online_in, ..character };
+    desk.put(character.clone());
+    friends::show(desk, &character)
 }
 
 /// Whether it is in the world, also while it waits to be resumed.

@@ -7,6 +7,7 @@ use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
 use crate::desk::{Decided, Desk, Stop};
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK};
+use crate::social::Note;
 use crate::{Answer, Refused, Request, Stats, features, marks, stays};
 
 pub(crate) enum Task {
@@ -32,6 +33,7 @@ pub(crate) enum Task {
 pub(crate) struct Results {
     pub answers: Vec<(u64, Result<Answer, Refused>)>,
     pub orders: Vec<Order>,
+    pub notes: Vec<(u64, Note)>,
     pub stats: Stats,
     /// The chores had no time for all that is due.
     pub chores_remain: bool,
@@ -129,7 +131,7 @@ fn read<'a, T: Wire<'a>>(body: &'a [u8]) -> T {
     T::read(&mut Reader::new(body)).expect("it was read on arrival")
 }
 
-fn outcome(ask: &Ask<'_>, result: Result<u64, Refused>) -> OrderKind {
+pub(crate) fn outcome(ask: &Ask<'_>, result: Result<u64, Refused>) -> OrderKind {
     let refusal = result.as_ref().err().map(|refused| refused.reason);
     let outcome = Outcome::new(ask.request.number, result.unwrap_or(0), refusal);
     OrderKind::Letter { lease: Some(ask.lease), message: outcome.encoded() }

@@ -4,6 +4,7 @@
 //! I/O. [`start`] runs each shard on a core of its own, with its own socket.
 
 mod build;
+mod chatter;
 mod directory;
 mod executor;
 mod lanes;

@@ -90,6 +90,20 @@ pub(crate) const REALM_ORDERS: usize = 2048;
 /// While this many wait there for one shard, the realm takes no work.
 pub(crate) const WAITING_ORDERS: usize = 1 << 18;
 
+/// The lines of chat that one shard's players are given in a tick. Each wakes a connection, which
+/// takes about 15 µs. Every home shard has an equal share of them.
+pub(crate) const CHAT_PER_TICK: usize = 256;
+
+/// The lines of one reach that wait for a home shard. Further ones are dropped and counted.
+pub(crate) const CHAT_LINES: usize = 1024;
+
+/// So are those that find this many receivers waiting.
+pub(crate) const CHAT_DELIVERIES: usize = 1 << 15;
+
+/// And those for a connection that has this many segments unacknowledged, so that chat never takes
+/// the room of a letter.
+pub(crate) const CHAT_BACKLOG: usize = 32;
+
 /// The faults that wait to be logged. Further ones are only counted.
 pub(crate) const INCIDENTS: usize = 16;
 
@@ -156,3 +170,4 @@ pub(crate) const VIEW_CANDIDATES: usize = 2048;
 
 // A keeper renews its need for a sector only when it counts the creatures.
 const _: () = assert!(*MUSTER_MS.end() < 1000 * SECTOR_LINGER_S && OVERLOAD_LAG_US < MAX_LAG_US);
+const _: () = assert!(CHAT_PER_TICK >= *SHARDS.end());

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Envelopes, Message, Writer};
 use throng_core::Changes;
-use throng_core::realm::Order;
+use throng_core::realm::{Order, OrderKind};
 
+use crate::chatter::{ChatCursor, ChatQueues};
 use crate::limits::{
     REALM_BATCH_BYTES, REALM_BATCHES, REALM_DEED_BYTES, REALM_ORDERS, WAITING_ORDERS,
 };
@@ -17,6 +18,7 @@ struct Queues {
     posted: ArrayQueue<Vec<u8>>,
     emptied: ArrayQueue<Vec<u8>>,
     orders: ArrayQueue<Order>,
+    chat: ChatQueues,
 }
 
 /// It has room for an ordinary tick's saves and requests.
@@ -29,6 +31,7 @@ pub(crate) struct Courier {
     queues: Arc<Queues>,
     /// The messages that have not been posted yet.
     pub batch: Vec<u8>,
+    chat: ChatCursor,
 }
 
 impl Courier {
@@ -37,8 +40,9 @@ impl Courier {
             posted: ArrayQueue::new(REALM_BATCHES),
             emptied: ArrayQueue::new(REALM_BATCHES),
             orders: ArrayQueue::new(REALM_ORDERS),
+            chat: ChatQueues::new(),
         };
-        Self { queues: queues.into(), batch: new_batch() }
+        Self { queues: queues.into(), batch: new_batch(), chat: ChatCursor::default() }
     }
 
     /// Whether the realm keeps up. If not, send it only what a connection sends once.
@@ -76,6 +80,15 @@ impl Courier {
     pub fn take(&self) -> Option<Order> {
         self.queues.orders.pop()
     }
+
+    /// A character, and a line of chat for it.
+    pub fn take_chat(&mut self) -> Option<(u64, Arc<[u8]>)> {
+        self.chat.next(&self.queues.chat)
+    }
+
+    pub fn take_dropped_chat(&self) -> usize {
+        self.queues.chat.take_dropped()
+    }
 }
 
 /// The realm's end of the links of all shards. Without one that is served, only visitors can play.
@@ -107,9 +120,18 @@ impl RealmLink {
 
     /// Sends orders, and those for which there was no room before.
     pub fn send(&mut self, orders: Vec<Order>) {
+        let count = self.shards.len();
+        let home = |character| usize::from(home_shard(character, count));
         for order in orders {
-            let home = home_shard(order.character, self.shards.len());
-            self.shards[usize::from(home)].1.push_back(order);
+            if let OrderKind::Chat { reach, message, receivers } = order.kind {
+                let mut shares = vec![Vec::new(); count];
+                receivers.into_iter().for_each(|receiver| shares[home(receiver)].push(receiver));
+                for ((queues, _), share) in self.shards.iter().zip(shares) {
+                    queues.chat.push(reach, &message, share);
+                }
+            } else {
+                self.shards[home(order.character)].1.push_back(order);
+            }
         }
         for (queues, waiting) in &mut self.shards {
             while let Some(order) = waiting.pop_front() {

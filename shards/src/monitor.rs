@@ -96,6 +96,10 @@ counters! {
     Rewards "rewards",
     /// Kills and other deeds that were not reported, because the realm took nothing for too long.
     DeedsDropped "deeds_dropped",
+    /// Lines of chat and announcements that were given to a connection, the speaker's aside.
+    ChatDelivered "chat_delivered",
+    /// Those that were not, because too many waited for the shard or for the connection.
+    ChatDropped "chat_dropped",
     /// Datagrams taken from the socket.
     DatagramsIn "datagrams_in",
     /// Their bytes.

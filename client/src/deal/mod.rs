@@ -5,6 +5,7 @@
 //! [`Event::Letter`](crate::Event::Letter).
 
 mod items;
+mod social;
 
 use std::fmt;
 
@@ -56,8 +57,8 @@ impl Session {
         self.inbox.dealings.latest.get(&M::TAG)?.get()
     }
 
-    /// Makes any request, `with` the vendor, corpse or player that it needs. It is repeated after a
-    /// resume until it has an outcome, and takes place at most once.
+    /// Makes any request, `with` the vendor, corpse or player that it needs. Unless it is a [`Say`],
+    /// it is repeated after a resume until it has an outcome. It takes place at most once.
     pub fn request<'m>(&mut self, with: Option<EntityId>, request: &impl Message<'m>) -> Asked {
         if self.closed {
             Err(RequestError::NoCharacter)

@@ -6,9 +6,11 @@
 mod items;
 
 mod quality;
+mod social;
 
 pub use self::items::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
+pub use self::social::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {
@@ -42,6 +44,13 @@ letters! {
     // Loot and crafting, from 176.
 
     // Chat and friends, from 192.
+    Said<'a>,
+    Announcement<'a>,
+    Channels<'a>,
+    Friends<'a>,
+    FriendSeen<'a>,
+    Ignored<'a>,
+    Muted<'a>,
 
     // Parties, from 224.
 

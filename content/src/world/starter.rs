@@ -43,6 +43,7 @@ const FILES: &[(&str, &str)] = embedded![
     "rules/equipment.toml",
     "rules/items.toml",
     "rules/skills.toml",
+    "rules/social.toml",
     "rules/spells.toml",
     "rules/stats.toml",
     "translations/de.toml",

@@ -12,6 +12,13 @@ wire_structs! {
         taken: u32,
     }
 
+    /// It has come into the instance and the zone that its situation names. Only chat follows that,
+    /// so nothing is committed.
+    pub struct Arrived = 16 {
+        /// When, in milliseconds since 1970.
+        at_ms: u64,
+    }
+
     /// It has killed the other, as the first to wound it or as a near member of that one's party.
     /// For the first, the company is those members.
     pub struct Slew = 2 {

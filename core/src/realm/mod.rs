@@ -7,6 +7,8 @@ pub mod deeds;
 mod situation;
 pub mod words;
 
+use std::sync::Arc;
+
 use throng_codec::messages::Request;
 use throng_codec::{List, wire_structs};
 
@@ -150,6 +152,16 @@ pub enum OrderKind {
         /// The message.
         message: Vec<u8>,
     },
+    /// An encoded message for the clients of any number of characters, in place of the order's own.
+    /// It keeps its order only within its reach, and is dropped under overload.
+    Chat {
+        /// Which kind it is.
+        reach: Reach,
+        /// The message.
+        message: Arc<[u8]>,
+        /// The characters.
+        receivers: Vec<u64>,
+    },
     /// One of the encoded [words] for the character's rules. It keeps its place among the letters.
     Word(Vec<u8>),
     /// Ends the connections whose leases are older than `lease`.
@@ -168,6 +180,22 @@ pub enum OrderKind {
         /// All that it has.
         marks: Vec<Mark>,
     },
+}
+
+/// The kinds of [chat](OrderKind::Chat). A flood of one does not hold up the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// A whisper, or a line to those nearby, a party or a guild.
+    Close,
+    /// A line to a zone or a channel.
+    Public,
+    /// An operator's announcement.
+    Everyone,
+}
+
+impl Reach {
+    /// Each of them.
+    pub const ALL: [Self; 3] = [Self::Close, Self::Public, Self::Everyone];
 }
 
 /// Why a lease has ended.

@@ -28,6 +28,7 @@ impl Actor<'_, '_> {
         let zone = self.sheet().zone_at(self.cell_of(self.position()));
         if zone != self.standing().zone {
             self.standing_mut().zone = zone;
+            self.report_arrival();
             self.tell(&EnteredZone::new(zone));
         }
     }

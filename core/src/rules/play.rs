@@ -24,6 +24,7 @@ pub(crate) struct Agenda {
     /// Actions that the shard had no room for. While there are any, nothing new is cast.
     overflow: VecDeque<Action>,
     were_creatures_resting: bool,
+    pub(super) looks: super::dealings::Looks,
 }
 
 pub(crate) struct Play<'a> {

@@ -120,6 +120,11 @@ pub struct Sender<'a> {
 }
 
 impl Sender<'_> {
+    /// The segments of reliable messages that wait to be sent or acknowledged.
+    pub fn backlog(&self) -> usize {
+        self.queues.reliable.iter().map(SendQueue::len).sum()
+    }
+
     /// Queues `message` whole, or refuses it.
     pub fn bytes(&mut self, channel: Channel, message: &[u8]) -> Result<(), SendError> {
         self.queues.push(channel, message, &mut self.stock.pool, &mut self.stock.compressor)

@@ -8,12 +8,14 @@ mod cell;
 mod economy;
 mod ledger;
 mod sheet;
+mod social;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
 pub(crate) use self::ledger::*;
 pub(crate) use self::sheet::{Sheet, Slot};
+pub(crate) use self::social::*;
 
 macro_rules! in_order {
     ($($row:ident)*) => {
@@ -33,6 +35,7 @@ in_order! {
     // Loot.
 
     // Chat and friends.
+    Friendship Snub Subscription Mute Report
 
     // Parties.
 

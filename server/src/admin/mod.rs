@@ -2,6 +2,7 @@
 
 mod accounts;
 pub(crate) mod census;
+mod chat;
 pub(crate) mod content;
 pub(crate) mod faults;
 mod keys;
@@ -83,6 +84,7 @@ impl Admin {
             .route("/teleport", post(teleport::post))
             .route("/faults", post(faults::post))
             .merge(accounts::routes())
+            .merge(chat::routes())
             .merge(keys::routes())
             .merge(ledger::routes())
             .merge(saves::routes())

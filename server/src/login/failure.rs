@@ -63,10 +63,13 @@ impl From<Unanswered> for Failure {
             Refusal::NOT_STORED => StatusCode::INTERNAL_SERVER_ERROR,
             Refusal::REPLACED => StatusCode::UNAUTHORIZED,
             Refusal::BANNED => StatusCode::FORBIDDEN,
-            Refusal::NO_SUCH_ACCOUNT | Refusal::NO_SUCH_CHARACTER => StatusCode::NOT_FOUND,
+            Refusal::NO_SUCH_ACCOUNT | Refusal::NO_SUCH_CHARACTER | Refusal::NO_SUCH_REPORT => StatusCode::NOT_FOUND,
             Refusal::NAME_LENGTH
             | Refusal::NAME_SYMBOLS
             | Refusal::NAME_SCRIPTS
+            | Refusal::NO_TEXT
+            | Refusal::TEXT_TOO_LONG
+            | Refusal::CONTROL_CHARACTER
             | Refusal::BAD_TEXT => StatusCode::BAD_REQUEST,
             _ => StatusCode::CONFLICT,
         };

@@ -96,6 +96,7 @@ impl Driver {
     /// Passes on all that waits, in both directions.
     fn exchange(&mut self) {
         self.realm.follow(self.book.load_full());
+        self.realm.set_time(self.now_us(), unix_s());
         self.link.receive(|batch| self.realm.hear(batch));
         while let Ok(call) = self.calls.try_recv() {
             self.take(call);

@@ -17,7 +17,7 @@ use throng_core::{Instance, MapId, Traveller};
 use throng_netio::{CloseReason, SendBatch};
 
 pub(crate) use self::notice::{JourneyId, Notice, Pass, ToSteward};
-pub(crate) use self::parcel::{Content, Errand, Parcel};
+pub(crate) use self::parcel::{Content, Errand, Parcel, Post};
 pub(crate) use self::peers::{Peers, STEWARD};
 pub use self::ring::{Batch, Ends, Inlet, Outlet, wire};
 use crate::layout::{Layout, Region};

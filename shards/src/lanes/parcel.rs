@@ -1,5 +1,7 @@
 //! What follows an entity from shard to shard until it reaches it.
 
+use std::sync::Arc;
+
 use throng_codec::EntityId;
 use throng_core::Action;
 
@@ -19,8 +21,8 @@ pub(crate) enum Content {
 }
 
 pub(crate) enum Errand {
-    /// A message from the realm, for the connection with that serial or, as a word, for its rules.
-    Letter { serial: u64, number: u64, is_word: bool, message: Vec<u8> },
+    /// A message from the realm, for the connection with that serial.
+    Letter { serial: u64, number: u64, post: Post },
     /// A character's new connection, which follows the one with that serial.
     Takeover { replaces: u64, player: Box<Player> },
     /// The same on its way home, because the body has gone.
@@ -29,4 +31,12 @@ pub(crate) enum Errand {
     AskName(EntityId),
     /// The answer.
     TellName(EntityId, Name),
+}
+
+pub(crate) enum Post {
+    Message(Vec<u8>),
+    /// For the character's rules.
+    Word(Vec<u8>),
+    /// Its receivers share it, and it may be dropped.
+    Chat(Arc<[u8]>),
 }

@@ -1,11 +1,11 @@
 //! A home shard's dealings with the realm: it asks who may enter, and carries out the orders.
 
-use throng_codec::{Reader, Wire};
+use throng_codec::{EntityId, Reader, Wire};
 use throng_core::realm::{Dismissal, Enter, Order, OrderKind, State};
 use throng_netio::{Close, CloseReason};
 
 use super::Shard;
-use crate::lanes::Errand;
+use crate::lanes::{Errand, Post};
 use crate::limits::REALM_ORDERS;
 use crate::players::{Call, Name, Player, Stay, Who};
 use crate::zone::LOBBY;
@@ -28,9 +28,9 @@ impl Shard {
                     self.let_character_in(character, lease, &name, state.as_deref(), &messages);
                 }
                 OrderKind::Letter { lease, message } => {
-                    self.send_letter(character, lease, false, message)
+                    self.send_letter(character, lease, Post::Message(message));
                 }
-                OrderKind::Word(word) => self.send_letter(character, None, true, word),
+                OrderKind::Word(word) => _ = self.send_letter(character, None, Post::Word(word)),
                 OrderKind::Dismiss { lease, cause } => {
                     let reason = if cause == Dismissal::Banned {
                         CloseReason::BANNED
@@ -119,13 +119,13 @@ impl Shard {
         }
     }
 
-    fn send_letter(&mut self, character: u64, lease: Option<u64>, is_word: bool, message: Vec<u8>) {
-        let member = self.roster.member(Who::Character(character));
-        let call = member.and_then(|member| member.admitted.as_mut());
-        if let Some(call) = call.filter(|call| lease.is_none_or(|lease| lease == call.lease)) {
-            let (entity, serial, number) = (call.entity, call.serial, call.letters);
-            call.letters += 1;
-            self.send_errand(entity, Errand::Letter { serial, number, is_word, message });
-        }
+    /// Returns the entity that it follows, if the character is there.
+    pub(super) fn send_letter(&mut self, character: u64, lease: Option<u64>, post: Post) -> Option<EntityId> {
+        let call = self.roster.member(Who::Character(character))?.admitted.as_mut();
+        let call = call.filter(|call| lease.is_none_or(|lease| lease == call.lease))?;
+        let (entity, serial, number) = (call.entity, call.serial, call.letters);
+        call.letters += 1;
+        self.send_errand(entity, Errand::Letter { serial, number, post });
+        Some(entity)
     }
 }

@@ -8,7 +8,7 @@ use throng_core::Kind;
 
 use super::Shard;
 use crate::Counter;
-use crate::lanes::Errand;
+use crate::lanes::{Errand, Post};
 use crate::players::{self, Player, Route};
 use crate::zone::{LOBBY, Seat};
 
@@ -37,27 +37,26 @@ impl Shard {
                 self.counts[Counter::RequestsRefused] += u64::from(sent.is_err());
             }
             // Parcels overtake each other, so a letter waits for its connection and for its turn.
-            Errand::Letter { serial, number, is_word, ref message } => {
+            Errand::Letter { serial, number, ref post } => {
                 let session = session?;
                 let persona = session.persona.as_mut()?;
                 match (serial, number).cmp(&(session.serial, persona.letters)) {
-                    Ordering::Less => {}
+                    Ordering::Less => return None,
                     // No rule runs in the lobby.
-                    Ordering::Equal if is_word && seat.zone == LOBBY => {
-                        return Some((entity, errand));
-                    }
-                    Ordering::Equal if is_word => {
+                    Ordering::Equal if seat.zone != LOBBY || !matches!(post, Post::Word(_)) => {
                         persona.letters += 1;
-                        let word = Envelopes::new(message).next()?.ok()?;
+                    }
+                    _ => return Some((entity, errand)),
+                }
+                match post {
+                    Post::Message(message) => self.tell(row?, message),
+                    Post::Chat(message) => self.tell_chat(row?, message),
+                    Post::Word(word) => {
+                        let word = Envelopes::new(word).next()?.ok()?;
                         self.run_in(seat.zone, |world, context| {
                             world.heed(context, seat.handle, word)
                         });
                     }
-                    Ordering::Equal => {
-                        persona.letters += 1;
-                        self.tell(row?, message);
-                    }
-                    Ordering::Greater => return Some((entity, errand)),
                 }
             }
             Errand::Takeover { replaces, player } => {

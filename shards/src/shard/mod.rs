@@ -2,6 +2,7 @@
 //! datagrams come out. This file is the tick; each of its phases has a file of its own.
 
 mod characters;
+mod chat;
 mod content;
 mod departures;
 mod endings;
@@ -167,6 +168,7 @@ impl Shard {
         self.read_rings(now_us);
         self.take_deliveries();
         self.take_orders();
+        self.take_chat();
         self.close_unwanted();
         self.open_parcels();
         self.stream_sectors();

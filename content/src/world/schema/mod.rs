@@ -12,6 +12,7 @@ mod instances;
 mod items;
 mod objects;
 mod places;
+mod social;
 mod spells;
 mod stats;
 
@@ -25,6 +26,7 @@ pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
 pub use self::places::*;
+pub use self::social::*;
 pub use self::spells::*;
 pub use self::stats::*;
 pub use super::export::{json_schema, reference};
@@ -43,6 +45,8 @@ records! {
         death: Death,
         /// Bags, wear and repairs.
         belongings: Belongings,
+        /// Chat and friends.
+        social: Social,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.

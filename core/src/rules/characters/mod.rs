@@ -32,6 +32,8 @@ pub(crate) struct Standing {
     /// Whom it has challenged last.
     pub(super) challenged: EntityId,
     pub(super) duel_check_ms: u64,
+    /// From then on it has a whole burst of lines to those nearby again.
+    pub(super) voice_rested_ms: u64,
     pub(super) enlistment: Enlistment,
     pub(super) wear: Wear,
     died_ms: u64,
@@ -51,6 +53,8 @@ impl Actor<'_, '_> {
             self.revive();
         }
         self.notice_zone();
+        // The zone may be the same, or none, in another instance.
+        self.report_arrival();
         self.take_side();
         self.summon(self.progress().pet);
     }

@@ -2,6 +2,7 @@
 //! realm's words.
 
 mod outfit;
+mod speech;
 
 use arrayvec::ArrayVec;
 use throng_codec::messages::Request;
@@ -11,6 +12,7 @@ use throng_content::limits::{MAX_ATTRIBUTES, MAX_SKILLS};
 use throng_content::schema::Stat;
 
 pub(crate) use self::outfit::{Piece, Wear};
+pub(super) use self::speech::Looks;
 use super::Actor;
 use super::errands::Slain;
 use super::geometry::distance_m;
@@ -51,8 +53,9 @@ impl World {
 
 impl Actor<'_, '_> {
     pub(super) fn vouch(&mut self, Petition { lease, request }: Petition<'_>) {
+        let listeners = self.listeners(request);
         let mut asks = std::mem::take(&mut self.world.changes.asks);
-        self.with_situation(request.with, &[], |situation| {
+        self.with_situation(request.with, &listeners, |situation| {
             let ask = Ask::new(self.badge().character, lease, request, situation);
             Writer::append(&mut asks, |writer| ask.encode(writer));
         });

@@ -36,8 +36,9 @@ impl Backstage {
     }
 
     pub fn step(&mut self, now_us: u64) {
-        self.link.receive(|batch| self.realm.hear(batch));
         let unix_s = UNIX_S + now_us / 1_000_000 + self.skipped_s;
+        self.realm.set_time(now_us, unix_s);
+        self.link.receive(|batch| self.realm.hear(batch));
         loop {
             self.job = self.job.take().or_else(|| self.realm.next_job(now_us, unix_s).unwrap());
             let Some(job) = self.job.take_if(|_| !self.stalled) else { break };

@@ -74,7 +74,10 @@ impl Dealings {
             return Err(RequestError::TooLarge);
         }
         self.next_request = request.wrapping_add(1);
-        self.open.insert(request, Open { message, due_us: Some(0), is_repeat: false, is_line: M::TAG == Say::TAG });
+        self.open.insert(
+            request,
+            Open { message, due_us: Some(0), is_repeat: false, is_line: M::TAG == Say::TAG },
+        );
         Ok(RequestId(request))
     }
 
@@ -92,7 +95,9 @@ impl Dealings {
     pub fn give_up_lines(&mut self, events: &mut impl Extend<Event>) {
         self.open.retain(|&request, open| {
             let is_lost = open.is_line && open.due_us.is_none();
-            events.extend(is_lost.then_some(Event::Outcome(RequestId(request), Err(Refusal::UNCONFIRMED))));
+            events.extend(
+                is_lost.then_some(Event::Outcome(RequestId(request), Err(Refusal::UNCONFIRMED))),
+            );
             !is_lost
         });
     }

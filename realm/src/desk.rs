@@ -70,7 +70,21 @@ impl Desk {
         let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
         let (head, orders, notes, asked, known, reads, edits) = Default::default();
         let random = Rng::with_seed(0);
-        Self { rules, book, random, run, now_s, head, orders, notes, sheets, asked, known, reads, edits }
+        Self {
+            rules,
+            book,
+            random,
+            run,
+            now_s,
+            head,
+            orders,
+            notes,
+            sheets,
+            asked,
+            known,
+            reads,
+            edits,
+        }
     }
 
     /// The row with that primary key.
@@ -156,7 +170,12 @@ impl Desk {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { head: self.head, edits: self.edits.len(), orders: self.orders.len(), notes: self.notes.len() }
+        Mark {
+            head: self.head,
+            edits: self.edits.len(),
+            orders: self.orders.len(),
+            notes: self.notes.len(),
+        }
     }
 
     pub fn undo_to(&mut self, mark: Mark) {

@@ -22,7 +22,6 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
 
     // Chat and friends.
     social::greet,
-
     // Groups.
 
     // Quests.
@@ -46,7 +45,6 @@ pub(crate) const ON_ERASING: &[Hook] = &[
 
     // Chat and friends.
     social::erase,
-
     // Groups.
 
     // Quests.
@@ -63,7 +61,6 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
 
     // Chat and friends.
     social::reports::expire,
-
     // Groups.
 ];
 

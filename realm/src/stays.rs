@@ -32,7 +32,8 @@ pub(crate) fn enter(
     }
     desk.note(id, Note::Entered { account, lease, name: name.clone() });
     desk.order(id, OrderKind::Admit { lease, name, state, messages });
-    let shown = if is_online(desk, &character) { Ok(()) } else { set_online(desk, character, desk.run) };
+    let shown =
+        if is_online(desk, &character) { Ok(()) } else { set_online(desk, character, desk.run) };
     let greeted = features::run_hooks(desk, features::ON_ENTERING, "login", id);
     grants::repeat(desk, id).and(greeted).and(shown)
 }

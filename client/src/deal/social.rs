@@ -84,7 +84,8 @@ impl Letter {
     /// Brings a list of friends up to date.
     pub(crate) fn follow(&mut self, FriendSeen { friend, .. }: FriendSeen<'_>) {
         let Some(Friends { friends, .. }) = self.get() else { return };
-        let friends = friends.iter().map(|it| if it.character == friend.character { friend } else { it });
+        let friends =
+            friends.iter().map(|it| if it.character == friend.character { friend } else { it });
         let friends: Vec<_> = friends.collect();
         *self = Self { tag: Friends::TAG, body: Friends::new(friends[..].into()).to_bytes() };
     }

@@ -63,7 +63,8 @@ impl Realm {
             ReportLine::TAG => self.queue(Task::Ask(character, self.lounge.substantiate(ask)?)),
             tag => {
                 // As busy, since this may be the repeat of one that has been committed.
-                let may = tag != Befriend::TAG || self.lounge.afford_friend_request(character, self.clock);
+                let may = tag != Befriend::TAG
+                    || self.lounge.afford_friend_request(character, self.clock);
                 require(may, Refusal::BUSY)?;
                 self.queue(Task::Ask(character, fields.into()));
             }

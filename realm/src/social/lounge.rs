@@ -13,14 +13,22 @@ use crate::names::name_key;
 /// News of one character. It is lost on one that is not online.
 pub(crate) enum Note {
     /// It has a new connection.
-    Entered { account: u64, lease: u64, name: String },
+    Entered {
+        account: u64,
+        lease: u64,
+        name: String,
+    },
     Left,
     /// All of them, in order.
     Ignores(Vec<u64>),
     /// The keys of all their names.
     Channels(Vec<String>),
     /// Zero is none.
-    Groups { party: u32, guild: u32, may_address_guild: bool },
+    Groups {
+        party: u32,
+        guild: u32,
+        may_address_guild: bool,
+    },
     MutedUntil(u64),
 }
 

@@ -70,7 +70,8 @@ impl Lounge {
         self.last_line += 1;
         let speaker = self.guests.get_mut(&character).expect("it has just been found");
         speaker.lines = lines;
-        let message = Said::new(self.last_line, room, &to, character, &speaker.name, text).encoded();
+        let message =
+            Said::new(self.last_line, room, &to, character, &speaker.name, text).encoded();
         let (number, account, shared) = (self.last_line, speaker.account, Arc::from(&message[..]));
         let line = Arc::new(Line { number, account, said_s: unix_s, message: Arc::clone(&shared) });
         receivers.retain(|receiver| {

@@ -3,6 +3,7 @@
 
 mod accounts;
 mod characters;
+mod chat;
 mod ledger;
 mod rig;
 mod rounds;

@@ -63,7 +63,9 @@ impl From<Unanswered> for Failure {
             Refusal::NOT_STORED => StatusCode::INTERNAL_SERVER_ERROR,
             Refusal::REPLACED => StatusCode::UNAUTHORIZED,
             Refusal::BANNED => StatusCode::FORBIDDEN,
-            Refusal::NO_SUCH_ACCOUNT | Refusal::NO_SUCH_CHARACTER | Refusal::NO_SUCH_REPORT => StatusCode::NOT_FOUND,
+            Refusal::NO_SUCH_ACCOUNT | Refusal::NO_SUCH_CHARACTER | Refusal::NO_SUCH_REPORT => {
+                StatusCode::NOT_FOUND
+            }
             Refusal::NAME_LENGTH
             | Refusal::NAME_SYMBOLS
             | Refusal::NAME_SCRIPTS

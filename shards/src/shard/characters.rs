@@ -120,7 +120,12 @@ impl Shard {
     }
 
     /// Returns the entity that it follows, if the character is there.
-    pub(super) fn send_letter(&mut self, character: u64, lease: Option<u64>, post: Post) -> Option<EntityId> {
+    pub(super) fn send_letter(
+        &mut self,
+        character: u64,
+        lease: Option<u64>,
+        post: Post,
+    ) -> Option<EntityId> {
         let call = self.roster.member(Who::Character(character))?.admitted.as_mut();
         let call = call.filter(|call| lease.is_none_or(|lease| lease == call.lease))?;
         let (entity, serial, number) = (call.entity, call.serial, call.letters);

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod characters;
+mod chat;
 mod connections;
 mod guests;
 mod limits;

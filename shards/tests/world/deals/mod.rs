@@ -9,6 +9,9 @@ mod rig;
 // Loot and crafting.
 
 // Chat and friends.
+mod broadcasts;
+mod chat;
+mod friends;
 
 // Groups.
 

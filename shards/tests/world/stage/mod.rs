@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 
-use throng_client::{Close, Event, Input, Options, Session};
+use throng_client::{Close, ConnectToken, Event, Input, Options, Session};
 use throng_codec::quantise::{metres, units};
 use throng_codec::{EntityId, Header};
 use throng_core::Game;
@@ -19,7 +19,7 @@ pub use self::games::*;
 pub use self::realm::{Backstage, Hero};
 use crate::allocation::counted;
 
-const UNIX_S: u64 = 1_800_000_000;
+pub const UNIX_S: u64 = 1_800_000_000;
 const RUN: [u8; 16] = [5; 16];
 
 /// The network and the clients move in steps of this, which is no divisor of a tick.
@@ -142,12 +142,12 @@ impl Stage {
         self.dial_with(player, start_m, None)
     }
 
-    pub fn dial_with(
+    pub fn token(
         &mut self,
         player: u64,
         start_m: Option<[f32; 2]>,
         lease: Option<u64>,
-    ) -> usize {
+    ) -> ConnectToken {
         let start = start_m.map(|start_m| start_m.map(units));
         let claims = Claims::new(
             player,
@@ -157,9 +157,17 @@ impl Stage {
             start,
             lease,
         );
-        let token = key().mint("server:1", &claims, std::array::from_fn(|_| self.random.u8(..)));
+        key().mint("server:1", &claims, std::array::from_fn(|_| self.random.u8(..)))
+    }
+
+    pub fn dial_with(
+        &mut self,
+        player: u64,
+        start_m: Option<[f32; 2]>,
+        lease: Option<u64>,
+    ) -> usize {
         let session = Session::new(
-            token,
+            self.token(player, start_m, lease),
             (Ipv4Addr::LOCALHOST, 1).into(),
             Options::default(),
             self.random.u64(..),

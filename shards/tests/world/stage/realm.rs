@@ -17,7 +17,7 @@ pub struct Backstage {
     pub stalled: bool,
     /// The realm's wall clock is this far ahead of the shards'.
     pub skipped_s: u64,
-    link: RealmLink,
+    pub link: RealmLink,
     job: Option<Job>,
 }
 

@@ -66,6 +66,15 @@ codes! {
         // Guilds, from 160.
 
         // Quests, from 190.
+        190 ON_QUEST "on_quest" "you are on that quest already",
+        191 NOT_ON_QUEST "not_on_quest" "you are not on that quest",
+        192 QUEST_DONE "quest_done" "you have completed that quest",
+        193 EARLIER_QUEST "earlier_quest" "another quest comes first",
+        194 QUEST_LOG_FULL "quest_log_full" "the quest log is full; complete or abandon one",
+        195 QUEST_UNFINISHED "quest_unfinished" "an objective is not met, or its items are not in the bags",
+        196 BAD_CHOICE "bad_choice" "that is not among the choices",
+        197 NOTHING_FITS "nothing_fits" "nothing nearby makes such a quest for you",
+        198 NO_PARCEL_LOST "no_parcel_lost" "no parcel is missing; look in the bank",
     }
 }
 

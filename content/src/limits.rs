@@ -160,6 +160,18 @@ pub const MAX_CLASSES: usize = 256;
 /// The longest side of a door or a trigger.
 pub const MAX_DOOR_CELLS: u32 = 64;
 
+/// The quests that a character can be on at once.
+pub const MAX_QUEST_LOG: usize = 32;
+
+/// The objectives of one.
+pub const MAX_OBJECTIVES: usize = 6;
+
+/// The items of its reward, and as many to choose from.
+pub const MAX_REWARD_ITEMS: usize = 8;
+
+/// The choices after a line of dialogue.
+pub const MAX_CHOICES: usize = 16;
+
 /// A world's equipment slots.
 pub const MAX_SLOTS: usize = 20;
 

@@ -151,3 +151,23 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 -- Guilds.
 
 -- Quests.
+
+CREATE TABLE quests (
+    character BIGINT NOT NULL,
+    quest BIGINT NOT NULL,
+    is_generated BIGINT NOT NULL,
+    giver BIGINT NOT NULL,
+    taker BIGINT NOT NULL,
+    goals BYTEA NOT NULL,
+    gold BIGINT NOT NULL,
+    experience BIGINT NOT NULL,
+    PRIMARY KEY (character, quest)
+);
+
+CREATE TABLE completions (
+    character BIGINT NOT NULL,
+    quest BIGINT NOT NULL,
+    times BIGINT NOT NULL,
+    last_at BIGINT NOT NULL,
+    PRIMARY KEY (character, quest)
+);

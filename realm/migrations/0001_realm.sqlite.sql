@@ -150,3 +150,23 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 -- Guilds.
 
 -- Quests.
+
+CREATE TABLE quests (
+    character INTEGER NOT NULL,
+    quest INTEGER NOT NULL,
+    is_generated INTEGER NOT NULL,
+    giver INTEGER NOT NULL,
+    taker INTEGER NOT NULL,
+    goals BLOB NOT NULL,
+    gold INTEGER NOT NULL,
+    experience INTEGER NOT NULL,
+    PRIMARY KEY (character, quest)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE completions (
+    character INTEGER NOT NULL,
+    quest INTEGER NOT NULL,
+    times INTEGER NOT NULL,
+    last_at INTEGER NOT NULL,
+    PRIMARY KEY (character, quest)
+) STRICT, WITHOUT ROWID;

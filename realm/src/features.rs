@@ -25,6 +25,7 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
     // Groups.
 
     // Quests.
+    quests::greet,
 ];
 
 /// For a character that has left the world. After a crash they do not run.
@@ -48,6 +49,7 @@ pub(crate) const ON_ERASING: &[Hook] = &[
     // Groups.
 
     // Quests.
+    quests::erase,
 ];
 
 /// Each does some of what has fallen due, and says whether there may be more.
@@ -112,6 +114,9 @@ handlers!(reason_of_deed, decide_deed {
     // Parties, from 24.
 
     // Quests, from 32.
+    deeds::Slew, "kill" => quests::count_kill;
+    deeds::Explored, "explore" => quests::count_visit;
+    deeds::Reloaded, "reload" => quests::refresh;
 });
 
 /// Returns the number of the request's transaction, or zero if it has only read.

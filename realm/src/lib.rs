@@ -17,6 +17,7 @@ mod mail;
 mod marks;
 mod names;
 mod player;
+mod quests;
 mod realm;
 mod request;
 mod rows;

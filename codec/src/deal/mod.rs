@@ -6,9 +6,11 @@
 mod items;
 
 mod quality;
+mod quests;
 
 pub use self::items::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
+pub use self::quests::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {
@@ -48,4 +50,7 @@ letters! {
     // Guilds, from 240.
 
     // Quests, from 272.
+    QuestLog<'a>,
+    Conversation<'a>,
+    Leads<'a>,
 }

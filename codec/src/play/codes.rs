@@ -110,5 +110,8 @@ codes! {
         // Loot and crafting, from 24.
 
         // Quests, from 28.
+        28 QUESTS "quests" "quests",
+        29 QUEST_TEMPLATES "quest_templates" "templates of quests",
+        30 LINES "lines" "lines of dialogue",
     }
 }

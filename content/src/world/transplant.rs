@@ -8,16 +8,26 @@ use super::cards::{entries, split_path};
 use super::schema::Rules;
 use crate::Map;
 
-const TIED_TO_MAPS: [&str; 7] =
-    ["creatures", "objects", "maps", "places", "zones", "spawns", "battlegrounds"];
+const TIED_TO_MAPS: &[&str] = &[
+    "creatures",
+    "objects",
+    "maps",
+    "places",
+    "zones",
+    "spawns",
+    "battlegrounds",
+    "quests",
+    "quest_templates",
+    "lines",
+];
 
 impl Content {
     /// The same rules of characters and combat on other maps, the main one first. It has no
-    /// creatures, spawns, objects, places, zones, map settings or battlegrounds, no races' starts,
-    /// and no spells that summon or teleport.
+    /// creatures, spawns, objects, places, zones, map settings, battlegrounds, quests or dialogue, no
+    /// races' starts, and no spells that summon or teleport.
     pub fn on_maps(self, maps: Vec<Map>) -> Content {
         let mut document = Value::clone(&self.document);
-        for table in TIED_TO_MAPS {
+        for &table in TIED_TO_MAPS {
             document[table] = json!({});
         }
         document["world"]["map"] = maps.first().map_or("", Map::name).into();

@@ -23,3 +23,14 @@ wire_structs! {
         has_tagged: bool,
     }
 }
+
+wire_structs! {
+    /// It has come into a zone that it was told to [watch](super::words::Watch) for.
+    pub struct Explored = 32 {
+        /// The zone.
+        zone: Key,
+    }
+
+    /// Its rules have changed over to new content, in which its quests may differ.
+    pub struct Reloaded = 33 {}
+}

@@ -32,6 +32,8 @@ wire_structs! {
         flags: u8,
         /// Its class.
         class: Key,
+        /// Its faction, or none.
+        faction: Key,
         /// The map that it is on.
         map: Key,
         /// Which copy of that.

@@ -24,6 +24,12 @@ wire_structs! {
         parts: List<'a, Part>,
     }
 
+    /// All the zones that a character has yet to explore for its quests.
+    pub struct Watch<'a> = 32 {
+        /// The zones.
+        zones: List<'a, Key>,
+    }
+
     /// Something that a transaction has earned or bought, and that is saved with the character.
     #[derive(Default)]
     pub struct Boon {

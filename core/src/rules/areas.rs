@@ -9,6 +9,7 @@ use crate::level::is_at_height;
 impl Actor<'_, '_> {
     pub fn step_into(&mut self, from: [i32; 2], cell: [i32; 2]) {
         self.notice_zone();
+        self.explore(Some(from));
         let [x, y, z] = self.position();
         let mut warps =
             self.world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);

@@ -96,6 +96,7 @@ impl Actor<'_, '_> {
         if self.is_player() {
             self.run_death();
             self.run_duel();
+            self.run_review();
             self.run_enlistment();
             self.run_wear();
             self.send_unsent();

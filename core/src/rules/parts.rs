@@ -3,7 +3,9 @@
 use bytemuck::Zeroable;
 use throng_codec::play::{Badge, Barrier, Cue, Look, Status, Vitals};
 use throng_codec::{EntityId, Key};
-use throng_content::limits::{MAX_KNOWN_SPELLS, MAX_SKILLS, SHOWN_SLOTS};
+use throng_content::limits::{
+    MAX_KNOWN_SPELLS, MAX_OBJECTIVES, MAX_QUEST_LOG, MAX_SKILLS, SHOWN_SLOTS,
+};
 
 use super::Actor;
 use super::characters::{Practice, Progress, Standing, Stats};
@@ -98,6 +100,7 @@ parts! {
         skills skills_mut: Slots<Practice, { 2 * MAX_SKILLS }> = true,
         spellbook spellbook_mut: Slots<Key, { 2 * MAX_KNOWN_SPELLS }> = true,
         bindings bindings_mut: Slots<Tie, MAX_BINDINGS> = true,
+        watched watched_mut: Slots<Key, { MAX_QUEST_LOG * MAX_OBJECTIVES }> = true,
         outfit outfit_mut: Slots<Piece, MAX_PIECES> = true,
         granted granted_mut: u64 = true,
         standing standing_mut: Standing = true,

@@ -1,6 +1,6 @@
 //! How each type is stored.
 
-use throng_codec::deal::{Place, Quality};
+use throng_codec::deal::{Goal, Place, Quality};
 use throng_codec::{Key, Reader, Wire};
 
 use super::{Kind, Value};
@@ -134,4 +134,4 @@ macro_rules! list_cells {
         }
     )*};
 }
-list_cells!(u64);
+list_cells!(Goal, u64);

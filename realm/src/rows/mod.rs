@@ -7,12 +7,14 @@ mod accounts;
 mod cell;
 mod economy;
 mod ledger;
+mod quests;
 mod sheet;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
 pub(crate) use self::ledger::*;
+pub(crate) use self::quests::*;
 pub(crate) use self::sheet::{Sheet, Slot};
 
 macro_rules! in_order {
@@ -39,6 +41,7 @@ in_order! {
     // Guilds.
 
     // Quests.
+    Quest Completion
 }
 
 /// One cell.

@@ -67,6 +67,8 @@ records! {
         leash_m: f32 = 40.0 => between(1.0, 1_000.0),
         /// How long its corpse lies.
         corpse_s: f32 = 10.0 => SECONDS,
+        /// What it says when a player talks with it.
+        greeting: Option<Ref<super::Line>>,
         /// It is a trainer of these spells.
         teaches: Vec<Ref<Spell>> => SPELLS,
         /// What it does for players.
@@ -79,5 +81,33 @@ records! {
         spell: Ref<Spell>,
         /// Only while it has at most this share of its health.
         below: f32 = 1.0 => SHARE,
+    }
+}
+
+impl super::Rules {
+    /// Whether the factions of these keys attack each other. Zero stands for none.
+    #[inline]
+    pub fn are_hostile(&self, one: u32, other: u32) -> bool {
+        self.either_names(one, other, |faction| &faction.enemies)
+    }
+
+    /// Whether they help each other, and cannot fight.
+    #[inline]
+    pub fn are_friendly(&self, one: u32, other: u32) -> bool {
+        (one == other && one != 0 || self.either_names(one, other, |faction| &faction.friends))
+            && !self.are_hostile(one, other)
+    }
+
+    #[inline]
+    fn either_names(
+        &self,
+        one: u32,
+        other: u32,
+        list: impl Fn(&Faction) -> &Vec<Ref<Faction>>,
+    ) -> bool {
+        let names = |of: u32, named: u32| {
+            self.factions.get(of).is_some_and(|it| list(it).iter().any(|it| it.key() == named))
+        };
+        names(one, other) || names(other, one)
     }
 }

@@ -12,6 +12,7 @@ mod instances;
 mod items;
 mod objects;
 mod places;
+mod quests;
 mod spells;
 mod stats;
 
@@ -25,6 +26,7 @@ pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
 pub use self::places::*;
+pub use self::quests::*;
 pub use self::spells::*;
 pub use self::stats::*;
 pub use super::export::{json_schema, reference};
@@ -85,6 +87,14 @@ records! {
         spawns: Table<Spawn>,
         /// Matches between two teams.
         battlegrounds: Table<Battleground>,
+        /// The numbers of all quests.
+        questing: Questing,
+        /// Written quests.
+        quests: Table<Quest>,
+        /// What quests are generated from.
+        quest_templates: Table<QuestTemplate>,
+        /// Dialogue.
+        lines: Table<Line>,
         /// Texts of the game's own, which clients ask for by id.
         texts: Table<Text>,
         /// By language, the translations of names, descriptions and texts, each under a path such as
@@ -126,6 +136,7 @@ records! {
 }
 
 tables! {
+    Quest "quests", QuestTemplate "quest_templates", Line "lines",
     Attribute "attributes", Skill "skills", DamageKind "damage_kinds", Class "classes", Race "races",
     Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",

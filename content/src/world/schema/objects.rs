@@ -47,6 +47,8 @@ records! {
         spell: Option<Ref<Spell>>,
         /// A text that its user is shown.
         text: Option<Ref<Text>>,
+        /// What it says when a player talks with it.
+        greeting: Option<Ref<super::Line>>,
         /// Where its user is taken. Required for a portal.
         to: Option<Ref<Place>>,
         /// What it does for players.

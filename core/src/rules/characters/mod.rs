@@ -32,6 +32,8 @@ pub(crate) struct Standing {
     /// Whom it has challenged last.
     pub(super) challenged: EntityId,
     pub(super) duel_check_ms: u64,
+    /// When it has the realm look at its quests again, or zero.
+    pub(super) review_ms: u64,
     pub(super) enlistment: Enlistment,
     pub(super) wear: Wear,
     died_ms: u64,
@@ -51,6 +53,7 @@ impl Actor<'_, '_> {
             self.revive();
         }
         self.notice_zone();
+        self.explore(None);
         self.take_side();
         self.summon(self.progress().pet);
     }
@@ -78,6 +81,7 @@ impl Actor<'_, '_> {
         if self.status().level > 0 && self.stats().version != self.book.version() {
             self.adapt();
             self.unsent |= Unsent::VERSION;
+            self.plan_review();
         }
     }
 

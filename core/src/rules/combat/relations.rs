@@ -2,8 +2,7 @@
 
 use throng_codec::Key;
 use throng_codec::play::{Denial, Status};
-use throng_content::Ref;
-use throng_content::schema::{Affects, Faction, Pvp};
+use throng_content::schema::{Affects, Pvp};
 
 use crate::rules::{NOBODY, Play, Verdict, require};
 use crate::{Kind, Presence};
@@ -42,7 +41,7 @@ impl Play<'_> {
     }
 
     pub(in crate::rules) fn is_hostile(&self, one: Key, other: Key) -> bool {
-        self.either_names(one, other, |faction| &faction.enemies)
+        self.rules.are_hostile(one.0, other.0)
     }
 
     pub(in crate::rules) fn pvp_at(&self, position: [i32; 3]) -> Pvp {
@@ -70,24 +69,7 @@ impl Play<'_> {
     }
 
     fn is_friendly(&self, one: Key, other: Key) -> bool {
-        (one == other && one != Key::NONE
-            || self.either_names(one, other, |faction| &faction.friends))
-            && !self.is_hostile(one, other)
-    }
-
-    fn either_names(
-        &self,
-        one: Key,
-        other: Key,
-        list: impl Fn(&Faction) -> &Vec<Ref<Faction>>,
-    ) -> bool {
-        let names = |of: Key, named: Key| {
-            self.rules
-                .factions
-                .get(of)
-                .is_some_and(|it| list(it).iter().any(|it| it.key() == named.0))
-        };
-        names(one, other) || names(other, one)
+        self.rules.are_friendly(one.0, other.0)
     }
 
     /// A pet counts as its master, where it stands itself.

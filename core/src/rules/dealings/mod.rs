@@ -1,6 +1,7 @@
 //! A character's rules and the realm: they vouch for its requests, report its deeds, and heed the
 //! realm's words.
 
+mod exploring;
 mod outfit;
 
 use arrayvec::ArrayVec;
@@ -16,7 +17,7 @@ use super::errands::Slain;
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
 use crate::realm::deeds::Slew;
-use crate::realm::words::{Boon, Grant, Outfit};
+use crate::realm::words::{Boon, Grant, Outfit, Watch};
 use crate::realm::{Ask, Deed, Other, Situation};
 use crate::{Context, Handle, World};
 
@@ -129,6 +130,7 @@ impl Actor<'_, '_> {
             status.level,
             status.flags,
             self.look().class,
+            status.faction,
             self.sheet().key,
             self.world.instance.copy,
             self.cell_of(here),
@@ -144,6 +146,7 @@ impl Actor<'_, '_> {
 
     fn heed(&mut self, word: Envelope<'_>) -> Result<(), DecodeError> {
         match word.tag {
+            Watch::TAG => self.watch(word.decode()?),
             Outfit::TAG => self.dress(word.decode()?),
             Grant::TAG => self.take_grant(word.decode()?),
             _ => return Err(DecodeError::OutOfRange),

@@ -148,6 +148,52 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Parties.
 
+CREATE TABLE parties (
+    id BIGINT PRIMARY KEY,
+    leader BIGINT NOT NULL,
+    members BYTEA NOT NULL,
+    is_raid BIGINT NOT NULL,
+    loot_mode BIGINT NOT NULL,
+    turn BIGINT NOT NULL
+);
+
+CREATE TABLE party_members (
+    character BIGINT PRIMARY KEY,
+    party BIGINT NOT NULL
+);
+
 -- Guilds.
+
+CREATE TABLE guilds (
+    id BIGINT PRIMARY KEY,
+    name TEXT COLLATE "C" NOT NULL,
+    name_key TEXT COLLATE "C" NOT NULL,
+    notice TEXT COLLATE "C" NOT NULL,
+    enemies BYTEA NOT NULL,
+    entries BIGINT NOT NULL,
+    founded_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX guilds_by_name_key ON guilds (name_key);
+
+CREATE TABLE guild_ranks (
+    guild BIGINT NOT NULL,
+    standing BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    permissions BIGINT NOT NULL,
+    gold_per_day BIGINT NOT NULL,
+    stacks_per_day BIGINT NOT NULL,
+    PRIMARY KEY (guild, standing)
+);
+
+CREATE TABLE guild_members (
+    character BIGINT PRIMARY KEY,
+    guild BIGINT NOT NULL,
+    standing BIGINT NOT NULL,
+    joined_at BIGINT NOT NULL,
+    taken_on BIGINT NOT NULL,
+    gold_taken BIGINT NOT NULL,
+    stacks_taken BIGINT NOT NULL
+);
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
 
 -- Quests.

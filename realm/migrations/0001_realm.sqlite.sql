@@ -147,6 +147,52 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Parties.
 
+CREATE TABLE parties (
+    id INTEGER PRIMARY KEY,
+    leader INTEGER NOT NULL,
+    members BLOB NOT NULL,
+    is_raid INTEGER NOT NULL,
+    loot_mode INTEGER NOT NULL,
+    turn INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE party_members (
+    character INTEGER PRIMARY KEY,
+    party INTEGER NOT NULL
+) STRICT;
+
 -- Guilds.
+
+CREATE TABLE guilds (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    notice TEXT NOT NULL,
+    enemies BLOB NOT NULL,
+    entries INTEGER NOT NULL,
+    founded_at INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX guilds_by_name_key ON guilds (name_key);
+
+CREATE TABLE guild_ranks (
+    guild INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    permissions INTEGER NOT NULL,
+    gold_per_day INTEGER NOT NULL,
+    stacks_per_day INTEGER NOT NULL,
+    PRIMARY KEY (guild, standing)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE guild_members (
+    character INTEGER PRIMARY KEY,
+    guild INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
+    joined_at INTEGER NOT NULL,
+    taken_on INTEGER NOT NULL,
+    gold_taken INTEGER NOT NULL,
+    stacks_taken INTEGER NOT NULL
+) STRICT;
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
 
 -- Quests.

@@ -23,7 +23,7 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
     // Chat and friends.
 
     // Groups.
-
+    groups::send_allegiance,
     // Quests.
 ];
 

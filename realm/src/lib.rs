@@ -10,6 +10,7 @@ mod deal;
 mod desk;
 mod features;
 mod grants;
+mod groups;
 mod items;
 pub mod ledger;
 pub mod limits;
@@ -29,6 +30,7 @@ mod text;
 
 pub use accounts::{Account, Ban, Login, Proof, Role, Who};
 pub use characters::Character;
+use groups::{guilds, parties};
 pub use names::name_key;
 pub use realm::{Halt, Realm};
 pub use request::{Answer, Refused, Request};

@@ -3,11 +3,15 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod guilds;
 mod items;
+mod parties;
 
 mod quality;
 
+pub use self::guilds::*;
 pub use self::items::*;
+pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
 use crate::{DecodeError, Envelope, Message};
 

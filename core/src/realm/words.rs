@@ -49,4 +49,14 @@ wire_structs! {
         /// The boons.
         boons: List<'a, Boon>,
     }
+
+    /// What its [badge](throng_codec::play::Badge) is to show. Zero is none.
+    pub struct Allegiance = 8 {
+        /// Its party or raid.
+        party: u32,
+        /// Its guild.
+        guild: u32,
+        /// The guilds that its own is at war with.
+        enemies: [u32; 4],
+    }
 }

@@ -6,12 +6,14 @@ mod tables;
 mod accounts;
 mod cell;
 mod economy;
+mod groups;
 mod ledger;
 mod sheet;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
+pub(crate) use self::groups::*;
 pub(crate) use self::ledger::*;
 pub(crate) use self::sheet::{Sheet, Slot};
 
@@ -35,8 +37,10 @@ in_order! {
     // Chat and friends.
 
     // Parties.
+    Party PartyMember
 
     // Guilds.
+    Guild GuildRank GuildMember
 
     // Quests.
 }

@@ -16,7 +16,7 @@ use super::errands::Slain;
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
 use crate::realm::deeds::Slew;
-use crate::realm::words::{Boon, Grant, Outfit};
+use crate::realm::words::{Allegiance, Boon, Grant, Outfit};
 use crate::realm::{Ask, Deed, Other, Situation};
 use crate::{Context, Handle, World};
 
@@ -146,6 +146,10 @@ impl Actor<'_, '_> {
         match word.tag {
             Outfit::TAG => self.dress(word.decode()?),
             Grant::TAG => self.take_grant(word.decode()?),
+            Allegiance::TAG => {
+                let Allegiance { party, guild, enemies, .. } = word.decode()?;
+                self.set_badge(Badge::new(self.badge().character, party, guild, enemies));
+            }
             _ => return Err(DecodeError::OutOfRange),
         }
         Ok(())

@@ -6,6 +6,7 @@ mod tables;
 mod accounts;
 mod cell;
 mod economy;
+mod groups;
 mod ledger;
 mod quests;
 mod sheet;
@@ -13,6 +14,7 @@ mod sheet;
 pub(crate) use self::accounts::*;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
+pub(crate) use self::groups::*;
 pub(crate) use self::ledger::*;
 pub(crate) use self::quests::*;
 pub(crate) use self::sheet::{Sheet, Slot};
@@ -37,8 +39,10 @@ in_order! {
     // Chat and friends.
 
     // Parties.
+    Party PartyMember
 
     // Guilds.
+    Guild GuildRank GuildMember
 
     // Quests.
     Quest Completion

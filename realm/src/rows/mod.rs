@@ -6,14 +6,18 @@ mod tables;
 mod accounts;
 mod cell;
 mod economy;
+mod groups;
 mod ledger;
+mod quests;
 mod sheet;
 mod social;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
+pub(crate) use self::groups::*;
 pub(crate) use self::ledger::*;
+pub(crate) use self::quests::*;
 pub(crate) use self::sheet::{Sheet, Slot};
 pub(crate) use self::social::*;
 
@@ -38,10 +42,13 @@ in_order! {
     Friendship Snub Subscription Mute Report
 
     // Parties.
+    Party PartyMember
 
     // Guilds.
+    Guild GuildRank GuildMember
 
     // Quests.
+    Quest Completion
 }
 
 /// One cell.

@@ -34,6 +34,8 @@ pub(crate) struct Standing {
     pub(super) duel_check_ms: u64,
     /// From then on it has a whole burst of lines to those nearby again.
     pub(super) voice_rested_ms: u64,
+    /// When it has the realm look at its quests again, or zero.
+    pub(super) review_ms: u64,
     pub(super) enlistment: Enlistment,
     pub(super) wear: Wear,
     died_ms: u64,
@@ -55,6 +57,7 @@ impl Actor<'_, '_> {
         self.notice_zone();
         // The zone may be the same, or none, in another instance.
         self.report_arrival();
+        self.explore(None);
         self.take_side();
         self.summon(self.progress().pet);
     }
@@ -82,6 +85,7 @@ impl Actor<'_, '_> {
         if self.status().level > 0 && self.stats().version != self.book.version() {
             self.adapt();
             self.unsent |= Unsent::VERSION;
+            self.plan_review();
         }
     }
 

@@ -53,7 +53,7 @@ fn a_flood_is_dropped_and_counted_and_other_kinds_of_chat_go_on() {
     (0..6).for_each(|_| broadcast(&mut stage, 20_000, bo, "flood"));
     stage.ask::<Announced>(Request::Announce("calm down".into()));
     stage.deal(ada, |it| it.whisper("Bo", "still here")).unwrap();
-    assert_eq!((announced(&stage, bo), stage.heard([bo])), (Some("calm down"), [1]));
+    assert_eq!((stage.heard([bo]), announced(&stage, bo)), ([1], Some("calm down")));
     assert_eq!(stage.total(Counter::ChatDropped), 2 * 20_001);
 }
 

@@ -129,6 +129,15 @@ pub const MAX_LABEL_BYTES: usize = 200;
 /// A description or a text.
 pub const MAX_TEXT_BYTES: usize = 4_000;
 
+/// A line of chat. Its letter then mostly stays below the size that is compressed for each receiver.
+pub const MAX_LINE_BYTES: usize = 400;
+
+/// The chat channels of one character.
+pub const MAX_CHANNELS: usize = 32;
+
+/// Its friends, and as many whom it ignores.
+pub const MAX_CONTACTS: usize = 200;
+
 /// The JSON that tells a client the rest of a template.
 pub const MAX_DETAILS_BYTES: usize = 24_000;
 
@@ -159,6 +168,18 @@ pub const MAX_CLASSES: usize = 256;
 
 /// The longest side of a door or a trigger.
 pub const MAX_DOOR_CELLS: u32 = 64;
+
+/// The quests that a character can be on at once.
+pub const MAX_QUEST_LOG: usize = 32;
+
+/// The objectives of one.
+pub const MAX_OBJECTIVES: usize = 6;
+
+/// The items of its reward, and as many to choose from.
+pub const MAX_REWARD_ITEMS: usize = 8;
+
+/// The choices after a line of dialogue.
+pub const MAX_CHOICES: usize = 16;
 
 /// A world's equipment slots.
 pub const MAX_SLOTS: usize = 20;

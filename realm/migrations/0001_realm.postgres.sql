@@ -146,8 +146,116 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Chat and friends.
 
+CREATE TABLE friendships (
+    character BIGINT NOT NULL,
+    other BIGINT NOT NULL,
+    tie BIGINT NOT NULL,
+    PRIMARY KEY (character, other)
+);
+
+CREATE TABLE snubs (
+    character BIGINT NOT NULL,
+    other BIGINT NOT NULL,
+    made_at BIGINT NOT NULL,
+    PRIMARY KEY (character, other)
+);
+
+CREATE TABLE subscriptions (
+    character BIGINT NOT NULL,
+    channel TEXT COLLATE "C" NOT NULL,
+    made_at BIGINT NOT NULL,
+    PRIMARY KEY (character, channel)
+);
+
+CREATE TABLE mutes (
+    account BIGINT PRIMARY KEY,
+    muted_until BIGINT NOT NULL,
+    reason TEXT COLLATE "C" NOT NULL
+);
+
+CREATE TABLE reports (
+    id BIGINT PRIMARY KEY,
+    account BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    remark TEXT COLLATE "C" NOT NULL,
+    speaker_account BIGINT NOT NULL,
+    said BYTEA NOT NULL,
+    said_at BIGINT NOT NULL,
+    made_at BIGINT NOT NULL,
+    erase_at BIGINT NOT NULL
+);
+CREATE INDEX reports_by_account ON reports (account);
+CREATE INDEX reports_by_made_at ON reports (made_at);
+CREATE INDEX reports_by_erase_at ON reports (erase_at);
+
 -- Parties.
+
+CREATE TABLE parties (
+    id BIGINT PRIMARY KEY,
+    leader BIGINT NOT NULL,
+    members BYTEA NOT NULL,
+    is_raid BIGINT NOT NULL,
+    loot_mode BIGINT NOT NULL,
+    turn BIGINT NOT NULL
+);
+
+CREATE TABLE party_members (
+    character BIGINT PRIMARY KEY,
+    party BIGINT NOT NULL
+);
 
 -- Guilds.
 
+CREATE TABLE guilds (
+    id BIGINT PRIMARY KEY,
+    name TEXT COLLATE "C" NOT NULL,
+    name_key TEXT COLLATE "C" NOT NULL,
+    notice TEXT COLLATE "C" NOT NULL,
+    enemies BYTEA NOT NULL,
+    entries BIGINT NOT NULL,
+    founded_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX guilds_by_name_key ON guilds (name_key);
+
+CREATE TABLE guild_ranks (
+    guild BIGINT NOT NULL,
+    standing BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    permissions BIGINT NOT NULL,
+    gold_per_day BIGINT NOT NULL,
+    stacks_per_day BIGINT NOT NULL,
+    PRIMARY KEY (guild, standing)
+);
+
+CREATE TABLE guild_members (
+    character BIGINT PRIMARY KEY,
+    guild BIGINT NOT NULL,
+    standing BIGINT NOT NULL,
+    joined_at BIGINT NOT NULL,
+    taken_on BIGINT NOT NULL,
+    gold_taken BIGINT NOT NULL,
+    stacks_taken BIGINT NOT NULL
+);
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
 -- Quests.
+
+CREATE TABLE quests (
+    character BIGINT NOT NULL,
+    quest BIGINT NOT NULL,
+    is_generated BIGINT NOT NULL,
+    giver BIGINT NOT NULL,
+    taker BIGINT NOT NULL,
+    goals BYTEA NOT NULL,
+    gold BIGINT NOT NULL,
+    experience BIGINT NOT NULL,
+    PRIMARY KEY (character, quest)
+);
+
+CREATE TABLE completions (
+    character BIGINT NOT NULL,
+    quest BIGINT NOT NULL,
+    times BIGINT NOT NULL,
+    last_at BIGINT NOT NULL,
+    PRIMARY KEY (character, quest)
+);

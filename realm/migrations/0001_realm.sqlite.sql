@@ -145,8 +145,116 @@ CREATE INDEX mails_by_receiver ON mails (receiver);
 
 -- Chat and friends.
 
+CREATE TABLE friendships (
+    character INTEGER NOT NULL,
+    other INTEGER NOT NULL,
+    tie INTEGER NOT NULL,
+    PRIMARY KEY (character, other)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE snubs (
+    character INTEGER NOT NULL,
+    other INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    PRIMARY KEY (character, other)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE subscriptions (
+    character INTEGER NOT NULL,
+    channel TEXT NOT NULL,
+    made_at INTEGER NOT NULL,
+    PRIMARY KEY (character, channel)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE mutes (
+    account INTEGER PRIMARY KEY,
+    muted_until INTEGER NOT NULL,
+    reason TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE reports (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    remark TEXT NOT NULL,
+    speaker_account INTEGER NOT NULL,
+    said BLOB NOT NULL,
+    said_at INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    erase_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX reports_by_account ON reports (account);
+CREATE INDEX reports_by_made_at ON reports (made_at);
+CREATE INDEX reports_by_erase_at ON reports (erase_at);
+
 -- Parties.
+
+CREATE TABLE parties (
+    id INTEGER PRIMARY KEY,
+    leader INTEGER NOT NULL,
+    members BLOB NOT NULL,
+    is_raid INTEGER NOT NULL,
+    loot_mode INTEGER NOT NULL,
+    turn INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE party_members (
+    character INTEGER PRIMARY KEY,
+    party INTEGER NOT NULL
+) STRICT;
 
 -- Guilds.
 
+CREATE TABLE guilds (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    notice TEXT NOT NULL,
+    enemies BLOB NOT NULL,
+    entries INTEGER NOT NULL,
+    founded_at INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX guilds_by_name_key ON guilds (name_key);
+
+CREATE TABLE guild_ranks (
+    guild INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    permissions INTEGER NOT NULL,
+    gold_per_day INTEGER NOT NULL,
+    stacks_per_day INTEGER NOT NULL,
+    PRIMARY KEY (guild, standing)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE guild_members (
+    character INTEGER PRIMARY KEY,
+    guild INTEGER NOT NULL,
+    standing INTEGER NOT NULL,
+    joined_at INTEGER NOT NULL,
+    taken_on INTEGER NOT NULL,
+    gold_taken INTEGER NOT NULL,
+    stacks_taken INTEGER NOT NULL
+) STRICT;
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
 -- Quests.
+
+CREATE TABLE quests (
+    character INTEGER NOT NULL,
+    quest INTEGER NOT NULL,
+    is_generated INTEGER NOT NULL,
+    giver INTEGER NOT NULL,
+    taker INTEGER NOT NULL,
+    goals BLOB NOT NULL,
+    gold INTEGER NOT NULL,
+    experience INTEGER NOT NULL,
+    PRIMARY KEY (character, quest)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE completions (
+    character INTEGER NOT NULL,
+    quest INTEGER NOT NULL,
+    times INTEGER NOT NULL,
+    last_at INTEGER NOT NULL,
+    PRIMARY KEY (character, quest)
+) STRICT, WITHOUT ROWID;

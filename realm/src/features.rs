@@ -21,10 +21,11 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
     // Loot.
 
     // Chat and friends.
-
+    social::greet,
     // Groups.
-
+    groups::send_allegiance,
     // Quests.
+    quests::greet,
 ];
 
 /// For a character that has left the world. After a crash they do not run.
@@ -44,10 +45,11 @@ pub(crate) const ON_ERASING: &[Hook] = &[
     // Loot.
 
     // Chat and friends.
-
+    social::erase,
     // Groups.
 
     // Quests.
+    quests::erase,
 ];
 
 /// Each does some of what has fallen due, and says whether there may be more.
@@ -60,7 +62,7 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     // Loot.
 
     // Chat and friends.
-
+    social::reports::expire,
     // Groups.
 ];
 
@@ -94,6 +96,13 @@ handlers!(reason_of_request, decide_request {
     // Loot and crafting, from 48.
 
     // Chat and friends, from 64.
+    JoinChannel, "channel" => social::channels::join;
+    LeaveChannel, "channel" => social::channels::leave;
+    Befriend, "friend" => social::friends::befriend;
+    Unfriend, "friend" => social::friends::unfriend;
+    Ignore, "ignore" => social::ignores::ignore;
+    Unignore, "ignore" => social::ignores::unignore;
+    social::reports::Filing, "report" => social::reports::file;
 
     // Parties, from 88.
 
@@ -112,6 +121,9 @@ handlers!(reason_of_deed, decide_deed {
     // Parties, from 24.
 
     // Quests, from 32.
+    deeds::Slew, "kill" => quests::count_kill;
+    deeds::Explored, "explore" => quests::count_visit;
+    deeds::Reloaded, "reload" => quests::refresh;
 });
 
 /// Returns the number of the request's transaction, or zero if it has only read.

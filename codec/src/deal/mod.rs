@@ -3,12 +3,20 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod guilds;
 mod items;
+mod parties;
 
 mod quality;
+mod quests;
+mod social;
 
+pub use self::guilds::*;
 pub use self::items::*;
+pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
+pub use self::quests::*;
+pub use self::social::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {
@@ -42,10 +50,20 @@ letters! {
     // Loot and crafting, from 176.
 
     // Chat and friends, from 192.
+    Said<'a>,
+    Announcement<'a>,
+    Channels<'a>,
+    Friends<'a>,
+    FriendSeen<'a>,
+    Ignored<'a>,
+    Muted<'a>,
 
     // Parties, from 224.
 
     // Guilds, from 240.
 
     // Quests, from 272.
+    QuestLog<'a>,
+    Conversation<'a>,
+    Leads<'a>,
 }

@@ -12,6 +12,13 @@ wire_structs! {
         taken: u32,
     }
 
+    /// It has come into the instance and the zone that its situation names. Only chat follows that,
+    /// so nothing is committed.
+    pub struct Arrived = 16 {
+        /// When, in milliseconds since 1970.
+        at_ms: u64,
+    }
+
     /// It has killed the other, as the first to wound it or as a near member of that one's party.
     /// For the first, the company is those members.
     pub struct Slew = 2 {
@@ -22,4 +29,15 @@ wire_structs! {
         /// It was the first.
         has_tagged: bool,
     }
+}
+
+wire_structs! {
+    /// It has come into a zone that it was told to [watch](super::words::Watch) for.
+    pub struct Explored = 32 {
+        /// The zone.
+        zone: Key,
+    }
+
+    /// Its rules have changed over to new content, in which its quests may differ.
+    pub struct Reloaded = 33 {}
 }

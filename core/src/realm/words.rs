@@ -24,6 +24,12 @@ wire_structs! {
         parts: List<'a, Part>,
     }
 
+    /// All the zones that a character has yet to explore for its quests.
+    pub struct Watch<'a> = 32 {
+        /// The zones.
+        zones: List<'a, Key>,
+    }
+
     /// Something that a transaction has earned or bought, and that is saved with the character.
     #[derive(Default)]
     pub struct Boon {
@@ -48,5 +54,15 @@ wire_structs! {
         number: u64,
         /// The boons.
         boons: List<'a, Boon>,
+    }
+
+    /// What its [badge](throng_codec::play::Badge) is to show. Zero is none.
+    pub struct Allegiance = 8 {
+        /// Its party or raid.
+        party: u32,
+        /// Its guild.
+        guild: u32,
+        /// The guilds that its own is at war with.
+        enemies: [u32; 4],
     }
 }

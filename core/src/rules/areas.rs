@@ -9,6 +9,7 @@ use crate::level::is_at_height;
 impl Actor<'_, '_> {
     pub fn step_into(&mut self, from: [i32; 2], cell: [i32; 2]) {
         self.notice_zone();
+        self.explore(Some(from));
         let [x, y, z] = self.position();
         let mut warps =
             self.world.land.sector_at([x, y]).into_iter().flat_map(|sector| &sector.warps);
@@ -28,6 +29,7 @@ impl Actor<'_, '_> {
         let zone = self.sheet().zone_at(self.cell_of(self.position()));
         if zone != self.standing().zone {
             self.standing_mut().zone = zone;
+            self.report_arrival();
             self.tell(&EnteredZone::new(zone));
         }
     }

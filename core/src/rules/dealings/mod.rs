@@ -1,7 +1,9 @@
 //! A character's rules and the realm: they vouch for its requests, report its deeds, and heed the
 //! realm's words.
 
+mod exploring;
 mod outfit;
+mod speech;
 
 use arrayvec::ArrayVec;
 use throng_codec::messages::Request;
@@ -11,12 +13,13 @@ use throng_content::limits::{MAX_ATTRIBUTES, MAX_SKILLS};
 use throng_content::schema::Stat;
 
 pub(crate) use self::outfit::{Piece, Wear};
+pub(super) use self::speech::Looks;
 use super::Actor;
 use super::errands::Slain;
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
 use crate::realm::deeds::Slew;
-use crate::realm::words::{Boon, Grant, Outfit};
+use crate::realm::words::{Allegiance, Boon, Grant, Outfit, Watch};
 use crate::realm::{Ask, Deed, Other, Situation};
 use crate::{Context, Handle, World};
 
@@ -51,8 +54,9 @@ impl World {
 
 impl Actor<'_, '_> {
     pub(super) fn vouch(&mut self, Petition { lease, request }: Petition<'_>) {
+        let listeners = self.listeners(request);
         let mut asks = std::mem::take(&mut self.world.changes.asks);
-        self.with_situation(request.with, &[], |situation| {
+        self.with_situation(request.with, &listeners, |situation| {
             let ask = Ask::new(self.badge().character, lease, request, situation);
             Writer::append(&mut asks, |writer| ask.encode(writer));
         });
@@ -129,6 +133,7 @@ impl Actor<'_, '_> {
             status.level,
             status.flags,
             self.look().class,
+            status.faction,
             self.sheet().key,
             self.world.instance.copy,
             self.cell_of(here),
@@ -144,8 +149,13 @@ impl Actor<'_, '_> {
 
     fn heed(&mut self, word: Envelope<'_>) -> Result<(), DecodeError> {
         match word.tag {
+            Watch::TAG => self.watch(word.decode()?),
             Outfit::TAG => self.dress(word.decode()?),
             Grant::TAG => self.take_grant(word.decode()?),
+            Allegiance::TAG => {
+                let Allegiance { party, guild, enemies, .. } = word.decode()?;
+                self.set_badge(Badge::new(self.badge().character, party, guild, enemies));
+            }
             _ => return Err(DecodeError::OutOfRange),
         }
         Ok(())

@@ -56,6 +56,26 @@ codes! {
         50 CONTROL_CHARACTER "control_character" "the text has a control character",
 
         // Vendors, trade, mail and auctions, from 60.
+        60 NOT_STOCKED "not_stocked" "the vendor does not have that",
+        61 NOT_WANTED "not_wanted" "the vendor does not buy that",
+        62 NOT_TAUGHT "not_taught" "that trainer cannot teach that",
+        63 ALREADY_LEARNT "already_learnt" "you have learnt that already",
+        64 TRADING_ALREADY "trading_already" "one of you is in a trade",
+        65 NOT_TRADING "not_trading" "you are in no trade",
+        66 OFFER_CHANGED "offer_changed" "an offer has changed; look at it again",
+        67 TOO_MANY_STACKS "too_many_stacks" "that is more stacks than a trade or a mail takes",
+        68 NO_SUCH_MAIL "no_such_mail" "you have no such mail",
+        69 MAILBOX_FULL "mailbox_full" "that character's mailbox is full",
+        70 BAD_CHARGE "bad_charge" "cash on delivery needs items, and no gold",
+        71 MAIL_NOT_EMPTY "mail_not_empty" "take or return what is attached first",
+        72 NOT_RETURNABLE "not_returnable" "only what a player has attached, and you have not paid for, can go back",
+        73 NO_SUCH_AUCTION "no_such_auction" "that auction has ended, or is not yours",
+        74 BAD_DURATION "bad_duration" "auctions do not run for that long",
+        75 BAD_PRICE "bad_price" "an opening price is at least 1, and at most the buyout",
+        76 BID_TOO_LOW "bid_too_low" "the bid is too low",
+        77 OWN_AUCTION "own_auction" "you cannot bid in your own auction",
+        78 NO_BUYOUT "no_buyout" "that auction has no buyout",
+        79 TOO_MANY_AUCTIONS "too_many_auctions" "you have all the listings, or all the bids, that you may",
 
         // Loot and crafting, from 95.
 

@@ -174,3 +174,6 @@ pub const MAX_STORAGE_CELLS: usize = 500;
 
 /// Those that one bag adds.
 pub const MAX_BAG_CELLS: usize = 50;
+
+/// The stacks that are attached to one mail.
+pub const MAX_ATTACHMENTS: usize = 16;

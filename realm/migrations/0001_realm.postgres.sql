@@ -132,15 +132,88 @@ CREATE TABLE moves (
 
 -- The economy.
 
+CREATE TABLE sales (
+    id BIGINT PRIMARY KEY,
+    seller BIGINT NOT NULL,
+    item BIGINT NOT NULL,
+    price BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+CREATE INDEX sales_by_seller ON sales (seller);
+CREATE INDEX sales_by_expires_at ON sales (expires_at);
+
+CREATE TABLE traders (
+    character BIGINT PRIMARY KEY,
+    partner BIGINT NOT NULL,
+    proposed_at BIGINT NOT NULL,
+    revision BIGINT NOT NULL,
+    gold BIGINT NOT NULL,
+    items BYTEA NOT NULL,
+    has_confirmed BIGINT NOT NULL
+);
+
 CREATE TABLE mails (
     id BIGINT PRIMARY KEY,
     receiver BIGINT NOT NULL,
+    shelf BYTEA NOT NULL,
+    sender BIGINT,
+    sender_name TEXT COLLATE "C" NOT NULL,
     reason TEXT COLLATE "C" NOT NULL,
+    about BIGINT NOT NULL,
+    subject TEXT COLLATE "C" NOT NULL,
+    body TEXT COLLATE "C" NOT NULL,
+    currency TEXT COLLATE "C" NOT NULL,
     gold BIGINT NOT NULL,
+    charge BIGINT NOT NULL,
     items BYTEA NOT NULL,
-    sent_at BIGINT NOT NULL
+    is_read BIGINT NOT NULL,
+    sent_at BIGINT NOT NULL,
+    expires_at BIGINT
 );
-CREATE INDEX mails_by_receiver ON mails (receiver);
+CREATE UNIQUE INDEX mails_by_shelf ON mails (shelf);
+CREATE INDEX mails_by_expires_at ON mails (expires_at) WHERE expires_at IS NOT NULL;
+
+CREATE TABLE mailboxes (
+    character BIGINT PRIMARY KEY,
+    mails BIGINT NOT NULL,
+    unread BIGINT NOT NULL,
+    sent_minute BIGINT NOT NULL,
+    sent BIGINT NOT NULL
+);
+
+CREATE TABLE auctions (
+    id BIGINT PRIMARY KEY,
+    seller BIGINT NOT NULL,
+    seller_name TEXT COLLATE "C" NOT NULL,
+    discount BIGINT NOT NULL,
+    item BIGINT NOT NULL,
+    template BIGINT NOT NULL,
+    count BIGINT NOT NULL,
+    quality BYTEA NOT NULL,
+    currency TEXT COLLATE "C" NOT NULL,
+    opening BIGINT NOT NULL,
+    buyout BIGINT,
+    bid BIGINT NOT NULL,
+    bidder BIGINT,
+    ends_at BIGINT NOT NULL,
+    by_price BYTEA NOT NULL,
+    by_rarity BYTEA NOT NULL,
+    by_template BYTEA NOT NULL,
+    by_both BYTEA NOT NULL
+);
+CREATE INDEX auctions_by_seller ON auctions (seller);
+CREATE INDEX auctions_by_bidder ON auctions (bidder) WHERE bidder IS NOT NULL;
+CREATE INDEX auctions_by_ends_at ON auctions (ends_at);
+CREATE UNIQUE INDEX auctions_by_price ON auctions (by_price);
+CREATE UNIQUE INDEX auctions_by_rarity ON auctions (by_rarity);
+CREATE UNIQUE INDEX auctions_by_template ON auctions (by_template);
+CREATE UNIQUE INDEX auctions_by_both ON auctions (by_both);
+
+CREATE TABLE stakes (
+    character BIGINT PRIMARY KEY,
+    listings BIGINT NOT NULL,
+    bids BIGINT NOT NULL
+);
 
 -- Loot.
 

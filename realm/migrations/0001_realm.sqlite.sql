@@ -131,15 +131,88 @@ CREATE TABLE moves (
 
 -- The economy.
 
+CREATE TABLE sales (
+    id INTEGER PRIMARY KEY,
+    seller INTEGER NOT NULL,
+    item INTEGER NOT NULL,
+    price INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sales_by_seller ON sales (seller);
+CREATE INDEX sales_by_expires_at ON sales (expires_at);
+
+CREATE TABLE traders (
+    character INTEGER PRIMARY KEY,
+    partner INTEGER NOT NULL,
+    proposed_at INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    gold INTEGER NOT NULL,
+    items BLOB NOT NULL,
+    has_confirmed INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE mails (
     id INTEGER PRIMARY KEY,
     receiver INTEGER NOT NULL,
+    shelf BLOB NOT NULL,
+    sender INTEGER,
+    sender_name TEXT NOT NULL,
     reason TEXT NOT NULL,
+    about INTEGER NOT NULL,
+    subject TEXT NOT NULL,
+    body TEXT NOT NULL,
+    currency TEXT NOT NULL,
     gold INTEGER NOT NULL,
+    charge INTEGER NOT NULL,
     items BLOB NOT NULL,
-    sent_at INTEGER NOT NULL
+    is_read INTEGER NOT NULL,
+    sent_at INTEGER NOT NULL,
+    expires_at INTEGER
 ) STRICT;
-CREATE INDEX mails_by_receiver ON mails (receiver);
+CREATE UNIQUE INDEX mails_by_shelf ON mails (shelf);
+CREATE INDEX mails_by_expires_at ON mails (expires_at) WHERE expires_at IS NOT NULL;
+
+CREATE TABLE mailboxes (
+    character INTEGER PRIMARY KEY,
+    mails INTEGER NOT NULL,
+    unread INTEGER NOT NULL,
+    sent_minute INTEGER NOT NULL,
+    sent INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE auctions (
+    id INTEGER PRIMARY KEY,
+    seller INTEGER NOT NULL,
+    seller_name TEXT NOT NULL,
+    discount INTEGER NOT NULL,
+    item INTEGER NOT NULL,
+    template INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    quality BLOB NOT NULL,
+    currency TEXT NOT NULL,
+    opening INTEGER NOT NULL,
+    buyout INTEGER,
+    bid INTEGER NOT NULL,
+    bidder INTEGER,
+    ends_at INTEGER NOT NULL,
+    by_price BLOB NOT NULL,
+    by_rarity BLOB NOT NULL,
+    by_template BLOB NOT NULL,
+    by_both BLOB NOT NULL
+) STRICT;
+CREATE INDEX auctions_by_seller ON auctions (seller);
+CREATE INDEX auctions_by_bidder ON auctions (bidder) WHERE bidder IS NOT NULL;
+CREATE INDEX auctions_by_ends_at ON auctions (ends_at);
+CREATE UNIQUE INDEX auctions_by_price ON auctions (by_price);
+CREATE UNIQUE INDEX auctions_by_rarity ON auctions (by_rarity);
+CREATE UNIQUE INDEX auctions_by_template ON auctions (by_template);
+CREATE UNIQUE INDEX auctions_by_both ON auctions (by_both);
+
+CREATE TABLE stakes (
+    character INTEGER PRIMARY KEY,
+    listings INTEGER NOT NULL,
+    bids INTEGER NOT NULL
+) STRICT;
 
 -- Loot.
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::{Mark, Save};
 
-use crate::limits::WAITING_REQUESTS;
+use crate::limits::{WAITING_REQUESTS, WAITING_SEARCHES};
 use crate::marks::Instance;
 use crate::task::Task;
 
@@ -26,7 +26,7 @@ pub(crate) struct Backlog {
     /// Each with its stay and number. These maps are only looked up.
     saves: FxHashMap<u64, ((u64, u64), Vec<u8>)>,
     marks: FxHashMap<(Instance, u64), Mark>,
-    asked: FxHashMap<u64, usize>,
+    asked: FxHashMap<(u64, bool), usize>,
     limited: usize,
 }
 
@@ -41,15 +41,17 @@ impl Backlog {
     }
 
     pub fn has_room_for(&self, task: &Task) -> bool {
-        let asked = task.asker().and_then(|character| self.asked.get(&character));
-        !task.is_limited()
-            || self.limited < WAITING_REQUESTS && asked.is_none_or(|&it| it < MAX_OPEN_REQUESTS)
+        let has_room = task.asker().is_none_or(|asker @ (_, is_search)| {
+            let most = if is_search { WAITING_SEARCHES } else { MAX_OPEN_REQUESTS };
+            self.asked.get(&asker).is_none_or(|&asked| asked < most)
+        });
+        !task.is_limited() || self.limited < WAITING_REQUESTS && has_room
     }
 
     pub fn push(&mut self, task: Task) {
         self.limited += usize::from(task.is_limited());
-        if let Some(character) = task.asker() {
-            *self.asked.entry(character).or_default() += 1;
+        if let Some(asker) = task.asker() {
+            *self.asked.entry(asker).or_default() += 1;
         }
         self.queue.push_back(Waiting::Task(task));
     }

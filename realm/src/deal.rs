@@ -11,7 +11,7 @@ use throng_core::Rulebook;
 use throng_core::realm::OrderKind;
 use throng_core::realm::words::Boon;
 
-use crate::desk::{Decided, Desk};
+use crate::desk::{Decided, Desk, gather};
 use crate::ledger::{Holder, Posting};
 use crate::{grants, items};
 
@@ -78,6 +78,13 @@ impl<'a> Deal<'a> {
         } else {
             self.posting.pay(self.desk, [giver, taker], currency, amount)
         }
+    }
+
+    /// Moves whole items from an escrow to another, or to a sink.
+    pub fn pass(&mut self, giver: &Holder, taker: &Holder, items: &[u64]) -> Decided<()> {
+        let Self { posting, desk, .. } = self;
+        gather(items.iter().map(|&id| posting.hand(desk, [giver, taker], id, Default::default())))
+            .map(drop)
     }
 
     /// The boon has its effect exactly once, also if the character is away or the server crashes.

@@ -4,14 +4,16 @@
 //! not been loaded, it stops with [`Stop::Unread`]. The realm then has all that the round asked
 //! for read at once, and decides again from the start.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use throng_codec::Refusal;
 use throng_core::Rulebook;
 use throng_core::realm::{Order, OrderKind};
 
+use crate::paging::Stretch;
 use crate::rows::{Cell, Cells, Head, Row, Sheet, Slot, TABLES, Value};
 use crate::store::{Filter, Found, Read, Write};
 use crate::{Refused, Rules};
@@ -44,6 +46,9 @@ pub(crate) struct Mark {
     orders: usize,
 }
 
+/// A table, a column, a span of its values, and the most rows.
+type Span = (usize, usize, Range<Vec<u8>>, usize);
+
 pub(crate) struct Desk {
     pub rules: Rules,
     pub book: Arc<Rulebook>,
@@ -57,6 +62,9 @@ pub(crate) struct Desk {
     /// The table, column and value of each lookup that has been asked for, and answered.
     asked: FxHashSet<(usize, usize, Value)>,
     known: FxHashSet<(usize, usize, Value)>,
+    /// The same for spans. One that was answered in part has the last value that was read.
+    asked_spans: FxHashSet<Span>,
+    horizons: FxHashMap<Span, Option<Vec<u8>>>,
     reads: Vec<Read>,
     /// Each change, with its table and the row that was there.
     edits: Vec<(usize, Slot, Option<Cells>)>,
@@ -67,7 +75,23 @@ impl Desk {
         let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
         let (head, orders, asked, known, reads, edits) = Default::default();
         let random = Rng::with_seed(0);
-        Self { rules, book, random, run, now_s, head, orders, sheets, asked, known, reads, edits }
+        let (asked_spans, horizons) = Default::default();
+        Self {
+            rules,
+            book,
+            random,
+            run,
+            now_s,
+            head,
+            orders,
+            sheets,
+            asked,
+            known,
+            asked_spans,
+            horizons,
+            reads,
+            edits,
+        }
     }
 
     /// The row with that primary key.
@@ -114,6 +138,36 @@ impl Desk {
         }
         if self.asked.insert(lookup) {
             self.ask::<R>(column, Filter::UpTo { value, limit });
+        }
+        Err(Stop::Unread)
+    }
+
+    /// The first rows in a span of a unique column of bytes. `limit` are read, and this round may
+    /// have added to those or taken from them.
+    pub fn within<R: Row>(
+        &mut self,
+        column: usize,
+        span: Range<Vec<u8>>,
+        limit: usize,
+    ) -> Decided<Stretch<R>> {
+        let lookup = (R::TABLE.number, column, span, limit);
+        if let Some(horizon) = self.horizons.get(&lookup) {
+            let rows = self.sheets[lookup.0].within(column, &lookup.2);
+            let rows = rows.take_while(|&(value, _)| horizon.as_ref().is_none_or(|it| value <= it));
+            let rows = rows.map(|(value, cells)| (value.clone(), R::from_cells(cells))).collect();
+            return Ok(Stretch { rows, horizon: horizon.clone() });
+        }
+        if self.asked_spans.insert(lookup.clone()) {
+            match self.reads.last_mut() {
+                Some(Read {
+                    table,
+                    column: known,
+                    filter: Filter::Within { spans, limit: most },
+                }) if (table.number, *known, *most) == (lookup.0, column, limit) => {
+                    spans.push(lookup.2)
+                }
+                _ => self.ask::<R>(column, Filter::Within { spans: vec![lookup.2], limit }),
+            }
         }
         Err(Stop::Unread)
     }
@@ -175,6 +229,14 @@ impl Desk {
             }
             let slot = self.sheets[table.number].slot(&cells);
             self.sheets[table.number].set(slot, Some(cells));
+        }
+        for lookup in self.asked_spans.drain() {
+            let (table, column, span, limit) = &lookup;
+            let last = self.sheets[*table]
+                .within(*column, span)
+                .nth(limit - 1)
+                .map(|(value, _)| value.clone());
+            self.horizons.insert(lookup, last);
         }
     }
 

@@ -17,7 +17,8 @@ type Hook = fn(&mut Deal<'_>, u64) -> Decided<()>;
 pub(crate) const ON_ENTERING: &[Hook] = &[
     items::send_outfit,
     // The economy.
-
+    trade::end,
+    mail::greet,
     // Loot.
 
     // Chat and friends.
@@ -30,7 +31,7 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
 /// For a character that has left the world. After a crash they do not run.
 pub(crate) const ON_LEAVING: &[Hook] = &[
     // The economy.
-
+    trade::end,
     // Chat and friends.
 
     // Groups.
@@ -40,7 +41,8 @@ pub(crate) const ON_LEAVING: &[Hook] = &[
 pub(crate) const ON_ERASING: &[Hook] = &[
     |deal, character| grants::forget_up_to(deal, character, u64::MAX),
     // The economy.
-
+    trade::end,
+    mail::erase,
     // Loot.
 
     // Chat and friends.
@@ -56,7 +58,9 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     marks::expire,
     ledger::prune,
     // The economy.
-
+    vendors::expire,
+    mail::expire,
+    auctions::settle_due,
     // Loot.
 
     // Chat and friends.
@@ -90,6 +94,27 @@ handlers!(reason_of_request, decide_request {
     Repair, "repair" => items::repair;
 
     // Vendors, trade, mail and auctions, from tag 16.
+    Browse, "browse" => vendors::browse;
+    Buy, "purchase" => vendors::buy;
+    Sell, "sale" => vendors::sell;
+    BuyBack, "buy_back" => vendors::buy_back;
+    Train, "training" => vendors::train;
+    ProposeTrade, "trade_proposal" => trade::propose;
+    OfferTrade, "trade_offer" => trade::offer;
+    ConfirmTrade, "trade" => trade::confirm;
+    CancelTrade, "trade_cancelled" => trade::cancel;
+    SendMail, "mail_sent" => mail::send;
+    ListMail, "mail_listed" => mail::list;
+    OpenMail, "mail_opened" => mail::open;
+    TakeMail, "mail_taken" => mail::take;
+    ReturnMail, "mail_returned" => mail::send_back;
+    DiscardMail, "mail_discarded" => mail::discard;
+    ListAuction, "auction_listed" => auctions::list;
+    PlaceBid, "bid" => auctions::bid;
+    BuyOut, "buyout" => auctions::buy_out;
+    CancelAuction, "auction_cancelled" => auctions::cancel;
+    SearchAuctions, "auction_search" => auctions::search;
+    ReviewAuctions, "auction_review" => auctions::review;
 
     // Loot and crafting, from 48.
 

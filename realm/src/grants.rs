@@ -1,7 +1,7 @@
 //! Boons are saved with the character, and so later than the transaction that earns them. Until
 //! then they have a row.
 
-use throng_codec::Message;
+use throng_codec::{Envelopes, Key, Message};
 use throng_core::realm::OrderKind;
 use throng_core::realm::words::{Boon, Grant};
 
@@ -20,6 +20,14 @@ pub(crate) fn repeat(desk: &mut Desk, character: u64) -> Decided<()> {
         desk.order(character, OrderKind::Word(word));
     }
     Ok(())
+}
+
+/// Whether one that no save has the effect of yet is a lesson in that spell.
+pub(crate) fn teaches(desk: &mut Desk, character: u64, spell: Key) -> Decided<bool> {
+    let grants: Vec<rows::Grant> = desk.all(0, character)?;
+    let words = grants.iter().flat_map(|it| Envelopes::new(&it.word).flatten());
+    let mut boons = words.flat_map(|word| word.decode::<Grant>()).flat_map(|it| it.boons.iter());
+    Ok(boons.any(|boon| boon.lesson == spell))
 }
 
 pub(crate) fn forget_up_to(desk: &mut Desk, character: u64, number: u64) -> Decided<()> {

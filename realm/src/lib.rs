@@ -4,6 +4,7 @@
 //! `realm.rs`, and for the game at `features.rs`.
 
 mod accounts;
+mod auctions;
 mod backlog;
 mod characters;
 mod deal;
@@ -16,6 +17,7 @@ pub mod limits;
 mod mail;
 mod marks;
 mod names;
+mod paging;
 mod player;
 mod realm;
 mod request;
@@ -26,6 +28,8 @@ mod stays;
 pub mod store;
 mod task;
 mod text;
+mod trade;
+mod vendors;
 
 pub use accounts::{Account, Ban, Login, Proof, Role, Who};
 pub use characters::Character;

@@ -19,6 +19,36 @@ pub(crate) const HEAVY_TASK: usize = 16;
 /// Any other request or deed of a character, which mostly reads its bags.
 pub(crate) const ORDINARY_TASK: usize = 4;
 
+/// A search of the auctions, or a list of a character's own.
+pub(crate) const SEARCH_TASK: usize = 128;
+
+/// Those that wait for one character. Further ones are refused as busy.
+pub const WAITING_SEARCHES: usize = 4;
+
+/// The mails or the auctions of one page.
+pub const PAGE_ROWS: usize = 20;
+
+/// A search that means up to so many templates looks each of them up.
+pub const SEARCH_LANES: usize = 64;
+
+/// It first reads so many auctions of each.
+pub(crate) const SEARCH_LANE_ROWS: usize = 3;
+
+/// One that means more sifts so many of all auctions for a page, which may then be short.
+pub const SEARCH_ROWS: usize = 256;
+
+/// What it looks for in names.
+pub const SEARCH_TEXT_BYTES: usize = 64;
+
+/// The subject of a mail.
+pub const MAIL_SUBJECT_BYTES: usize = 100;
+
+/// Its text.
+pub const MAIL_TEXT_BYTES: usize = 2000;
+
+/// The full stacks that one purchase from a vendor comes to.
+pub const STACKS_PER_PURCHASE: u32 = 16;
+
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
 
@@ -33,6 +63,9 @@ pub(crate) const ERASURES_PER_ROUND: usize = 8;
 
 /// The marks that have ended and are removed in one commit.
 pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
+
+/// The auctions that are settled in one commit, and as many mails and sales that have expired.
+pub(crate) const SETTLEMENTS_PER_ROUND: usize = 256;
 
 /// The transactions that leave the journal in one commit.
 pub(crate) const PRUNINGS_PER_ROUND: u64 = ROUND_WEIGHT as u64;

@@ -54,16 +54,29 @@ impl Player<'_> {
 
     /// A price or a fee after its discount, rounded up.
     pub fn discounted(&self, price: u64) -> u64 {
-        let paid = 1_000_000 - u128::from(self.situation.discount.min(1_000_000));
-        (u128::from(price) * paid).div_ceil(1_000_000) as u64
+        discounted(price, self.situation.discount)
     }
+}
+
+/// The same for a discount in millionths.
+pub(crate) fn discounted(price: u64, discount: u32) -> u64 {
+    let paid = 1_000_000 - u128::from(discount.min(1_000_000));
+    (u128::from(price) * paid).div_ceil(1_000_000) as u64
 }
 
 /// `amount` times a factor of the content, which counts to the millionth. It is rounded up, and exact
 /// for any amount.
 pub(crate) fn times(amount: u64, factor: f32) -> Decided<u64> {
+    Ok(millionths(amount, factor).div_ceil(1_000_000).try_into().or(Err(Refusal::OVER_CAP))?)
+}
+
+/// The same, rounded down.
+pub(crate) fn times_down(amount: u64, factor: f32) -> Decided<u64> {
+    Ok((millionths(amount, factor) / 1_000_000).try_into().or(Err(Refusal::OVER_CAP))?)
+}
+
+fn millionths(amount: u64, factor: f32) -> u128 {
     // A factor is the decimal that a file has, and not its nearest binary fraction.
     let decimal: f64 = factor.to_string().parse().unwrap_or_default();
-    let product = u128::from(amount) * (decimal * 1e6).round() as u128;
-    Ok(product.div_ceil(1_000_000).try_into().or(Err(Refusal::OVER_CAP))?)
+    u128::from(amount) * (decimal * 1e6).round() as u128
 }

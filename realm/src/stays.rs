@@ -1,6 +1,6 @@
 //! A character's stay in the world: what it starts with, and what is written behind.
 
-use throng_codec::{List, Message, Reader, Refusal, Wire, messages};
+use throng_codec::{Key, List, Message, Reader, Refusal, Wire, messages};
 use throng_core::Rulebook;
 use throng_core::realm::{Enter, Kept, OrderKind, Save, State};
 
@@ -79,6 +79,11 @@ pub(crate) fn begin(desk: &mut Desk, character: u64, state: &[u8]) -> Decided<()
 /// A character's encoded [`State`], or nothing if it has none.
 pub(crate) fn saved(desk: &mut Desk, character: u64) -> Decided<Vec<u8>> {
     Ok(desk.get(character)?.as_ref().map(state_of).unwrap_or_default())
+}
+
+/// Whether a character's last save has that spell.
+pub(crate) fn has_learnt(desk: &mut Desk, character: u64, spell: Key) -> Decided<bool> {
+    Ok(desk.get(character)?.is_some_and(|save| Rulebook::has_learnt(kept(&save), spell)))
 }
 
 fn state_of(save: &rows::Save) -> Vec<u8> {

@@ -1,12 +1,12 @@
 //! One thing that waits for a round, how it is decided, and who hears of it.
 
-use throng_codec::deal::Give;
+use throng_codec::deal::{Give, ListMail, ReviewAuctions, SearchAuctions, SendMail, TakeMail};
 use throng_codec::messages::Outcome;
 use throng_codec::{Message, Reader, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
 use crate::desk::{Decided, Desk, Stop};
-use crate::limits::{HEAVY_TASK, ORDINARY_TASK};
+use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
 use crate::{Answer, Refused, Request, Stats, features, marks, stays};
 
 pub(crate) enum Task {
@@ -88,6 +88,10 @@ impl Task {
             }
             Self::Ask(_, body) => match read::<Ask>(body).request {
                 request if request.tag == Give::TAG => 1 + request.body.len() / 64,
+                request if is_search(request.tag) => SEARCH_TASK,
+                request if [ListMail::TAG, SendMail::TAG, TakeMail::TAG].contains(&request.tag) => {
+                    HEAVY_TASK
+                }
                 _ => ORDINARY_TASK,
             },
             Self::Deed(_) => ORDINARY_TASK,
@@ -95,9 +99,10 @@ impl Task {
         }
     }
 
-    /// The character whose client has asked for it.
-    pub fn asker(&self) -> Option<u64> {
-        if let Self::Ask(character, _) = self { Some(*character) } else { None }
+    /// The character whose client has asked for it, and whether it is a search.
+    pub fn asker(&self) -> Option<(u64, bool)> {
+        let Self::Ask(character, body) = self else { return None };
+        Some((*character, is_search(read::<Ask>(body).request.tag)))
     }
 
     fn attempt(&self, desk: &mut Desk, results: &mut Results) -> Decided<()> {
@@ -123,6 +128,10 @@ impl Task {
         }
         Ok(())
     }
+}
+
+fn is_search(tag: u32) -> bool {
+    [SearchAuctions::TAG, ReviewAuctions::TAG].contains(&tag)
 }
 
 fn read<'a, T: Wire<'a>>(body: &'a [u8]) -> T {

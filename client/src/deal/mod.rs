@@ -4,7 +4,11 @@
 //! What it has changed or found comes before that, as [`Event::Holdings`](crate::Event::Holdings) and
 //! [`Event::Letter`](crate::Event::Letter).
 
+mod auctions;
 mod items;
+mod mail;
+mod trade;
+mod vendors;
 
 use std::fmt;
 
@@ -12,6 +16,7 @@ pub use throng_codec::List;
 pub use throng_codec::deal::*;
 use throng_codec::{DecodeError, EntityId, Envelope, Message};
 
+pub use self::mail::Mail;
 use crate::{RequestError, RequestId, Session};
 
 /// What a call returns.

@@ -54,7 +54,7 @@ impl Session {
         self.command(&SpendPoints::new(attribute.into(), points))
     }
 
-    /// Learns a spell from a trainer.
+    /// Learns a spell from a trainer. One that has a price needs [`train`](Self::train).
     pub fn learn(&mut self, trainer: EntityId, spell: impl Into<Key>) -> Result<(), SendError> {
         self.command(&Learn::new(trainer, spell.into()))
     }

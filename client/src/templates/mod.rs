@@ -65,6 +65,10 @@ impl Templates {
         self.requests.get_mut().interrupt();
     }
 
+    pub fn language(&self) -> &str {
+        &self.cache.language
+    }
+
     fn get(&self, name @ (_, key): Name) -> Option<&Template> {
         let known = self.cache.get(name);
         if known.is_none() && key != Key::NONE {

@@ -3,12 +3,20 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod auctions;
 mod items;
+mod mail;
+mod trade;
+mod vendors;
 
 mod quality;
 
+pub use self::auctions::*;
 pub use self::items::*;
+pub use self::mail::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
+pub use self::trade::*;
+pub use self::vendors::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {
@@ -38,6 +46,16 @@ letters! {
     Broken<'a>,
 
     // Vendors, trade, mail and auctions, from 144.
+    Wares<'a>,
+    BuyBacks<'a>,
+    TradeProposal<'a>,
+    Trade<'a>,
+    Mailbox,
+    MailPage<'a>,
+    OpenedMail<'a>,
+    AuctionPage<'a>,
+    OwnAuctions<'a>,
+    AuctionListed,
 
     // Loot and crafting, from 176.
 

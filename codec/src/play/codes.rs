@@ -43,6 +43,7 @@ codes! {
         38 ROOTED "rooted" "you are rooted",
         39 FULL "full" "there is no room for more",
         40 BUSY "busy" "the server is busy; try again",
+        41 PRICED "priced" "that spell has a price; ask to train it",
     }
 
     /// What a [`Hit`](super::Hit) was.
@@ -106,6 +107,7 @@ codes! {
         20 AFFIXES "affixes" "prefixes and suffixes",
 
         // Vendors, from 21.
+        21 VENDORS "vendors" "vendors",
 
         // Loot and crafting, from 24.
 

@@ -137,7 +137,9 @@ pub(super) fn shelves() -> impl Iterator<Item = (&'static str, &'static Record)>
 /// Whether players may know a key that is not on the card.
 pub(super) fn is_public(table: &str, key: &str) -> bool {
     match table {
-        "creatures" => matches!(key, "level" | "rank" | "faction" | "teaches" | "services"),
+        "creatures" => {
+            matches!(key, "level" | "rank" | "faction" | "teaches" | "services" | "vendor")
+        }
         "objects" => {
             matches!(
                 key,

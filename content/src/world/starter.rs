@@ -17,6 +17,7 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded![
     "areas/arena.toml",
     "areas/crypt.toml",
+    "areas/market.toml",
     "areas/town.toml",
     "areas/vale.toml",
     "assets/icons/boot.svg",

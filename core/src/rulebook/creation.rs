@@ -2,6 +2,7 @@
 
 use throng_codec::play::Look;
 use throng_codec::{Key, List, Wire};
+use throng_content::limits::MAX_KNOWN_SPELLS;
 use throng_content::schema::{Class, Place, Race};
 use throng_content::{Entry, Ref, Table};
 
@@ -71,6 +72,13 @@ impl Rulebook {
     pub fn granted<'a>(kept: List<'a, Kept<'a>>) -> u64 {
         let kept = kept.iter().find(|it| (it.name, it.version) == (GRANTED, KEPT_VERSION));
         kept.and_then(|it| read(it.bytes, true)).unwrap_or(0)
+    }
+
+    /// Whether a save has that spell in its spellbook.
+    pub fn has_learnt<'a>(kept: List<'a, Kept<'a>>, spell: Key) -> bool {
+        let kept = kept.iter().find(|it| (it.name, it.version) == ("spellbook", KEPT_VERSION));
+        let spells = kept.and_then(|it| read::<[Key; 2 * MAX_KNOWN_SPELLS]>(it.bytes, true));
+        spells.is_some_and(|spells| spells.contains(&spell))
     }
 
     /// The look of a character that is made without choices.

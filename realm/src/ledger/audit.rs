@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Holder;
+use super::escrows::Escrows;
 use crate::limits::LISTED_PROBLEMS;
 use crate::rows::{self, Row, Table, Value};
 use crate::store::MemoryStore;
@@ -48,6 +49,7 @@ pub struct Audit {
     chains: BTreeMap<String, [u64; 2]>,
     totals: BTreeMap<String, i128>,
     item_counts: BTreeMap<String, u64>,
+    escrows: Escrows,
 }
 
 macro_rules! demand {
@@ -63,8 +65,7 @@ macro_rules! demand {
 }
 
 impl Audit {
-    /// The tables that it takes, in order. The journal's two must be in the order of their keys.
-    pub const TABLES: [&'static Table; 8] = [
+    const TABLES: [&'static Table; 8] = [
         rows::Head::TABLE,
         rows::Account::TABLE,
         rows::Character::TABLE,
@@ -75,10 +76,15 @@ impl Audit {
         rows::Holder::TABLE,
     ];
 
+    /// The tables that it takes, in order. The journal's two must be in the order of their keys.
+    pub fn tables() -> impl Iterator<Item = &'static Table> {
+        Self::TABLES.into_iter().chain(Escrows::TABLES.iter().copied())
+    }
+
     /// Audits a store in memory.
     pub fn of(store: &MemoryStore) -> Findings {
         let mut audit = Self::default();
-        for table in Self::TABLES {
+        for table in Self::tables() {
             store.rows(table).for_each(|cells| audit.take(table, cells));
         }
         audit.finish()
@@ -86,6 +92,7 @@ impl Audit {
 
     /// Takes the next row.
     pub fn take(&mut self, table: &Table, cells: &[Value]) {
+        self.escrows.take(table, cells);
         match Self::TABLES.iter().position(|known| known.number == table.number) {
             Some(0) => self.head(Row::from_cells(cells)),
             Some(1) => self.account(&Row::from_cells(cells)),
@@ -128,6 +135,9 @@ impl Audit {
             .chain(std::mem::take(&mut self.item_counts).into_keys())
         {
             demand!(self, false, "{holder:?} is missing from the holders");
+        }
+        for problem in std::mem::take(&mut self.escrows).finish() {
+            demand!(self, false, "{problem}");
         }
         self.findings
     }

@@ -33,7 +33,7 @@ impl Holder {
     }
 
     /// The escrows in which the game keeps things for all players. Rows of other tables say whose each is.
-    pub(crate) const POOLS: [&str; 2] = ["mail", "auctions"];
+    pub(crate) const POOLS: &[&str] = &["mail", "auctions", "buy_back"];
 
     /// No cap applies to one, it is never listed, and no operator moves what it has.
     pub(crate) fn is_pool(&self) -> bool {

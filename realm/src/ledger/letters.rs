@@ -4,6 +4,7 @@ use throng_codec::{Message, messages};
 use throng_core::realm::OrderKind;
 
 use super::{Holdings, Item};
+use crate::rows;
 
 /// What one transaction does to one holder.
 #[derive(Default)]
@@ -64,5 +65,13 @@ impl Item {
     pub(crate) fn shown(&self) -> messages::Item<'_> {
         let Self { id, version, count, place, quality, .. } = *self;
         messages::Item::new(id, &self.template, version, &self.data, count, place, quality)
+    }
+}
+
+impl rows::Item {
+    /// As it is on the wire.
+    pub(crate) fn shown(&self) -> messages::Item<'_> {
+        let Self { id, version, count, place, quality, .. } = *self;
+        messages::Item::new(id, &self.template, version as u16, &self.data, count, place, quality)
     }
 }

@@ -1,6 +1,7 @@
 //! The ledger: currencies and unique items, which change hands only in transactions.
 
 mod audit;
+mod escrows;
 mod holder;
 mod letters;
 mod operators;

@@ -28,7 +28,7 @@ in_order! {
     Head Account Character Save Grant Mark Holder Balance Item Transaction Move
 
     // The economy.
-    Mail
+    Sale Trader Mail Mailbox Auction Stake
 
     // Loot.
 

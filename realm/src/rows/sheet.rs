@@ -1,5 +1,8 @@
 //! Rows of one table in memory, with its indexes.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -18,11 +21,15 @@ pub(crate) struct Sheet {
     slots: Vec<(Value, Option<Cells>)>,
     /// By column. The first has every slot, and the others leave out nulls.
     indexes: Vec<Index>,
+    /// By column, the indexes of bytes in their order.
+    orders: Vec<BTreeSet<(Vec<u8>, Slot)>>,
 }
 
 impl Sheet {
     pub fn new(table: &'static Table) -> Self {
-        Self { table, slots: Vec::new(), indexes: vec![Index::default(); table.columns.len()] }
+        let columns = table.columns.len();
+        let (indexes, orders) = (vec![Index::default(); columns], vec![BTreeSet::new(); columns]);
+        Self { table, slots: Vec::new(), indexes, orders }
     }
 
     /// The slot for a primary key, or for a row that begins with one.
@@ -53,6 +60,12 @@ impl Sheet {
                 }
                 new.into_iter()
                     .for_each(|value| index.entry(value.clone()).or_default().push(slot));
+                if let Some(Value::Bytes(bytes)) = old {
+                    self.orders[column].remove(&(bytes.clone(), slot));
+                }
+                if let Some(Value::Bytes(bytes)) = new {
+                    self.orders[column].insert((bytes.clone(), slot));
+                }
             }
         }
         std::mem::replace(&mut self.slots[slot].1, cells)
@@ -76,6 +89,17 @@ impl Sheet {
         let mut rows: SmallVec<_> = slots.filter_map(|&slot| self.get(slot)).collect();
         rows.sort_unstable();
         rows
+    }
+
+    /// The rows whose bytes in an indexed column lie in `span`, each with those, in their order.
+    pub fn within(
+        &self,
+        column: usize,
+        span: &Range<Vec<u8>>,
+    ) -> impl Iterator<Item = (&Vec<u8>, &Cells)> {
+        let from = self.orders[column].range((span.start.clone(), 0)..);
+        from.take_while(|(bytes, _)| *bytes < span.end)
+            .filter_map(|(bytes, slot)| Some((bytes, self.get(*slot)?)))
     }
 
     /// The rows with the least numbers in a column, up to `value`.

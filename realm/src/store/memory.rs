@@ -42,6 +42,10 @@ impl MemoryStore {
             Filter::UpTo { value, limit } => {
                 sheet.up_to(column, *value, *limit).into_iter().map(found).collect()
             }
+            Filter::Within { spans, limit } => {
+                let rows = spans.iter().flat_map(|span| sheet.within(column, span).take(*limit));
+                rows.map(|(_, cells)| found(cells)).collect()
+            }
         }
     }
 

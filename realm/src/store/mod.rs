@@ -4,6 +4,8 @@ mod memory;
 #[cfg(feature = "sql")]
 pub mod sql;
 
+use std::ops::Range;
+
 pub use self::memory::MemoryStore;
 pub use crate::rows::{Cells, Column, Key, Kind, TABLES, Table, Value};
 
@@ -34,6 +36,10 @@ pub enum Filter {
     /// Those with the least values, up to `value`.
     #[allow(missing_docs)]
     UpTo { value: i64, limit: usize },
+    /// For each span of a unique column of bytes, the `limit` rows with the least values in it. A row
+    /// comes once for each span that finds it.
+    #[allow(missing_docs)]
+    Within { spans: Vec<Range<Vec<u8>>>, limit: usize },
 }
 
 /// The changes to one table. No key is in it twice.

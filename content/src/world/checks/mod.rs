@@ -4,6 +4,7 @@
 mod assets;
 mod characters;
 mod creatures;
+mod economy;
 mod exits;
 mod flood;
 mod ground;
@@ -45,6 +46,7 @@ impl<'a> Draft<'a> {
         characters::check(self, report);
         spells::check(self, report);
         creatures::check(self, report);
+        economy::check(self, report);
         items::check(self, report);
         things::check(self, report);
         texts::check(self, report);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bounds::*;
-use super::{Card, DamageKind, Ref, Service, Spell, Stat};
+use super::{Card, DamageKind, Ref, Service, Spell, Stat, Vendor};
 
 choices! {
     /// How dangerous a creature is for its level.
@@ -69,6 +69,8 @@ records! {
         corpse_s: f32 = 10.0 => SECONDS,
         /// It is a trainer of these spells.
         teaches: Vec<Ref<Spell>> => SPELLS,
+        /// It sells and buys as this vendor.
+        vendor: Option<Ref<Vendor>>,
         /// What it does for players.
         services: Vec<Service>,
     }

@@ -8,6 +8,7 @@ mod bounds;
 mod characters;
 mod conditions;
 mod creatures;
+mod economy;
 mod instances;
 mod items;
 mod objects;
@@ -21,6 +22,7 @@ use self::bounds::*;
 pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
+pub use self::economy::*;
 pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
@@ -43,6 +45,8 @@ records! {
         death: Death,
         /// Bags, wear and repairs.
         belongings: Belongings,
+        /// Buy-back, trade, mail and auctions.
+        economy: Economy,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
@@ -73,6 +77,8 @@ records! {
         affixes: Table<Affix>,
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
+        /// What creatures sell and buy.
+        vendors: Table<Vendor>,
         /// Doors, chests, gathering nodes, triggers and portals.
         objects: Table<Object>,
         /// The maps.
@@ -130,5 +136,6 @@ tables! {
     Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
     Spawn "spawns", Battleground "battlegrounds", Text "texts",
+    Vendor "vendors",
     Slot "slots", Item "items", Affix "affixes",
 }

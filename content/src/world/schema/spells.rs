@@ -81,6 +81,8 @@ records! {
         card: Card,
         /// The level that a character needs.
         level: u8 = 1 => LEVEL,
+        /// What a trainer charges for it, before the stat `discount`.
+        price: u32 => AMOUNT,
         /// What it is cast at.
         aim: Aim,
         /// Whom it works on.

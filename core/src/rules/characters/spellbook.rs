@@ -38,6 +38,7 @@ impl Actor<'_, '_> {
             Denial::NOT_A_FRIEND,
         )?;
         self.check_reach(self.position(), trainer.position, self.rules.combat.talk_range_m, true)?;
+        require(self.rules.spells.get(spell).is_some_and(|it| it.price == 0), Denial::PRICED)?;
         self.add_spell(spell)
     }
 

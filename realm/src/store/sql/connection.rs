@@ -125,6 +125,12 @@ impl Connection {
             (Filter::AnyOf(values), Link::Postgres(link)) => {
                 postgres::any_of(link, table, column, values).await
             }
+            (Filter::Within { spans, limit }, Link::Sqlite(link)) => {
+                sqlite::within(link, table, column, spans, *limit).await
+            }
+            (Filter::Within { spans, limit }, Link::Postgres(link)) => {
+                postgres::within(link, table, column, spans, *limit).await
+            }
             (Filter::UpTo { value, limit }, _) => {
                 let (name, keys) =
                     (table.columns[column].name, &table.columns[..table.key_columns]);

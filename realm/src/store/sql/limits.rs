@@ -21,6 +21,9 @@ pub(super) const SILENCE: Duration = Duration::from_secs(20);
 /// The rows of one SQLite statement. Smaller ones have a power of two, so that few are prepared.
 pub(super) const ROWS_PER_STATEMENT: usize = 256;
 
+/// Likewise the spans of one.
+pub(super) const SPANS_PER_STATEMENT: usize = 16;
+
 /// The rows that are in memory at once while a realm is copied.
 pub(super) const ROWS_PER_COPY: usize = 4096;
 

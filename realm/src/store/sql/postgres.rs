@@ -1,6 +1,8 @@
 //! PostgreSQL: a session's settings, the lock that makes it the one writer, and statements that
 //! take an array for each column.
 
+use std::ops::Range;
+
 use sqlx::postgres::{PgArguments, PgConnectOptions};
 use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, PgConnection, Postgres};
@@ -91,6 +93,25 @@ pub(super) async fn any_of(
     let Column { name, kind, .. } = table.columns[column];
     let sql = format!("{} WHERE {name} = ANY($1)", select(table));
     let rows = bind(sqlx::query(AssertSqlSafe(sql)), kind, values.iter()).fetch_all(link).await?;
+    rows.iter().map(|row| decode(row, table.columns)).collect()
+}
+
+pub(super) async fn within(
+    link: &mut PgConnection,
+    table: &Table,
+    column: usize,
+    spans: &[Range<Vec<u8>>],
+    limit: usize,
+) -> Result<Vec<Cells>, Problem> {
+    let name = table.columns[column].name;
+    let filter = format!("{name} >= span.low AND {name} < span.high ORDER BY {name} LIMIT {limit}");
+    let sql = format!(
+        "SELECT hits.* FROM unnest($1, $2) AS span (low, high), LATERAL ({} WHERE {filter}) AS hits",
+        select(table)
+    );
+    let (lows, highs): (Vec<_>, Vec<_>) =
+        spans.iter().map(|it| (it.start.clone(), it.end.clone())).unzip();
+    let rows = sqlx::query(AssertSqlSafe(sql)).bind(lows).bind(highs).fetch_all(link).await?;
     rows.iter().map(|row| decode(row, table.columns)).collect()
 }
 

@@ -97,9 +97,9 @@ impl Connection {
 
         let (mut audit, mut digest) = (Audit::default(), DefaultHasher::new());
         let (mut rows, mut heads) = (0, 0);
-        let is_audited = |number| Audit::TABLES.iter().any(|table| table.number == number);
+        let is_audited = |number| Audit::tables().any(|table| table.number == number);
         let others = TABLES.iter().copied().filter(|table| !is_audited(table.number));
-        for table in Audit::TABLES.into_iter().chain(others.collect::<Vec<_>>()) {
+        for table in Audit::tables().chain(others).collect::<Vec<_>>() {
             let mut scan = self.scan(table);
             while let Some(cells) = scan.try_next().await? {
                 audit.take(table, &cells);

@@ -5,6 +5,7 @@
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,8 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Sqlite, SqliteConnection};
 
 use super::connection::{assignments, decode, names, select};
 use super::limits::{
-    CACHE_BYTES, CACHED_STATEMENTS, CHECKPOINT_BYTES, LOCK_PATIENCE, PAGE_BYTES, ROWS_PER_STATEMENT,
+    CACHE_BYTES, CACHED_STATEMENTS, CHECKPOINT_BYTES, LOCK_PATIENCE, PAGE_BYTES,
+    ROWS_PER_STATEMENT, SPANS_PER_STATEMENT,
 };
 use super::{Access, Problem};
 use crate::store::{Cells, Table, Value, Write};
@@ -105,6 +107,29 @@ pub(super) async fn any_of(
         let sql = format!("{} WHERE {name} IN ({})", select(table), repeated("?", size));
         let padded = values.iter().cycle().take(size).cloned();
         for row in query(sql, padded).fetch_all(&mut *link).await? {
+            found.push(decode(&row, table.columns)?);
+        }
+    }
+    Ok(found)
+}
+
+pub(super) async fn within(
+    link: &mut SqliteConnection,
+    table: &Table,
+    column: usize,
+    spans: &[Range<Vec<u8>>],
+    limit: usize,
+) -> Result<Vec<Cells>, Problem> {
+    let (mut found, name, empty) = (Vec::new(), table.columns[column].name, Range::default());
+    let filter = format!("{name} >= ? AND {name} < ? ORDER BY {name} LIMIT {limit}");
+    let one = format!("SELECT * FROM ({} WHERE {filter})", select(table));
+    for spans in spans.chunks(SPANS_PER_STATEMENT) {
+        let size = spans.len().next_power_of_two();
+        let padded = (0..size).map(|at| spans.get(at).unwrap_or(&empty));
+        let ends: Vec<_> =
+            padded.flat_map(|it| [it.start.clone(), it.end.clone()]).map(Value::Bytes).collect();
+        let sql = vec![one.as_str(); size].join(" UNION ALL ");
+        for row in query(sql, ends.into_iter()).fetch_all(&mut *link).await? {
             found.push(decode(&row, table.columns)?);
         }
     }

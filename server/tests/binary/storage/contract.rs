@@ -1,5 +1,7 @@
 //! The SQL store does what `store/mod.rs` says, and so what the store in memory does.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use throng_realm::store::sql::{IfMissing, Problem, SqlStore};
 use throng_realm::store::{
@@ -30,10 +32,17 @@ fn row(table: &Table, serial: i64, rng: &mut Rng) -> Cells {
             Kind::Integer => Value::Integer(number),
             Kind::Text if number == 0 => Value::Text(String::new()),
             Kind::Text => Value::Text(format!("Å'?\"$1\\{{,🐉{number}")),
+            Kind::Bytes if is_fixed => Value::Bytes(spread(number)),
             Kind::Bytes => Value::Bytes((0..rng.usize(..4)).map(|_| rng.u8(..2) * 255).collect()),
         }
     };
     table.columns.iter().enumerate().map(cell).collect()
+}
+
+/// Bytes of several lengths, low and high, that no other number has.
+fn spread(number: i64) -> Vec<u8> {
+    let zeros = vec![0; number as usize % 3];
+    [&(number as u16).wrapping_mul(40_503).to_be_bytes()[..], &zeros].concat()
 }
 
 fn commit(table: &'static Table, deletes: &[Cells], updates: &[Cells], inserts: &[Cells]) -> Job {
@@ -84,6 +93,26 @@ fn every_table_keeps_what_memory_keeps(site: Site) {
                     let job = |limit| Job::Read(vec![Read { table, column, filter: up_to(limit) }]);
                     assert_eq!(both(&|| job(8)).await, 8);
                     both(&|| job(1000)).await;
+                }
+                if table.columns[column].kind == Kind::Bytes
+                    && table.indexes.contains(&(column, true))
+                {
+                    let job = |spans: &[Range<Vec<u8>>], limit| {
+                        let filter = Filter::Within { spans: spans.into(), limit };
+                        Job::Read(vec![Read { table, column, filter }])
+                    };
+                    let stripes: Vec<_> =
+                        (0..21).map(|it| vec![12 * it]..vec![12 * it + 6]).collect();
+                    assert_eq!(both(&|| job(&stripes, 3)).await, 63);
+                    let (all, one) = (vec![]..vec![255; 9], spread(20));
+                    assert_eq!(both(&|| job(&[all.clone(), all.clone()], 1000)).await, 2 * 593);
+                    // A span has its start, and not its end.
+                    let ends = [
+                        one.clone()..[&one[..], &[0]].concat(),
+                        one.clone()..one,
+                        all.end..all.start,
+                    ];
+                    assert_eq!(both(&|| job(&ends, 5)).await, 1);
                 }
             }
         }

@@ -6,6 +6,10 @@
 mod guilds;
 mod items;
 mod parties;
+mod auctions;
+mod mail;
+mod trade;
+mod vendors;
 
 mod quality;
 mod quests;
@@ -17,6 +21,10 @@ pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
 pub use self::quests::*;
 pub use self::social::*;
+pub use self::auctions::*;
+pub use self::mail::*;
+pub use self::trade::*;
+pub use self::vendors::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {
@@ -46,6 +54,16 @@ letters! {
     Broken<'a>,
 
     // Vendors, trade, mail and auctions, from 144.
+    Wares<'a>,
+    BuyBacks<'a>,
+    TradeProposal<'a>,
+    Trade<'a>,
+    Mailbox,
+    MailPage<'a>,
+    OpenedMail<'a>,
+    AuctionPage<'a>,
+    OwnAuctions<'a>,
+    AuctionListed,
 
     // Loot and crafting, from 176.
 

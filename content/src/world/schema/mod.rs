@@ -8,6 +8,7 @@ mod bounds;
 mod characters;
 mod conditions;
 mod creatures;
+mod economy;
 mod instances;
 mod items;
 mod objects;
@@ -23,6 +24,7 @@ use self::bounds::*;
 pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
+pub use self::economy::*;
 pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
@@ -49,6 +51,8 @@ records! {
         belongings: Belongings,
         /// Chat and friends.
         social: Social,
+        /// Buy-back, trade, mail and auctions.
+        economy: Economy,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
@@ -79,6 +83,8 @@ records! {
         affixes: Table<Affix>,
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
+        /// What creatures sell and buy.
+        vendors: Table<Vendor>,
         /// Doors, chests, gathering nodes, triggers and portals.
         objects: Table<Object>,
         /// The maps.
@@ -145,5 +151,6 @@ tables! {
     Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
     Spawn "spawns", Battleground "battlegrounds", Text "texts",
+    Vendor "vendors",
     Slot "slots", Item "items", Affix "affixes",
 }

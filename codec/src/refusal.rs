@@ -62,8 +62,30 @@ codes! {
         // Chat and friends, from 115.
 
         // Parties, from 140.
+        140 NO_PARTY "no_party" "you are in no party",
+        141 IN_PARTY "in_party" "that character is in a party already",
+        142 NOT_LEADER "not_leader" "only the party's leader may do that",
+        143 PARTY_FULL "party_full" "the party cannot hold that many",
+        144 NOT_A_MEMBER "not_a_member" "that character is not a member",
+        145 NOT_INVITED "not_invited" "the invitation has expired, or no longer holds",
+        146 ALREADY_INVITED "already_invited" "you have invited that character a moment ago",
+        147 TOO_MANY_INVITATIONS "too_many_invitations" "you have made too many invitations, or too many wait for that character",
+        148 ONESELF "oneself" "you cannot do that to yourself",
+        149 NO_MORE_GROUPS "no_more_groups" "the realm has no id left for a party or a guild",
 
         // Guilds, from 160.
+        160 NO_GUILD "no_guild" "you are in no guild",
+        161 IN_GUILD "in_guild" "that character is in a guild already",
+        162 NO_SUCH_GUILD "no_such_guild" "there is no such guild",
+        163 GUILD_FULL "guild_full" "the guild has all the members that it may have",
+        164 NOT_PERMITTED "not_permitted" "your rank does not permit that",
+        165 OUTRANKED "outranked" "that rank is not below your own",
+        166 BAD_RANK "bad_rank" "there is no such rank or permission, the member has that rank already, or the name is blank",
+        167 GUILD_MASTER "guild_master" "the master cannot leave; hand the guild over, or disband it",
+        168 DAILY_LIMIT "daily_limit" "that is more than your rank may still take today",
+        169 AT_WAR "at_war" "a war with that guild is declared or active already",
+        170 TOO_MANY_WARS "too_many_wars" "one of the two guilds has all the wars that it may have",
+        171 NO_SUCH_WAR "no_such_war" "your guild has no such war to accept or end",
 
         // Quests, from 190.
     }

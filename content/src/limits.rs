@@ -81,6 +81,18 @@ pub const MAX_TARGETS: usize = 64;
 /// The players of one team in a battleground.
 pub const MAX_TEAM_SIZE: usize = 40;
 
+/// The members of a party or a raid.
+pub const MAX_RAID_SIZE: usize = 64;
+
+/// The members of a guild.
+pub const MAX_GUILD_SIZE: usize = 500;
+
+/// Its ranks.
+pub const MAX_GUILD_RANKS: usize = 16;
+
+/// The name of one.
+pub const MAX_RANK_NAME_BYTES: usize = 48;
+
 /// A spell's range and radius together, and any other distance within which one entity notices another.
 pub const MAX_REACH_M: f32 = 100.0;
 

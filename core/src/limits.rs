@@ -81,4 +81,4 @@ pub(crate) const MAX_PIECES: usize =
 pub(crate) const MAX_DEED_BYTES: usize = 1024;
 
 /// The members of a party or a raid.
-pub const MAX_PARTY: usize = 64;
+pub const MAX_PARTY: usize = throng_content::limits::MAX_RAID_SIZE;

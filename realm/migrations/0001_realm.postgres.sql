@@ -154,13 +154,32 @@ CREATE TABLE parties (
     members BYTEA NOT NULL,
     is_raid BIGINT NOT NULL,
     loot_mode BIGINT NOT NULL,
-    turn BIGINT NOT NULL
+    turn BIGINT NOT NULL,
+    passes_at BIGINT,
+    seed BIGINT NOT NULL,
+    bindings BYTEA NOT NULL
 );
+CREATE INDEX parties_by_passes_at ON parties (passes_at) WHERE passes_at IS NOT NULL;
 
 CREATE TABLE party_members (
     character BIGINT PRIMARY KEY,
     party BIGINT NOT NULL
 );
+
+CREATE TABLE invitations (
+    id BIGINT PRIMARY KEY,
+    invited BIGINT NOT NULL,
+    invited_name TEXT COLLATE "C" NOT NULL,
+    inviter BIGINT NOT NULL,
+    inviter_name TEXT COLLATE "C" NOT NULL,
+    guild BIGINT,
+    guild_name TEXT COLLATE "C",
+    is_declined BIGINT NOT NULL,
+    ends_at BIGINT NOT NULL
+);
+CREATE INDEX invitations_by_invited ON invitations (invited);
+CREATE INDEX invitations_by_inviter ON invitations (inviter);
+CREATE INDEX invitations_by_ends_at ON invitations (ends_at);
 
 -- Guilds.
 
@@ -195,5 +214,32 @@ CREATE TABLE guild_members (
     stacks_taken BIGINT NOT NULL
 );
 CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
+CREATE TABLE guild_entries (
+    id BIGINT PRIMARY KEY,
+    number BIGINT NOT NULL,
+    made_at BIGINT NOT NULL,
+    name TEXT COLLATE "C" NOT NULL,
+    is_deposit BIGINT NOT NULL,
+    gold BIGINT NOT NULL,
+    template BIGINT NOT NULL,
+    count BIGINT NOT NULL
+);
+
+CREATE TABLE wars (
+    id BIGINT PRIMARY KEY,
+    attacker BIGINT NOT NULL,
+    attacker_name TEXT COLLATE "C" NOT NULL,
+    attacker_score BIGINT NOT NULL,
+    defender BIGINT NOT NULL,
+    defender_name TEXT COLLATE "C" NOT NULL,
+    defender_score BIGINT NOT NULL,
+    phase BIGINT NOT NULL,
+    changed_at BIGINT NOT NULL,
+    due_at BIGINT
+);
+CREATE INDEX wars_by_attacker ON wars (attacker);
+CREATE INDEX wars_by_defender ON wars (defender);
+CREATE INDEX wars_by_due_at ON wars (due_at) WHERE due_at IS NOT NULL;
 
 -- Quests.

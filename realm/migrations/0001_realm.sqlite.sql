@@ -153,13 +153,32 @@ CREATE TABLE parties (
     members BLOB NOT NULL,
     is_raid INTEGER NOT NULL,
     loot_mode INTEGER NOT NULL,
-    turn INTEGER NOT NULL
+    turn INTEGER NOT NULL,
+    passes_at INTEGER,
+    seed INTEGER NOT NULL,
+    bindings BLOB NOT NULL
 ) STRICT;
+CREATE INDEX parties_by_passes_at ON parties (passes_at) WHERE passes_at IS NOT NULL;
 
 CREATE TABLE party_members (
     character INTEGER PRIMARY KEY,
     party INTEGER NOT NULL
 ) STRICT;
+
+CREATE TABLE invitations (
+    id INTEGER PRIMARY KEY,
+    invited INTEGER NOT NULL,
+    invited_name TEXT NOT NULL,
+    inviter INTEGER NOT NULL,
+    inviter_name TEXT NOT NULL,
+    guild INTEGER,
+    guild_name TEXT,
+    is_declined INTEGER NOT NULL,
+    ends_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX invitations_by_invited ON invitations (invited);
+CREATE INDEX invitations_by_inviter ON invitations (inviter);
+CREATE INDEX invitations_by_ends_at ON invitations (ends_at);
 
 -- Guilds.
 
@@ -194,5 +213,32 @@ CREATE TABLE guild_members (
     stacks_taken INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
+CREATE TABLE guild_entries (
+    id INTEGER PRIMARY KEY,
+    number INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    is_deposit INTEGER NOT NULL,
+    gold INTEGER NOT NULL,
+    template INTEGER NOT NULL,
+    count INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE wars (
+    id INTEGER PRIMARY KEY,
+    attacker INTEGER NOT NULL,
+    attacker_name TEXT NOT NULL,
+    attacker_score INTEGER NOT NULL,
+    defender INTEGER NOT NULL,
+    defender_name TEXT NOT NULL,
+    defender_score INTEGER NOT NULL,
+    phase INTEGER NOT NULL,
+    changed_at INTEGER NOT NULL,
+    due_at INTEGER
+) STRICT;
+CREATE INDEX wars_by_attacker ON wars (attacker);
+CREATE INDEX wars_by_defender ON wars (defender);
+CREATE INDEX wars_by_due_at ON wars (due_at) WHERE due_at IS NOT NULL;
 
 -- Quests.

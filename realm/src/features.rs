@@ -24,6 +24,9 @@ pub(crate) const ON_ENTERING: &[Hook] = &[
 
     // Groups.
     groups::send_allegiance,
+    invitations::greet,
+    parties::presence::notice,
+    guilds::greet,
     // Quests.
 ];
 
@@ -34,6 +37,7 @@ pub(crate) const ON_LEAVING: &[Hook] = &[
     // Chat and friends.
 
     // Groups.
+    parties::presence::notice,
 ];
 
 /// Remove all of a character that is being erased, before its holdings go.
@@ -46,6 +50,8 @@ pub(crate) const ON_ERASING: &[Hook] = &[
     // Chat and friends.
 
     // Groups.
+    parties::erase,
+    guilds::members::erase,
 
     // Quests.
 ];
@@ -62,6 +68,9 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     // Chat and friends.
 
     // Groups.
+    invitations::expire,
+    parties::presence::replace_leaders,
+    guilds::wars::expire,
 ];
 
 /// Defines a function that gives a tag's reason in the journal, and one that decides it.
@@ -96,8 +105,34 @@ handlers!(reason_of_request, decide_request {
     // Chat and friends, from 64.
 
     // Parties, from 88.
+    InviteToParty, "invitation" => parties::invite;
+    AnswerInvitation, "invitation" => invitations::answer;
+    LeaveParty, "party" => parties::leave;
+    KickFromParty, "party" => parties::kick;
+    PassLead, "party" => parties::pass_lead;
+    ConvertParty, "party" => parties::convert;
+    SetLootMode, "party" => parties::set_loot_mode;
 
     // Guilds, from 104.
+    FoundGuild, "guild_founding" => guilds::charter::found;
+    InviteToGuild, "invitation" => guilds::members::invite;
+    LeaveGuild, "guild" => guilds::members::leave;
+    KickFromGuild, "guild" => guilds::members::kick;
+    AssignRank, "guild" => guilds::members::assign_rank;
+    HandOverGuild, "guild" => guilds::members::hand_over;
+    DisbandGuild, "guild_disbanding" => guilds::charter::disband;
+    SetNotice, "guild" => guilds::charter::set_notice;
+    DefineRank, "guild" => guilds::charter::define_rank;
+    ListGuild, "guild" => guilds::members::list;
+    NameGuilds, "guild" => guilds::charter::name;
+    OpenGuildBank, "guild" => guilds::bank::open;
+    DepositInGuild, "guild_deposit" => guilds::bank::deposit;
+    WithdrawFromGuild, "guild_withdrawal" => guilds::bank::withdraw;
+    ReadGuildLog, "guild" => guilds::log::read;
+    DeclareWar, "war" => guilds::wars::declare;
+    AcceptWar, "war" => guilds::wars::accept;
+    EndWar, "war" => guilds::wars::end;
+    ListWars, "war" => guilds::wars::list;
 
     // Quests, from 128.
 });
@@ -110,6 +145,10 @@ handlers!(reason_of_deed, decide_deed {
     // Chat, from 16.
 
     // Parties, from 24.
+    deeds::Entered, "party" => parties::bindings::enter;
+    deeds::Lent, "party" => parties::bindings::lend;
+    deeds::Reset, "party" => parties::bindings::reset;
+    deeds::Fell, "war" => guilds::wars::score;
 
     // Quests, from 32.
 });

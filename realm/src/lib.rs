@@ -30,7 +30,7 @@ mod text;
 
 pub use accounts::{Account, Ban, Login, Proof, Role, Who};
 pub use characters::Character;
-use groups::{guilds, parties};
+use groups::{guilds, invitations, parties};
 pub use names::name_key;
 pub use realm::{Halt, Realm};
 pub use request::{Answer, Refused, Request};

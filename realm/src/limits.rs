@@ -61,6 +61,39 @@ pub const CURRENCIES_PER_HOLDER: usize = 256;
 /// The game's own data in one item.
 pub const ITEM_DATA_BYTES: usize = 256;
 
+/// The invitations that a character has made and that have neither expired nor been accepted.
+pub(crate) const INVITATIONS_MADE: usize = 64;
+
+/// Those that wait for one character's answer.
+pub(crate) const INVITATIONS_WAITING: usize = 8;
+
+/// The invitations that expire in one commit, and as many leaders and wars.
+pub(crate) const GROUP_CHORES_PER_ROUND: usize = 32;
+
+/// A guild's notice.
+pub(crate) const GUILD_NOTICE_BYTES: usize = 512;
+
+/// The guilds whose names one request asks for.
+pub(crate) const GUILD_NAMES_ASKED: usize = 32;
+
+/// The newest entries that the log of a guild's bank keeps. The keys of their rows depend on it.
+pub(crate) const GUILD_LOG_ENTRIES: u64 = 200;
+
+/// Those in one letter.
+pub(crate) const GUILD_LOG_PAGE: u64 = 25;
+
+/// The stacks in each mail that brings a master what was in its guild's bank.
+pub(crate) const ITEMS_PER_BEQUEST: usize = 8;
+
+/// The wars that a guild has declared or is fighting. A badge has room for no more enemies.
+pub(crate) const ACTIVE_WARS: usize = 4;
+
+/// Those that wait for one guild to accept them.
+pub(crate) const DECLARED_WARS: usize = 16;
+
+/// All of its wars. A further one takes the place of one that is over.
+pub(crate) const REMEMBERED_WARS: usize = 64;
+
 /// The problems that an audit lists. Further ones are only counted.
 pub(crate) const LISTED_PROBLEMS: usize = 100;
 

@@ -4,7 +4,9 @@
 //! What it has changed or found comes before that, as [`Event::Holdings`](crate::Event::Holdings) and
 //! [`Event::Letter`](crate::Event::Letter).
 
+mod guilds;
 mod items;
+mod parties;
 
 use std::fmt;
 

@@ -3,13 +3,17 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod guild_banks;
 mod guilds;
 mod items;
 mod parties;
+mod wars;
 
 mod quality;
 
+pub use self::guild_banks::*;
 pub use self::guilds::*;
+pub use self::wars::*;
 pub use self::items::*;
 pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
@@ -48,8 +52,19 @@ letters! {
     // Chat and friends, from 192.
 
     // Parties, from 224.
+    Invitations<'a>,
+    InvitationFailed<'a>,
+    PartyRoster<'a>,
 
     // Guilds, from 240.
+    GuildMembership<'a>,
+    GuildNews<'a>,
+    GuildRoster<'a>,
+    GuildNames<'a>,
+    GuildBank<'a>,
+    GuildLog<'a>,
+    Wars<'a>,
+    WarHistory<'a>,
 
     // Quests, from 272.
 }

@@ -41,6 +41,7 @@ const FILES: &[(&str, &str)] = embedded![
     "rules/conditions.toml",
     "rules/creatures.toml",
     "rules/equipment.toml",
+    "rules/groups.toml",
     "rules/items.toml",
     "rules/skills.toml",
     "rules/spells.toml",

@@ -1,7 +1,10 @@
 //! What a character has done in the world that the realm acts on. Nobody waits for an answer, and a
 //! crash before the commit undoes it.
 
-use throng_codec::{EntityId, Key, wire_structs};
+use throng_codec::{EntityId, Key, List, wire_structs};
+
+use super::PartyBinding;
+use crate::Destination;
 
 wire_structs! {
     /// Its equipment has been worn by so many points since it last said so.
@@ -21,5 +24,46 @@ wire_structs! {
         kind: Key,
         /// It was the first.
         has_tagged: bool,
+    }
+}
+
+// Parties and guilds.
+wire_structs! {
+    /// It has set out for a dungeon that no member of its party had entered.
+    pub struct Entered = 24 {
+        /// The party.
+        party: u32,
+        /// The copy that it has chosen.
+        binding: PartyBinding,
+        /// Where it is going.
+        to: Destination,
+        /// When, in milliseconds since 1970.
+        at_ms: u64,
+    }
+
+    /// It leads a party, and has bindings that the party lacks.
+    pub struct Lent<'a> = 25 {
+        /// The party.
+        party: u32,
+        /// Those.
+        bindings: List<'a, PartyBinding>,
+        /// When, in milliseconds since 1970.
+        at_ms: u64,
+    }
+
+    /// It leads a party, and has reset a dungeon.
+    pub struct Reset = 26 {
+        /// The party.
+        party: u32,
+        /// The dungeon.
+        map: Key,
+    }
+
+    /// It has been killed in a war.
+    pub struct Fell = 27 {
+        /// Its guild.
+        guild: u32,
+        /// Its killer's.
+        enemy: u32,
     }
 }

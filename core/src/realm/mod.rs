@@ -8,7 +8,7 @@ mod situation;
 pub mod words;
 
 use throng_codec::messages::Request;
-use throng_codec::{List, wire_structs};
+use throng_codec::{Key, List, wire_structs};
 
 pub use self::situation::{Other, Situation};
 
@@ -103,6 +103,20 @@ wire_structs! {
         map: &'a str,
         /// Which copy of it.
         copy: u64,
+    }
+
+    /// Says which copy of a dungeon a party enters.
+    pub struct PartyBinding {
+        /// The dungeon.
+        map: Key,
+        /// The copy.
+        copy: u64,
+        /// When it was first entered, in milliseconds since 1970.
+        since_ms: u64,
+        /// When the binding runs out.
+        until_ms: u64,
+        /// It is the leader's, and no member has entered by it. It goes when another leads.
+        is_lent: bool,
     }
 
     /// Says that a placement's creature is dead, or that its object is open or spent.

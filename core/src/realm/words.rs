@@ -4,6 +4,9 @@
 use throng_codec::{Key, List, wire_structs};
 use throng_content::limits::SHOWN_SLOTS;
 
+use super::PartyBinding;
+use crate::Destination;
+
 /// The name of the kept component that holds the number of the last [`Grant`] that has had its effect.
 pub const GRANTED: &str = "granted";
 
@@ -50,13 +53,28 @@ wire_structs! {
         boons: List<'a, Boon>,
     }
 
-    /// What its [badge](throng_codec::play::Badge) is to show. Zero is none.
-    pub struct Allegiance = 8 {
+    /// The groups that it belongs to, for its [badge](throng_codec::play::Badge). Zero is none.
+    pub struct Allegiance<'a> = 8 {
         /// Its party or raid.
         party: u32,
         /// Its guild.
         guild: u32,
         /// The guilds that its own is at war with.
         enemies: [u32; 4],
+        /// It leads the party.
+        is_leader: bool,
+        /// The party's next new copy of a dungeon follows from this.
+        seed: u64,
+        /// The copies that the party is bound to.
+        bindings: List<'a, PartyBinding>,
+    }
+
+    /// Answers an [`Entered`](super::deeds::Entered) that has come too late: the party is bound to
+    /// another copy.
+    pub struct Redirect = 9 {
+        /// Where it set out for.
+        to: Destination,
+        /// When.
+        at_ms: u64,
     }
 }

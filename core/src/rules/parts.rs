@@ -10,7 +10,7 @@ use super::characters::{Practice, Progress, Standing, Stats};
 use super::combat::{Aura, Cooldown, Fight, Foe, Threat};
 use super::creatures::{Brain, Route};
 use super::dealings::Piece;
-use super::instances::Tie;
+use super::instances::{Fellowship, Tie};
 use super::slots::Slots;
 use crate::limits::{
     MAX_BINDINGS, MAX_CONDITIONS, MAX_COOLDOWNS, MAX_FOES, MAX_PIECES, MAX_THREATS,
@@ -98,6 +98,7 @@ parts! {
         skills skills_mut: Slots<Practice, { 2 * MAX_SKILLS }> = true,
         spellbook spellbook_mut: Slots<Key, { 2 * MAX_KNOWN_SPELLS }> = true,
         bindings bindings_mut: Slots<Tie, MAX_BINDINGS> = true,
+        fellowship fellowship_mut: Fellowship = true,
         outfit outfit_mut: Slots<Piece, MAX_PIECES> = true,
         granted granted_mut: u64 = true,
         standing standing_mut: Standing = true,

@@ -34,7 +34,7 @@ impl Deal<'_> {
         Ok(item)
     }
 
-    pub(super) fn lot_anywhere(&mut self, holder: &Holder, lot: Lot) -> Decided<rows::Item> {
+    pub fn lot_anywhere(&mut self, holder: &Holder, lot: Lot) -> Decided<rows::Item> {
         let item = ledger::held(self, holder, lot.item);
         self.prepare(&[holder])?;
         let item = item?;
@@ -143,7 +143,7 @@ impl Deal<'_> {
     }
 
     /// A lot whose id is zero comes from a source.
-    pub(super) fn stow(
+    pub fn stow(
         &mut self,
         sides @ [giver, taker]: [&Holder; 2],
         lot: rows::Item,
@@ -221,6 +221,7 @@ impl Deal<'_> {
         usize::from(match holder {
             Holder::Character(_) if area == Area::BANK => belongings.bank_cells,
             Holder::Character(_) => belongings.bag_cells + bags.sum::<u16>(),
+            Holder::Guild(_) => self.content.guilds.bank_cells,
             _ => belongings.account_cells,
         })
     }

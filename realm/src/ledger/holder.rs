@@ -9,8 +9,10 @@ use crate::desk::{Decided, Desk};
 use crate::names::check_label;
 use crate::rows;
 
-/// Who has something. As text it is `character:7`, `account:3`, `escrow:NAME`, `source:NAME` or
-/// `sink:NAME`.
+const ESTATES: &str = "guilds/";
+
+/// Who has something. As text it is `character:7`, `account:3`, `guild:5`, `escrow:NAME`,
+/// `source:NAME` or `sink:NAME`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Holder {
@@ -18,6 +20,8 @@ pub enum Holder {
     Character(u64),
     /// The account with that id, for all of its characters.
     Account(u64),
+    /// The bank of the guild with that id.
+    Guild(u64),
     /// Keeps things that are between two owners.
     Escrow(String),
     /// Brings things into the game. Its balances say how much, as a debt.
@@ -40,6 +44,21 @@ impl Holder {
         matches!(self, Self::Escrow(name) if Self::POOLS.contains(&name.as_str()))
     }
 
+    /// Whether only the game moves what it has.
+    pub(crate) fn is_reserved(&self) -> bool {
+        self.is_pool() || matches!(self, Self::Guild(_))
+    }
+
+    /// The escrow in which what a guild has left to nobody waits for an operator.
+    pub(crate) fn estate(guild: u64) -> Self {
+        Self::Escrow(format!("{ESTATES}{guild}"))
+    }
+
+    /// Whether the cap on balances applies. An estate must take a bank that is above a lowered one.
+    pub(crate) fn is_capped(&self) -> bool {
+        !self.is_pool() && !matches!(self, Self::Escrow(name) if name.starts_with(ESTATES))
+    }
+
     pub(crate) fn source(name: &str) -> Self {
         Self::Source(name.into())
     }
@@ -57,6 +76,10 @@ impl Holder {
             Self::Account(id) => {
                 Ok(desk.get::<rows::Account>(*id)?.ok_or(Refusal::NO_SUCH_ACCOUNT)?.playing)
             }
+            Self::Guild(id) => {
+                desk.get::<rows::Guild>(*id)?.ok_or(Refusal::NO_SUCH_GUILD)?;
+                Ok(None)
+            }
             Self::Escrow(name) | Self::Source(name) | Self::Sink(name) => {
                 Ok(check_label(name).map(|()| None)?)
             }
@@ -69,6 +92,7 @@ impl fmt::Display for Holder {
         match self {
             Self::Character(id) => write!(formatter, "character:{id}"),
             Self::Account(id) => write!(formatter, "account:{id}"),
+            Self::Guild(id) => write!(formatter, "guild:{id}"),
             Self::Escrow(name) => write!(formatter, "escrow:{name}"),
             Self::Source(name) => write!(formatter, "source:{name}"),
             Self::Sink(name) => write!(formatter, "sink:{name}"),
@@ -83,6 +107,7 @@ impl FromStr for Holder {
         let holder = text.split_once(':').and_then(|(kind, name)| match kind {
             "character" => name.parse().ok().map(Self::Character),
             "account" => name.parse().ok().map(Self::Account),
+            "guild" => name.parse().ok().map(Self::Guild),
             _ if check_label(name).is_err() => None,
             "escrow" => Some(Self::Escrow(name.into())),
             "source" => Some(Self::Source(name.into())),
@@ -90,7 +115,7 @@ impl FromStr for Holder {
             _ => None,
         });
         holder.ok_or(
-            "write character:ID, account:ID, escrow:NAME, source:NAME or sink:NAME, with a name of a-z 0-9 _ . - /",
+            "write character:ID, account:ID, guild:ID, escrow:NAME, source:NAME or sink:NAME, with a name of a-z 0-9 _ . - /",
         )
     }
 }

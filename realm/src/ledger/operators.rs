@@ -67,7 +67,7 @@ pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> D
 
 fn check_form(Move { giver, taker, goods }: &Move) -> Decided<()> {
     require(giver != taker, Refusal::NOTHING_MOVES)?;
-    require(!giver.is_pool() && !taker.is_pool(), Refusal::RESERVED)?;
+    require(!giver.is_reserved() && !taker.is_reserved(), Refusal::RESERVED)?;
     match goods {
         Goods::Currency { currency, amount } => {
             check_label(currency)?;

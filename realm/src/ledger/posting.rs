@@ -273,7 +273,7 @@ impl Party {
             require(amount >= 0, Refusal::NOT_ENOUGH)?;
             // Somebody who is above a cap that has been lowered can still spend.
             require(
-                change < 0 || holder.is_pool() || amount.cast_unsigned() <= desk.rules.max_balance,
+                change < 0 || !holder.is_capped() || amount.cast_unsigned() <= desk.rules.max_balance,
                 Refusal::OVER_CAP,
             )?;
             require(

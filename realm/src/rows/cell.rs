@@ -134,4 +134,4 @@ macro_rules! list_cells {
         }
     )*};
 }
-list_cells!(u64);
+list_cells!(throng_core::realm::PartyBinding, u64);

@@ -37,10 +37,10 @@ in_order! {
     // Chat and friends.
 
     // Parties.
-    Party PartyMember
+    Party PartyMember Invitation
 
     // Guilds.
-    Guild GuildRank GuildMember
+    Guild GuildRank GuildMember GuildEntry War
 
     // Quests.
 }

@@ -7,6 +7,7 @@ mod creatures;
 mod exits;
 mod flood;
 mod ground;
+mod groups;
 mod ids;
 mod items;
 mod key;
@@ -45,6 +46,7 @@ impl<'a> Draft<'a> {
         characters::check(self, report);
         spells::check(self, report);
         creatures::check(self, report);
+        groups::check(self, report);
         items::check(self, report);
         things::check(self, report);
         texts::check(self, report);

@@ -8,6 +8,7 @@ mod bounds;
 mod characters;
 mod conditions;
 mod creatures;
+mod groups;
 mod instances;
 mod items;
 mod objects;
@@ -21,6 +22,7 @@ use self::bounds::*;
 pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
+pub use self::groups::*;
 pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
@@ -41,6 +43,10 @@ records! {
         combat: Combat,
         /// Death and respawning.
         death: Death,
+        /// Parties and raids.
+        parties: Parties,
+        /// Guilds, their banks and their wars.
+        guilds: Guilds,
         /// Bags, wear and repairs.
         belongings: Belongings,
         /// How each derived stat is worked out.

@@ -92,6 +92,7 @@ impl Actor<'_, '_> {
             self.end_duel(Ending::LOST);
             self.dismiss_pet();
             self.count_as_fallen(killer);
+            self.report_fall(killer.player);
             if killer.player == NOBODY && killer.id != NOBODY {
                 self.lose_experience();
             }

@@ -10,6 +10,7 @@ mod effects;
 mod missiles;
 mod relations;
 mod release;
+mod rewards;
 mod threat;
 
 use bytemuck::{Pod, Zeroable};

@@ -33,7 +33,7 @@ impl Play<'_> {
             // Nobody meddles in a duel.
             [true, true] => {
                 other.bond == NOBODY
-                    && !self.is_hostile(factions[0], factions[1])
+                    && (are_companions(&one, &other) || !self.is_hostile(factions[0], factions[1]))
                     && !self.are_opposed(&one, &other, pvp)
             }
             _ => self.is_friendly(factions[0], factions[1]),
@@ -58,8 +58,10 @@ impl Play<'_> {
         match [one, other].map(|it| it.kind == Kind::PLAYER) {
             _ if one.id == other.id => false,
             [true, true] if !teams.contains(&0) => teams[0] != teams[1],
+            [true, true] if (one.bond, other.bond) == (other.id, one.id) => true,
+            [true, true] if are_companions(one, other) => false,
             [true, true] => {
-                (one.bond, other.bond) == (other.id, one.id)
+                other.badge.guild != 0 && one.badge.enemies.contains(&other.badge.guild)
                     || pvp.iter().all(|&it| {
                         it == Pvp::All
                             || it == Pvp::Factions && self.is_hostile(factions[0], factions[1])
@@ -98,4 +100,8 @@ impl Play<'_> {
         let absent = Presence { id: presence.bond, kind: Kind::PLAYER, bond: NOBODY, ..*presence };
         Presence { position: presence.position, ..self.scene.find(presence.bond).unwrap_or(absent) }
     }
+}
+
+fn are_companions(one: &Presence, other: &Presence) -> bool {
+    one.badge.party != 0 && one.badge.party == other.badge.party
 }

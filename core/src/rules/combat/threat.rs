@@ -1,15 +1,15 @@
-//! A creature's threat table: whom it attacks, and who has earned its worth.
+//! A creature's threat table: whom it attacks, and who has wounded it.
 
 use bytemuck::{Pod, Zeroable};
 use throng_codec::play::Status;
-use throng_codec::{EntityId, Key};
+use throng_codec::EntityId;
 use throng_content::schema::Affects;
 
 use super::ENGAGEMENT_MS;
 use crate::Presence;
-use crate::rules::errands::{Engaged, Provoke, Slain, Source};
+use crate::rules::errands::{Engaged, Provoke, Source};
 use crate::rules::geometry::distance_m;
-use crate::rules::{Actor, Happening, NOBODY, ms};
+use crate::rules::{Actor, NOBODY, ms};
 
 /// The threat of one who is out of the fight, and is remembered only for its share of the reward.
 const LAPSED: f64 = f64::NEG_INFINITY;
@@ -20,7 +20,10 @@ pub(crate) struct Threat {
     pub(in crate::rules) id: EntityId,
     threat: f64,
     /// The health that it and its pet have taken.
-    damage: u64,
+    pub(super) damage: u64,
+    /// Its party when it joined the fight, which counts if it is gone at the end.
+    pub(super) party: u32,
+    reserved: u32,
 }
 
 impl Threat {
@@ -64,11 +67,12 @@ impl Actor<'_, '_> {
 
     fn entry(&mut self, id: EntityId) -> &mut Threat {
         let place = self.threats().iter().position(|it| it.id == id).unwrap_or_else(|| {
+            let party = self.scene.find(id).map_or(0, |it| it.badge.party);
             let threats = self.threats_mut();
             let lowest =
                 (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
             lowest.filter(|_| threats.is_full()).map(|lowest| threats.remove(lowest));
-            threats.push(Threat { id, threat: LAPSED, damage: 0 });
+            threats.push(Threat { id, threat: LAPSED, damage: 0, party, reserved: 0 });
             threats.len() - 1
         });
         if self.threats()[place].threat == LAPSED {
@@ -120,35 +124,6 @@ impl Actor<'_, '_> {
             self.threats_mut().retain(|it| it.threat != LAPSED || it.damage > 0 && best.is_some());
         }
         best.map(|(_, enemy)| enemy)
-    }
-
-    /// Each player in range gets the share that it has dealt of all damage.
-    pub(in crate::rules) fn grant_rewards(&mut self) {
-        let (threats, here) = (*self.threats(), self.position());
-        let total = threats.iter().map(|it| it.damage).sum::<u64>().max(self.most().health.into());
-        let tagger = self.fight().tagger;
-        let party = self.scene.find(tagger).map_or(0, |it| it.badge.party);
-        for &Threat { id, damage, .. } in threats.iter() {
-            let is_near = |it: Presence| {
-                it.kind == crate::Kind::PLAYER
-                    && distance_m(here, it.position) <= self.rules.levels.reward_range_m
-            };
-            if self.scene.find(id).is_some_and(is_near) {
-                let share = (damage as f64 / total as f64 * 1e6).round() as u32;
-                let slain = Slain::new(
-                    self.id,
-                    Key(self.kind.0),
-                    share,
-                    self.sheet().key,
-                    self.world.instance.copy,
-                    tagger,
-                    party,
-                    here,
-                );
-                self.play.note(Happening::Granted { creature: self.id, player: id });
-                self.send(id, &slain);
-            }
-        }
     }
 
     pub(super) fn drop_threats(&mut self) {

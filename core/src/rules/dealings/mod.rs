@@ -15,8 +15,8 @@ use super::Actor;
 use super::errands::Slain;
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
-use crate::realm::deeds::Slew;
-use crate::realm::words::{Allegiance, Boon, Grant, Outfit};
+use crate::realm::deeds::{Fell, Slew};
+use crate::realm::words::{Allegiance, Boon, Grant, Outfit, Redirect};
 use crate::realm::{Ask, Deed, Other, Situation};
 use crate::{Context, Handle, World};
 
@@ -99,6 +99,17 @@ impl Actor<'_, '_> {
         }
     }
 
+    /// A player's death scores in a war if an enemy or its pet has caused it, outside a match.
+    pub(super) fn report_fall(&mut self, killer: EntityId) {
+        let badge = self.badge();
+        if let Some(enemy @ 1..) = self.scene.find(killer).map(|it| it.badge.guild)
+            && badge.enemies.contains(&enemy)
+            && self.status().team == 0
+        {
+            self.report_deed(&Fell::new(badge.guild, enemy), None, &[]);
+        }
+    }
+
     fn with_situation(
         &self,
         other: Option<EntityId>,
@@ -146,13 +157,16 @@ impl Actor<'_, '_> {
         match word.tag {
             Outfit::TAG => self.dress(word.decode()?),
             Grant::TAG => self.take_grant(word.decode()?),
-            Allegiance::TAG => {
-                let Allegiance { party, guild, enemies, .. } = word.decode()?;
-                self.set_badge(Badge::new(self.badge().character, party, guild, enemies));
-            }
+            Allegiance::TAG => self.take_allegiance(word.decode()?),
+            Redirect::TAG => self.turn_back(word.decode()?),
             _ => return Err(DecodeError::OutOfRange),
         }
         Ok(())
+    }
+
+    fn take_allegiance(&mut self, word: Allegiance<'_>) {
+        self.set_badge(Badge::new(self.badge().character, word.party, word.guild, word.enemies));
+        self.follow_party(&word);
     }
 
     fn take_grant(&mut self, Grant { number, boons, .. }: Grant<'_>) {

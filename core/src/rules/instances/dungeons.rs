@@ -8,7 +8,9 @@ use throng_codec::play::{Binding, Bindings, Denial};
 use throng_content::schema::Dungeon;
 
 use super::DUNGEON_COPY;
+use crate::Destination;
 use crate::limits::MAX_BINDINGS;
+use crate::realm::deeds::Reset;
 use crate::rules::characters::Unsent;
 use crate::rules::{Actor, Verdict, ms, require};
 
@@ -16,33 +18,43 @@ use crate::rules::{Actor, Verdict, ms, require};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tie {
-    map: Key,
+    pub(super) map: Key,
     is_locked: u32,
-    copy: u64,
-    since_ms: u64,
-    until_ms: u64,
+    pub(super) copy: u64,
+    pub(super) since_ms: u64,
+    pub(super) until_ms: u64,
+    /// The party that it last entered with, or zero.
+    party: u64,
 }
 
 impl<'a> Actor<'_, 'a> {
-    /// The copy that it is bound to, or else a new one. Of any other map it is the shared one.
-    pub(super) fn copy_for(&mut self, map: Key) -> Verdict<u64> {
+    /// The copy that it is locked to, else its party's, else its own, else a new one. Of a map that
+    /// is no dungeon it is the shared one.
+    pub(super) fn copy_for(&mut self, to: Destination) -> Verdict<u64> {
+        let map = self.book.sheet(to.instance.map).key;
         let Some(dungeon) = self.dungeon(map) else { return Ok(0) };
-        if let Some(tie) = self.tie(map) {
-            return Ok(tie.copy);
-        }
+        let party = self.badge().party.into();
+        let unlocked =
+            |copy, since_ms, until_ms| Tie { map, is_locked: 0, copy, since_ms, until_ms, party };
+        let tie = match (self.own_tie(map), self.party_tie(map)) {
+            (Some(own), shared) if own.is_locked != 0 || shared.is_none() => Tie { party, ..own },
+            (_, Some(shared)) => unlocked(shared.copy, shared.since_ms, shared.until_ms),
+            _ => unlocked(self.new_copy(map), self.now_ms, self.now_ms + ms(dungeon.binding_s)),
+        };
+        self.bind(tie)?;
+        self.report_entry(tie, to);
+        Ok(tie.copy)
+    }
+
+    /// The members of a party all come to the same one, without hearing of each other.
+    fn new_copy(&self, map: Key) -> u64 {
         // The world's own randomness repeats after a restart.
-        let mixed = [self.id.0, self.now_ms, self.player_id()]
-            .into_iter()
-            .fold(0, |mixed, word| Rng::with_seed(mixed ^ word).u64(..));
-        let (copy, since_ms) = (DUNGEON_COPY | (mixed % DUNGEON_COPY), self.now_ms);
-        self.bind(Tie {
-            map,
-            is_locked: 0,
-            copy,
-            since_ms,
-            until_ms: since_ms + ms(dungeon.binding_s),
-        })?;
-        Ok(copy)
+        let words = match self.badge().party {
+            0 => [self.id.0, self.now_ms, self.player_id()],
+            party => [party.into(), self.fellowship().seed, map.0.into()],
+        };
+        let mixed = words.into_iter().fold(0, |mixed, word| Rng::with_seed(mixed ^ word).u64(..));
+        DUNGEON_COPY | (mixed % DUNGEON_COPY)
     }
 
     /// It has had a part in killing a boss there.
@@ -59,16 +71,22 @@ impl<'a> Actor<'_, 'a> {
                 copy,
                 since_ms,
                 until_ms: since_ms + ms(dungeon.lockout_s),
+                party: 0,
             });
+            self.lend_ties();
         }
     }
 
     pub(in crate::rules) fn reset_dungeon(&mut self, map: Key) -> Verdict {
         let dungeon = self.dungeon(map).ok_or(Denial::UNKNOWN)?;
         require(self.sheet().key != map, Denial::INSIDE)?;
-        if let Some(tie) = self.tie(map) {
-            require(tie.is_locked == 0, Denial::LOCKED)?;
-            require(self.now_ms >= tie.since_ms + ms(dungeon.reset_after_s), Denial::TOO_SOON)?;
+        let (own, shared) = (self.tie(map), self.party_tie(map).filter(|_| self.leads_party()));
+        require(own.is_none_or(|tie| tie.is_locked == 0), Denial::LOCKED)?;
+        if let Some(since_ms) = own.map(|it| it.since_ms).max(shared.map(|it| it.since_ms)) {
+            require(self.now_ms >= since_ms + ms(dungeon.reset_after_s), Denial::TOO_SOON)?;
+        }
+        if self.leads_party() {
+            self.report_deed(&Reset::new(self.badge().party, map), None, &[]);
         }
         self.unbind(map);
         Ok(())
@@ -98,6 +116,12 @@ impl<'a> Actor<'_, 'a> {
         let now_ms = self.now_ms;
         self.bindings_mut().retain(|tie| tie.map != map && tie.until_ms > now_ms);
         self.unsent |= Unsent::BINDINGS;
+    }
+
+    /// One that it has through its present party is the party's to keep or to reset, unless it is locked.
+    pub(super) fn own_tie(&self, map: Key) -> Option<Tie> {
+        let party = u64::from(self.badge().party);
+        self.tie(map).filter(|tie| tie.is_locked != 0 || party == 0 || tie.party != party)
     }
 
     fn tie(&self, map: Key) -> Option<Tie> {

@@ -3,12 +3,14 @@
 mod dungeons;
 mod enlistment;
 mod marshal;
+mod parties;
 
 use throng_codec::play::Denial;
 
 pub(crate) use self::dungeons::Tie;
 pub(super) use self::enlistment::Enlistment;
 pub use self::marshal::Marshal;
+pub(crate) use self::parties::Fellowship;
 use super::{Actor, Verdict, ms};
 use crate::Destination;
 use crate::realm::Mark;
@@ -29,10 +31,10 @@ impl Actor<'_, '_> {
         self.go(to)
     }
 
-    /// One who sets out for a dungeon gets its own copy.
+    /// One who sets out for a dungeon gets its party's copy, or its own.
     pub(super) fn go(&mut self, mut to: Destination) -> Verdict {
         if to.instance.copy == 0 {
-            to.instance.copy = self.copy_for(self.book.sheet(to.instance.map).key)?;
+            to.instance.copy = self.copy_for(to)?;
         }
         self.play.world.travel(self.handle, to);
         Ok(())

@@ -64,10 +64,11 @@ macro_rules! demand {
 
 impl Audit {
     /// The tables that it takes, in order. The journal's two must be in the order of their keys.
-    pub const TABLES: [&'static Table; 8] = [
+    pub const TABLES: [&'static Table; 9] = [
         rows::Head::TABLE,
         rows::Account::TABLE,
         rows::Character::TABLE,
+        rows::Guild::TABLE,
         rows::Transaction::TABLE,
         rows::Move::TABLE,
         rows::Balance::TABLE,
@@ -90,11 +91,12 @@ impl Audit {
             Some(0) => self.head(Row::from_cells(cells)),
             Some(1) => self.account(&Row::from_cells(cells)),
             Some(2) => self.character(&Row::from_cells(cells)),
-            Some(3) => self.transaction(&Row::from_cells(cells)),
-            Some(4) => self.replay(Row::from_cells(cells)),
-            Some(5) => self.balance(Row::from_cells(cells)),
-            Some(6) => self.item(Row::from_cells(cells)),
-            Some(7) => self.holder(Row::from_cells(cells)),
+            Some(3) => self.guild(&Row::from_cells(cells)),
+            Some(4) => self.transaction(&Row::from_cells(cells)),
+            Some(5) => self.replay(Row::from_cells(cells)),
+            Some(6) => self.balance(Row::from_cells(cells)),
+            Some(7) => self.item(Row::from_cells(cells)),
+            Some(8) => self.holder(Row::from_cells(cells)),
             _ => {}
         }
     }
@@ -155,6 +157,11 @@ impl Audit {
             self.owners.contains(&Holder::Account(account)),
             "character {id} has no account"
         );
+    }
+
+    fn guild(&mut self, &rows::Guild { id, .. }: &rows::Guild) {
+        self.owners.insert(Holder::Guild(id));
+        demand!(self, id <= self.head.last_group, "the id of guild {id} would be given again");
     }
 
     fn transaction(&mut self, transaction: &rows::Transaction) {
@@ -285,7 +292,7 @@ impl Audit {
 
     fn existing(&mut self, name: &str) -> Option<Holder> {
         let holder = name.parse().ok().filter(|holder| {
-            !matches!(holder, Holder::Character(_) | Holder::Account(_))
+            !matches!(holder, Holder::Character(_) | Holder::Account(_) | Holder::Guild(_))
                 || self.owners.contains(holder)
         });
         demand!(self, holder.is_some(), "{name:?} holds something, and does not exist");

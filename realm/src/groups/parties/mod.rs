@@ -111,7 +111,7 @@ fn remove(deal: &mut Deal<'_>, mut party: rows::Party, character: u64) -> Decide
     let gone = if party.members.len() > 2 { vec![character] } else { party.members.clone() };
     party.members.retain(|it| !gone.contains(it));
     for &character in &gone {
-        deal.remove(rows::PartyMember { character, party: party.id });
+        deal.get(character)?.into_iter().for_each(|it: rows::PartyMember| deal.remove(it));
         deal.tell(character, &PartyRoster::default());
     }
     match party.members.first() {

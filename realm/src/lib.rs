@@ -36,7 +36,7 @@ mod vendors;
 
 pub use accounts::{Account, Ban, Login, Proof, Role, Who};
 pub use characters::Character;
-use groups::{guilds, parties};
+use groups::{guilds, invitations, parties};
 pub use names::name_key;
 pub use realm::{Halt, Realm};
 pub use request::{Announced, Answer, Refused, Request};

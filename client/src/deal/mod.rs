@@ -10,6 +10,8 @@ mod social;
 mod mail;
 mod trade;
 mod vendors;
+mod guilds;
+mod parties;
 
 use std::fmt;
 

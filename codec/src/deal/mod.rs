@@ -3,6 +3,7 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod guild_banks;
 mod guilds;
 mod items;
 mod parties;
@@ -10,12 +11,15 @@ mod auctions;
 mod mail;
 mod trade;
 mod vendors;
+mod wars;
 
 mod quality;
 mod quests;
 mod social;
 
+pub use self::guild_banks::*;
 pub use self::guilds::*;
+pub use self::wars::*;
 pub use self::items::*;
 pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
@@ -77,8 +81,19 @@ letters! {
     Muted<'a>,
 
     // Parties, from 224.
+    Invitations<'a>,
+    InvitationFailed<'a>,
+    PartyRoster<'a>,
 
     // Guilds, from 240.
+    GuildMembership<'a>,
+    GuildNews<'a>,
+    GuildRoster<'a>,
+    GuildNames<'a>,
+    GuildBank<'a>,
+    GuildLog<'a>,
+    Wars<'a>,
+    WarHistory<'a>,
 
     // Quests, from 272.
     QuestLog<'a>,

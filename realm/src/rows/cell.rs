@@ -134,4 +134,4 @@ macro_rules! list_cells {
         }
     )*};
 }
-list_cells!(Goal, u64);
+list_cells!(Goal, throng_core::realm::PartyBinding, u64);

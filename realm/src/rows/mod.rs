@@ -42,10 +42,10 @@ in_order! {
     Friendship Snub Subscription Mute Report
 
     // Parties.
-    Party PartyMember
+    Party PartyMember Invitation
 
     // Guilds.
-    Guild GuildRank GuildMember
+    Guild GuildRank GuildMember GuildEntry War
 
     // Quests.
     Quest Completion

@@ -8,6 +8,7 @@ mod economy;
 mod exits;
 mod flood;
 mod ground;
+mod groups;
 mod ids;
 mod items;
 mod key;
@@ -47,6 +48,7 @@ impl<'a> Draft<'a> {
         spells::check(self, report);
         creatures::check(self, report);
         economy::check(self, report);
+        groups::check(self, report);
         items::check(self, report);
         things::check(self, report);
         texts::check(self, report);

@@ -9,6 +9,7 @@ mod characters;
 mod conditions;
 mod creatures;
 mod economy;
+mod groups;
 mod instances;
 mod items;
 mod objects;
@@ -25,6 +26,7 @@ pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;
 pub use self::economy::*;
+pub use self::groups::*;
 pub use self::instances::*;
 pub use self::items::*;
 pub use self::objects::*;
@@ -47,6 +49,10 @@ records! {
         combat: Combat,
         /// Death and respawning.
         death: Death,
+        /// Parties and raids.
+        parties: Parties,
+        /// Guilds, their banks and their wars.
+        guilds: Guilds,
         /// Bags, wear and repairs.
         belongings: Belongings,
         /// Chat and friends.

@@ -160,6 +160,15 @@ pub const MAX_CLASSES: usize = 256;
 /// The longest side of a door or a trigger.
 pub const MAX_DOOR_CELLS: u32 = 64;
 
+/// The stacks that one roll of a loot table can yield.
+pub const MAX_DROPS: usize = 64;
+
+/// The loot tables in a chain of references.
+pub const MAX_LOOT_DEPTH: usize = 8;
+
+/// The kinds of material in a recipe.
+pub const MAX_MATERIALS: usize = 8;
+
 /// A world's equipment slots.
 pub const MAX_SLOTS: usize = 20;
 

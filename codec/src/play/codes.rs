@@ -108,6 +108,7 @@ codes! {
         // Vendors, from 21.
 
         // Loot and crafting, from 24.
+        24 RECIPES "recipes" "recipes",
 
         // Quests, from 28.
     }

@@ -42,6 +42,8 @@ const FILES: &[(&str, &str)] = embedded![
     "rules/creatures.toml",
     "rules/equipment.toml",
     "rules/items.toml",
+    "rules/loot.toml",
+    "rules/recipes.toml",
     "rules/skills.toml",
     "rules/spells.toml",
     "rules/stats.toml",

@@ -62,7 +62,8 @@ fn skills(draft: &Draft, report: &mut Report) {
     let work = objects.clone().filter(|object| object.use_s > 0.0).map(|object| object.skill);
     let potent: BTreeSet<_> = spells.chain(work).flatten().map(u32::from).collect();
     let locks = objects.filter(|object| object.skill_level > 0).filter_map(|object| object.skill);
-    let locks: BTreeSet<_> = locks.map(u32::from).collect();
+    let locks: BTreeSet<_> =
+        locks.chain(super::loot::skills_at_work(rules)).map(u32::from).collect();
     let knows_all_uses = draft.is_complete()
         && draft.each(&rules.spells).all(|(key, _)| key.trusts(&["skill"]))
         && draft
@@ -77,7 +78,8 @@ fn skills(draft: &Draft, report: &mut Report) {
         }
         let affects = skill.modifiers.iter().any(|it| it.add != 0.0 || it.multiply != 1.0)
             || skill.potency > 0.0 && (potent.contains(&entry.key) || !knows_all_uses)
-            || locks.contains(&entry.key);
+            || locks.contains(&entry.key)
+            || !draft.table("recipes").is_sound();
         if !affects && key.trusts(&["modifiers", "potency"]) {
             let cure =
                 "give it modifiers, or a potency and a spell or an object with use_s that names it";

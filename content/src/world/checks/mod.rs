@@ -10,6 +10,7 @@ mod ground;
 mod ids;
 mod items;
 mod key;
+mod loot;
 mod placing;
 mod reach;
 mod spells;
@@ -46,6 +47,7 @@ impl<'a> Draft<'a> {
         spells::check(self, report);
         creatures::check(self, report);
         items::check(self, report);
+        loot::check(self, report);
         things::check(self, report);
         texts::check(self, report);
         assets::check(self, report);

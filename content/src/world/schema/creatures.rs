@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bounds::*;
-use super::{Card, DamageKind, Ref, Service, Spell, Stat};
+use super::{Card, DamageKind, Hide, LootTable, Ref, Service, Spell, Stat};
 
 choices! {
     /// How dangerous a creature is for its level.
@@ -67,6 +67,10 @@ records! {
         leash_m: f32 = 40.0 => between(1.0, 1_000.0),
         /// How long its corpse lies.
         corpse_s: f32 = 10.0 => SECONDS,
+        /// What its corpse holds, for whoever wounded it first and that one's party.
+        loot: Option<Ref<LootTable>>,
+        /// What skinning its corpse yields.
+        hide: Option<Hide>,
         /// It is a trainer of these spells.
         teaches: Vec<Ref<Spell>> => SPELLS,
         /// What it does for players.

@@ -178,6 +178,13 @@ const USUAL_TIERS: &[Tier] = &[
     tier(81, [36, 50], 5),
 ];
 
+impl Item {
+    /// Whether each that drops or is crafted gets a rarity by chance.
+    pub fn has_rolled_rarity(&self) -> bool {
+        self.rarity.is_none() && !self.slots.is_empty()
+    }
+}
+
 impl Belongings {
     /// The tiers that hold. There is at least one.
     pub fn tiers(&self) -> &[Tier] {

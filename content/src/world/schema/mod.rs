@@ -10,6 +10,7 @@ mod conditions;
 mod creatures;
 mod instances;
 mod items;
+mod loot;
 mod objects;
 mod places;
 mod spells;
@@ -23,6 +24,7 @@ pub use self::conditions::*;
 pub use self::creatures::*;
 pub use self::instances::*;
 pub use self::items::*;
+pub use self::loot::*;
 pub use self::objects::*;
 pub use self::places::*;
 pub use self::spells::*;
@@ -43,6 +45,10 @@ records! {
         death: Death,
         /// Bags, wear and repairs.
         belongings: Belongings,
+        /// Loot and gathering.
+        looting: Looting,
+        /// Crafting.
+        crafting: Crafting,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
@@ -71,6 +77,10 @@ records! {
         items: Table<Item>,
         /// Their prefixes and suffixes.
         affixes: Table<Affix>,
+        /// What creatures, chests and nodes yield.
+        loot: Table<LootTable>,
+        /// How items are made.
+        recipes: Table<Recipe>,
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
         /// Doors, chests, gathering nodes, triggers and portals.
@@ -130,5 +140,6 @@ tables! {
     Feature "features", Faction "factions", Spell "spells", Condition "conditions", Emote "emotes",
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
     Spawn "spawns", Battleground "battlegrounds", Text "texts",
+    LootTable "loot", Recipe "recipes",
     Slot "slots", Item "items", Affix "affixes",
 }

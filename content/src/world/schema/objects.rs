@@ -1,7 +1,7 @@
 //! Doors, chests, gathering nodes, triggers and portals.
 
 use super::bounds::*;
-use super::{Card, Place, Ref, Service, Skill, Spell, Text};
+use super::{Card, LootTable, Place, Ref, Service, Skill, Spell, Text};
 
 choices! {
     /// What an object is.
@@ -43,6 +43,8 @@ records! {
         reset_s: Option<f32> => LASTING,
         /// The experience that its user gets.
         experience: u32 => AMOUNT,
+        /// What a chest holds, or what a node puts in its user's bags.
+        loot: Option<Ref<LootTable>>,
         /// A spell whose `effects` its user gets.
         spell: Option<Ref<Spell>>,
         /// A text that its user is shown.

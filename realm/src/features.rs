@@ -55,7 +55,6 @@ pub(crate) const ON_ERASING: &[Hook] = &[
     // Groups.
     parties::erase,
     guilds::members::erase,
-
     // Quests.
     quests::erase,
 ];

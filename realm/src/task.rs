@@ -6,8 +6,8 @@ use throng_codec::{Message, Reader, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
 use crate::desk::{Decided, Desk, Stop};
-use crate::social::Note;
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
+use crate::social::Note;
 use crate::{Answer, Refused, Request, Stats, features, marks, stays};
 
 pub(crate) enum Task {

@@ -5,13 +5,13 @@
 //! [`Event::Letter`](crate::Event::Letter).
 
 mod auctions;
+mod guilds;
 mod items;
-mod social;
 mod mail;
+mod parties;
+mod social;
 mod trade;
 mod vendors;
-mod guilds;
-mod parties;
 
 use std::fmt;
 

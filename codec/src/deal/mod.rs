@@ -3,12 +3,12 @@
 //! A request travels inside a [`Request`](crate::messages::Request), so requests have tags of their
 //! own. A letter is an ordinary message on the ordered channel.
 
+mod auctions;
 mod guild_banks;
 mod guilds;
 mod items;
-mod parties;
-mod auctions;
 mod mail;
+mod parties;
 mod trade;
 mod vendors;
 mod wars;
@@ -17,18 +17,18 @@ mod quality;
 mod quests;
 mod social;
 
+pub use self::auctions::*;
 pub use self::guild_banks::*;
 pub use self::guilds::*;
-pub use self::wars::*;
 pub use self::items::*;
+pub use self::mail::*;
 pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
 pub use self::quests::*;
 pub use self::social::*;
-pub use self::auctions::*;
-pub use self::mail::*;
 pub use self::trade::*;
 pub use self::vendors::*;
+pub use self::wars::*;
 use crate::{DecodeError, Envelope, Message};
 
 macro_rules! letters {

@@ -110,6 +110,7 @@ codes! {
         21 VENDORS "vendors" "vendors",
 
         // Loot and crafting, from 24.
+        24 RECIPES "recipes" "recipes",
 
         // Quests, from 28.
         28 QUESTS "quests" "quests",

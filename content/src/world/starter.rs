@@ -44,6 +44,8 @@ const FILES: &[(&str, &str)] = embedded![
     "rules/equipment.toml",
     "rules/groups.toml",
     "rules/items.toml",
+    "rules/loot.toml",
+    "rules/recipes.toml",
     "rules/skills.toml",
     "rules/social.toml",
     "rules/spells.toml",

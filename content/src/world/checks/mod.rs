@@ -12,6 +12,7 @@ mod groups;
 mod ids;
 mod items;
 mod key;
+mod loot;
 mod placing;
 mod reach;
 mod spells;
@@ -50,6 +51,7 @@ impl<'a> Draft<'a> {
         economy::check(self, report);
         groups::check(self, report);
         items::check(self, report);
+        loot::check(self, report);
         things::check(self, report);
         texts::check(self, report);
         assets::check(self, report);

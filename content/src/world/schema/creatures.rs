@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bounds::*;
-use super::{Card, DamageKind, Ref, Service, Spell, Stat, Vendor};
+use super::{Card, DamageKind, Hide, LootTable, Ref, Service, Spell, Stat, Vendor};
 
 choices! {
     /// How dangerous a creature is for its level.
@@ -69,6 +69,10 @@ records! {
         corpse_s: f32 = 10.0 => SECONDS,
         /// What it says when a player talks with it.
         greeting: Option<Ref<super::Line>>,
+        /// What its corpse holds, for whoever wounded it first and that one's party.
+        loot: Option<Ref<LootTable>>,
+        /// What skinning its corpse yields.
+        hide: Option<Hide>,
         /// It is a trainer of these spells.
         teaches: Vec<Ref<Spell>> => SPELLS,
         /// It sells and buys as this vendor.

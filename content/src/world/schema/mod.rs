@@ -12,6 +12,7 @@ mod economy;
 mod groups;
 mod instances;
 mod items;
+mod loot;
 mod objects;
 mod places;
 mod quests;
@@ -29,6 +30,7 @@ pub use self::economy::*;
 pub use self::groups::*;
 pub use self::instances::*;
 pub use self::items::*;
+pub use self::loot::*;
 pub use self::objects::*;
 pub use self::places::*;
 pub use self::quests::*;
@@ -59,6 +61,10 @@ records! {
         social: Social,
         /// Buy-back, trade, mail and auctions.
         economy: Economy,
+        /// Loot and gathering.
+        looting: Looting,
+        /// Crafting.
+        crafting: Crafting,
         /// How each derived stat is worked out.
         stats: BTreeMap<Stat, Formula> => at_most(Stat::ALL.len()),
         /// What players spend points on.
@@ -87,6 +93,10 @@ records! {
         items: Table<Item>,
         /// Their prefixes and suffixes.
         affixes: Table<Affix>,
+        /// What creatures, chests and nodes yield.
+        loot: Table<LootTable>,
+        /// How items are made.
+        recipes: Table<Recipe>,
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
         /// What creatures sell and buy.
@@ -158,5 +168,6 @@ tables! {
     Creature "creatures", Object "objects", MapSettings "maps", Place "places", Zone "zones",
     Spawn "spawns", Battleground "battlegrounds", Text "texts",
     Vendor "vendors",
+    LootTable "loot", Recipe "recipes",
     Slot "slots", Item "items", Affix "affixes",
 }

@@ -1,8 +1,8 @@
 //! A creature's threat table: whom it attacks, and who has wounded it.
 
 use bytemuck::{Pod, Zeroable};
-use throng_codec::play::Status;
 use throng_codec::EntityId;
+use throng_codec::play::Status;
 use throng_content::schema::Affects;
 
 use super::ENGAGEMENT_MS;

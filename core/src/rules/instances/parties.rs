@@ -83,11 +83,13 @@ impl Actor<'_, '_> {
             return;
         }
         let is_news = |tie: &Tie| {
-            self.party_tie(tie.map).is_none_or(|it| it.copy == tie.copy && it.until_ms < tie.until_ms)
+            self.party_tie(tie.map)
+                .is_none_or(|it| it.copy == tie.copy && it.until_ms < tie.until_ms)
         };
         let own = self.bindings().iter().filter_map(|it| self.own_tie(it.map)).filter(is_news);
-        let lent: ArrayVec<_, MAX_BINDINGS> =
-            own.map(|it| PartyBinding::new(it.map, it.copy, it.since_ms, it.until_ms, true)).collect();
+        let lent: ArrayVec<_, MAX_BINDINGS> = own
+            .map(|it| PartyBinding::new(it.map, it.copy, it.since_ms, it.until_ms, true))
+            .collect();
         if !lent.is_empty() {
             let deed = Lent::new(self.badge().party, lent[..].into(), self.now_ms);
             self.report_deed(&deed, None, &[]);

@@ -110,7 +110,8 @@ pub(crate) fn score(
     _: &Player<'_>,
     Fell { guild, enemy, .. }: Fell,
 ) -> Decided<()> {
-    let is_it = |it: &rows::War| it.state() == WarState::ACTIVE && it.sides().contains(&enemy.into());
+    let is_it =
+        |it: &rows::War| it.state() == WarState::ACTIVE && it.sides().contains(&enemy.into());
     let Some(mut war) = of(deal, guild.into())?.into_iter().find(is_it) else { return Ok(()) };
     let is_attackers = war.attacker == u64::from(enemy);
     let score = if is_attackers { &mut war.attacker_score } else { &mut war.defender_score };

@@ -78,6 +78,10 @@ codes! {
         79 TOO_MANY_AUCTIONS "too_many_auctions" "you have all the listings, or all the bids, that you may",
 
         // Loot and crafting, from 95.
+        95 NO_LOOT "no_loot" "there is nothing to take, or it has been taken",
+        96 NOT_YOUR_LOOT "not_your_loot" "that is another player's to take",
+        97 NO_SUCH_ROLL "no_such_roll" "that roll has ended, or you have answered it",
+        98 NO_MATERIALS "no_materials" "the materials are not all in the bags",
 
         // Chat and friends, from 115.
         115 MUTED "muted" "an operator has muted you",
@@ -87,7 +91,7 @@ codes! {
         119 NO_VOICE "no_voice" "your rank may not speak to the guild",
         120 TOO_NOISY "too_noisy" "too much is being said there; try again",
         121 UNCONFIRMED "unconfirmed" "the connection ended, and the line may or may not have been heard",
-        122 ONESELF "oneself" "name another character than your own",
+        122 ONESELF "oneself" "name another than yourself",
         123 ALREADY_LISTED "already_listed" "you have that friend, ignore, channel or report already",
         124 NOT_LISTED "not_listed" "you have no such friend, ignore or channel",
         125 LIST_FULL "list_full" "you have all the friends, ignores, channels or open reports that you may",
@@ -104,8 +108,7 @@ codes! {
         145 NOT_INVITED "not_invited" "the invitation has expired, or no longer holds",
         146 ALREADY_INVITED "already_invited" "you have invited that character a moment ago",
         147 TOO_MANY_INVITATIONS "too_many_invitations" "you have made too many invitations, or too many wait for that character",
-        148 ONESELF "oneself" "you cannot do that to yourself",
-        149 NO_MORE_GROUPS "no_more_groups" "the realm has no id left for a party or a guild",
+        148 NO_MORE_GROUPS "no_more_groups" "the realm has no id left for a party or a guild",
 
         // Guilds, from 160.
         160 NO_GUILD "no_guild" "you are in no guild",

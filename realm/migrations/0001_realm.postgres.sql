@@ -217,6 +217,35 @@ CREATE TABLE stakes (
 
 -- Loot.
 
+CREATE TABLE hoards (
+    site TEXT COLLATE "C" PRIMARY KEY,
+    entity TEXT COLLATE "C" NOT NULL,
+    kind BIGINT NOT NULL,
+    looters BYTEA NOT NULL,
+    gold BIGINT NOT NULL,
+    finds BYTEA NOT NULL,
+    has_hide BIGINT NOT NULL,
+    until_ms BIGINT NOT NULL,
+    erase_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX hoards_by_entity ON hoards (entity);
+CREATE INDEX hoards_by_erase_at ON hoards (erase_at);
+
+CREATE TABLE rolls (
+    id BIGINT PRIMARY KEY,
+    find BYTEA NOT NULL,
+    ends_at BIGINT NOT NULL
+);
+CREATE INDEX rolls_by_ends_at ON rolls (ends_at);
+
+CREATE TABLE entrants (
+    character BIGINT NOT NULL,
+    roll BIGINT NOT NULL,
+    interest BIGINT NOT NULL,
+    PRIMARY KEY (character, roll)
+);
+CREATE INDEX entrants_by_roll ON entrants (roll);
+
 -- Chat and friends.
 
 CREATE TABLE friendships (

@@ -216,6 +216,35 @@ CREATE TABLE stakes (
 
 -- Loot.
 
+CREATE TABLE hoards (
+    site TEXT PRIMARY KEY,
+    entity TEXT NOT NULL,
+    kind INTEGER NOT NULL,
+    looters BLOB NOT NULL,
+    gold INTEGER NOT NULL,
+    finds BLOB NOT NULL,
+    has_hide INTEGER NOT NULL,
+    until_ms INTEGER NOT NULL,
+    erase_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE UNIQUE INDEX hoards_by_entity ON hoards (entity);
+CREATE INDEX hoards_by_erase_at ON hoards (erase_at);
+
+CREATE TABLE rolls (
+    id INTEGER PRIMARY KEY,
+    find BLOB NOT NULL,
+    ends_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX rolls_by_ends_at ON rolls (ends_at);
+
+CREATE TABLE entrants (
+    character INTEGER NOT NULL,
+    roll INTEGER NOT NULL,
+    interest INTEGER NOT NULL,
+    PRIMARY KEY (character, roll)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX entrants_by_roll ON entrants (roll);
+
 -- Chat and friends.
 
 CREATE TABLE friendships (

@@ -16,46 +16,29 @@ type Hook = fn(&mut Deal<'_>, u64) -> Decided<()>;
 /// Tell a new connection of a character, and its rules, all that they are to know.
 pub(crate) const ON_ENTERING: &[Hook] = &[
     items::send_outfit,
-    // The economy.
     trade::end,
     mail::greet,
-    // Loot.
-
-    // Chat and friends.
+    loot::rolls::greet,
     social::greet,
-    // Groups.
     groups::send_allegiance,
     invitations::greet,
     parties::presence::notice,
     guilds::greet,
-    // Quests.
     quests::greet,
 ];
 
 /// For a character that has left the world. After a crash they do not run.
-pub(crate) const ON_LEAVING: &[Hook] = &[
-    // The economy.
-    trade::end,
-    // Chat and friends.
-
-    // Groups.
-    parties::presence::notice,
-];
+pub(crate) const ON_LEAVING: &[Hook] = &[trade::end, parties::presence::notice];
 
 /// Remove all of a character that is being erased, before its holdings go.
 pub(crate) const ON_ERASING: &[Hook] = &[
     |deal, character| grants::forget_up_to(deal, character, u64::MAX),
-    // The economy.
     trade::end,
     mail::erase,
-    // Loot.
-
-    // Chat and friends.
+    loot::rolls::erase,
     social::erase,
-    // Groups.
     parties::erase,
     guilds::members::erase,
-    // Quests.
     quests::erase,
 ];
 
@@ -64,15 +47,12 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     characters::erase_due,
     marks::expire,
     ledger::prune,
-    // The economy.
     vendors::expire,
     mail::expire,
     auctions::settle_due,
-    // Loot.
-
-    // Chat and friends.
+    loot::expire,
+    loot::rolls::settle_due,
     social::reports::expire,
-    // Groups.
     invitations::expire,
     parties::presence::replace_leaders,
     guilds::wars::expire,
@@ -127,6 +107,12 @@ handlers!(reason_of_request, decide_request {
     ReviewAuctions, "auction_review" => auctions::review;
 
     // Loot and crafting, from 48.
+    OpenLoot, "loot" => loot::open;
+    TakeLoot, "loot" => loot::take;
+    LeaveLoot, "loot_left" => loot::leave;
+    Skin, "skinning" => loot::skin;
+    AnswerRoll, "roll" => loot::rolls::answer;
+    Craft, "craft" => crafting::craft;
 
     // Chat and friends, from 64.
     JoinChannel, "channel" => social::channels::join;
@@ -168,23 +154,23 @@ handlers!(reason_of_request, decide_request {
     ListWars, "war" => guilds::wars::list;
 
     // Quests, from 128.
+    Talk, "talk" => quests::talk;
+    AcceptQuest, "quest_accepted" => quests::accept;
+    CompleteQuest, "quest" => quests::complete;
+    AbandonQuest, "quest_abandoned" => quests::abandon;
+    ReplaceParcel, "parcel" => quests::replace_parcels;
+    SeekQuests, "talk" => quests::seek;
 });
 
 handlers!(reason_of_deed, decide_deed {
     deeds::Wore, "wear" => items::wear;
-
-    // Loot, from tag 8.
-
-    // Chat, from 16.
-
-    // Parties, from 24.
+    deeds::Slew, "kill" => quests::count_kill, loot::fill_corpse;
+    deeds::Opened, "chest" => loot::open_chest;
+    deeds::Gathered, "gathering" => loot::gather_node;
     deeds::Entered, "party" => parties::bindings::enter;
     deeds::Lent, "party" => parties::bindings::lend;
     deeds::Reset, "party" => parties::bindings::reset;
     deeds::Fell, "war" => guilds::wars::score;
-
-    // Quests, from 32.
-    deeds::Slew, "kill" => quests::count_kill;
     deeds::Explored, "explore" => quests::count_visit;
     deeds::Reloaded, "reload" => quests::refresh;
 });

@@ -49,6 +49,15 @@ pub const MAIL_TEXT_BYTES: usize = 2000;
 /// The full stacks that one purchase from a vendor comes to.
 pub const STACKS_PER_PURCHASE: u32 = 16;
 
+/// How often one request can have a recipe made.
+pub const CRAFTS_PER_REQUEST: u32 = 20;
+
+/// What is left of loot is erased this long after its corpse has gone or its chest has shut.
+pub(crate) const HOARD_GRACE_S: u64 = 60;
+
+/// The quests that one conversation offers, and the leads in one letter. Further ones are left out.
+pub const OFFERED_QUESTS: usize = 128;
+
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
 
@@ -61,7 +70,7 @@ pub(crate) const CHORES_US: u64 = 5_000_000;
 /// The characters that are erased in one commit.
 pub(crate) const ERASURES_PER_ROUND: usize = 8;
 
-/// The marks that have ended and are removed in one commit.
+/// The marks that have ended and are removed in one commit, and as many hoards.
 pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
 
 /// The auctions that are settled in one commit, and as many mails and sales that have expired.
@@ -128,7 +137,7 @@ pub(crate) const INVITATIONS_MADE: usize = 64;
 /// Those that wait for one character's answer.
 pub(crate) const INVITATIONS_WAITING: usize = 8;
 
-/// The invitations that expire in one commit, and as many leaders and wars.
+/// The invitations that expire in one commit, and as many leaders, wars and rolls.
 pub(crate) const GROUP_CHORES_PER_ROUND: usize = 32;
 
 /// A guild's notice.

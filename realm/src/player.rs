@@ -52,6 +52,11 @@ impl Player<'_> {
         require(services.is_some_and(|it| it.contains(&service)), Refusal::NO_TARGET)
     }
 
+    /// What multiplies the chances of rarities in its loot.
+    pub fn luck(&self) -> f32 {
+        self.situation.rare_drops as f32 / 1e6
+    }
+
     /// A price or a fee after its discount, rounded up.
     pub fn discounted(&self, price: u64) -> u64 {
         discounted(price, self.situation.discount)

@@ -1,6 +1,6 @@
 //! One thing that waits for a round, how it is decided, and who hears of it.
 
-use throng_codec::deal::{Give, ListMail, ReviewAuctions, SearchAuctions, SendMail, TakeMail};
+use throng_codec::deal::{Craft, Give, ListMail, ReviewAuctions, SearchAuctions, SeekQuests, SendMail, TakeMail, Talk};
 use throng_codec::messages::Outcome;
 use throng_codec::{Message, Reader, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
@@ -9,6 +9,9 @@ use crate::desk::{Decided, Desk, Stop};
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
 use crate::social::Note;
 use crate::{Answer, Refused, Request, Stats, features, marks, stays};
+
+const HEAVY_REQUESTS: [u32; 6] =
+    [ListMail::TAG, SendMail::TAG, TakeMail::TAG, Craft::TAG, Talk::TAG, SeekQuests::TAG];
 
 pub(crate) enum Task {
     /// With the number under which it is answered.
@@ -91,9 +94,7 @@ impl Task {
             Self::Ask(_, body) => match read::<Ask>(body).request {
                 request if request.tag == Give::TAG => 1 + request.body.len() / 64,
                 request if is_search(request.tag) => SEARCH_TASK,
-                request if [ListMail::TAG, SendMail::TAG, TakeMail::TAG].contains(&request.tag) => {
-                    HEAVY_TASK
-                }
+                request if HEAVY_REQUESTS.contains(&request.tag) => HEAVY_TASK,
                 _ => ORDINARY_TASK,
             },
             Self::Deed(_) => ORDINARY_TASK,

@@ -7,6 +7,8 @@
 mod auctions;
 mod guilds;
 mod items;
+mod loot;
+mod quests;
 mod mail;
 mod parties;
 mod social;

@@ -7,12 +7,12 @@ mod auctions;
 mod guild_banks;
 mod guilds;
 mod items;
+mod loot;
 mod mail;
 mod parties;
 mod trade;
 mod vendors;
 mod wars;
-
 mod quality;
 mod quests;
 mod social;
@@ -21,6 +21,7 @@ pub use self::auctions::*;
 pub use self::guild_banks::*;
 pub use self::guilds::*;
 pub use self::items::*;
+pub use self::loot::*;
 pub use self::mail::*;
 pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
@@ -70,6 +71,9 @@ letters! {
     AuctionListed,
 
     // Loot and crafting, from 176.
+    Loot<'a>,
+    RollBegun,
+    RollEnded<'a>,
 
     // Chat and friends, from 192.
     Said<'a>,

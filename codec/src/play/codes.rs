@@ -105,16 +105,10 @@ codes! {
         18 ITEMS "items" "items",
         19 SLOTS "slots" "equipment slots",
         20 AFFIXES "affixes" "prefixes and suffixes",
-
-        // Vendors, from 21.
         21 VENDORS "vendors" "vendors",
-
-        // Loot and crafting, from 24.
-        24 RECIPES "recipes" "recipes",
-
-        // Quests, from 28.
-        28 QUESTS "quests" "quests",
-        29 QUEST_TEMPLATES "quest_templates" "templates of quests",
-        30 LINES "lines" "lines of dialogue",
+        22 RECIPES "recipes" "recipes",
+        23 QUESTS "quests" "quests",
+        24 QUEST_TEMPLATES "quest_templates" "templates of quests",
+        25 LINES "lines" "lines of dialogue",
     }
 }

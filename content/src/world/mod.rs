@@ -4,6 +4,8 @@ mod cards;
 mod checks;
 mod conform;
 mod export;
+mod flood;
+mod ground;
 mod listing;
 mod load;
 mod maps;
@@ -14,6 +16,7 @@ pub mod schema;
 mod shape;
 mod starter;
 mod suggest;
+mod surroundings;
 mod table;
 mod transplant;
 mod version;
@@ -27,6 +30,7 @@ use self::cards::Cards;
 pub use self::cards::Shown;
 pub use self::problem::{Problem, Problems};
 use self::schema::Rules;
+pub use self::surroundings::Surroundings;
 pub use self::table::{Entry, Ref, Table, key_of};
 use crate::Map;
 
@@ -43,18 +47,20 @@ pub struct Content {
     /// The rules as they were loaded, with their defaults, and with references as ids.
     document: Arc<Value>,
     cards: Arc<Cards>,
+    surroundings: Arc<[Surroundings]>,
 }
 
 impl Content {
     /// A world of nothing but maps. Nobody can fight in it, and the maps' creatures only wander.
     pub fn bare(maps: Vec<Map>) -> Self {
-        let (rules, document, cards) = Default::default();
-        Self { rules, maps, version: 0, document, cards }
+        let (rules, document, cards, surroundings) = Default::default();
+        Self { rules, maps, version: 0, document, cards, surroundings }
     }
 
     fn new(rules: Rules, maps: Vec<Map>, document: Value) -> Self {
         let (version, cards) = (version::of(&document, &maps), Cards::new(&document).into());
-        Self { rules, maps, version, document: document.into(), cards }
+        let surroundings = surroundings::survey(&rules, &maps).into();
+        Self { rules, maps, version, document: document.into(), cards, surroundings }
     }
 
     /// The name of a map that differs between the two: in its place among the maps, its terrain,

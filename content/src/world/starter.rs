@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = embedded![
     "areas/arena.toml",
     "areas/crypt.toml",
     "areas/market.toml",
+    "areas/quests.toml",
     "areas/town.toml",
     "areas/vale.toml",
     "assets/icons/boot.svg",

@@ -19,11 +19,12 @@ const TIED_TO_MAPS: &[&str] = &[
     "quests",
     "quest_templates",
     "lines",
+    "recipes",
 ];
 
 impl Content {
     /// The same rules of characters and combat on other maps, the main one first. It has no
-    /// creatures, spawns, objects, places, zones, map settings, battlegrounds, quests or dialogue, no
+    /// creatures, spawns, objects, places, zones, map settings, battlegrounds, recipes, quests or dialogue, no
     /// races' starts, and no spells that summon or teleport.
     pub fn on_maps(self, maps: Vec<Map>) -> Content {
         let mut document = Value::clone(&self.document);

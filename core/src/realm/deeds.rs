@@ -3,7 +3,7 @@
 
 use throng_codec::{EntityId, Key, List, wire_structs};
 
-use super::PartyBinding;
+use super::{Mark, PartyBinding};
 use crate::Destination;
 
 wire_structs! {
@@ -32,9 +32,26 @@ wire_structs! {
         /// It was the first.
         has_tagged: bool,
     }
-}
 
-wire_structs! {
+    /// It has opened a chest that holds loot, or has looked into it again. The company is the
+    /// members of its party who are near.
+    pub struct Opened = 8 {
+        /// The chest.
+        chest: EntityId,
+        /// What that is.
+        kind: Key,
+        /// Its placement, and until when it holds the same.
+        mark: Mark,
+        /// When, in milliseconds since 1970.
+        at_ms: u64,
+    }
+
+    /// It has spent a node that yields loot.
+    pub struct Gathered = 9 {
+        /// What that is.
+        kind: Key,
+    }
+
     /// It has come into a zone that it was told to [watch](super::words::Watch) for.
     pub struct Explored = 32 {
         /// The zone.
@@ -43,10 +60,7 @@ wire_structs! {
 
     /// Its rules have changed over to new content, in which its quests may differ.
     pub struct Reloaded = 33 {}
-}
 
-// Parties and guilds.
-wire_structs! {
     /// It has set out for a dungeon that no member of its party had entered.
     pub struct Entered = 24 {
         /// The party.

@@ -8,6 +8,7 @@ use throng_content::limits::MAX_EFFECTS;
 
 use super::{Actor, Happening};
 use crate::actions::{Recalled, Retire, SetVitals};
+use crate::realm::deeds::Opened;
 
 pub(crate) const ACTION_TAGS: Range<u32> = SetVitals::TAG..96;
 
@@ -79,6 +80,8 @@ wire_structs! {
         /// It has been opened or spent, and not shut.
         gives: bool,
         denial: Option<Denial>,
+        /// It is a chest that holds loot.
+        hoard: Option<Opened>,
     }
 
     pub(super) struct Challenge = 23 {

@@ -8,8 +8,10 @@ use throng_movement::limits::RADIUS_UNITS;
 
 use super::errands::{Operate, Operated};
 use super::geometry::distance_m;
+use super::instances::LONGEST_VISIT_MS;
 use super::{Actor, Verdict, ms, require};
 use crate::realm::Mark;
+use crate::realm::deeds::{Gathered, Opened};
 use crate::rulebook::Spawn;
 use crate::{Presence, Sight};
 
@@ -33,7 +35,7 @@ impl<'a> Actor<'_, 'a> {
     pub(super) fn finish_use(&mut self, id: EntityId) -> Verdict {
         let (kind, object) = self.check_use(id)?;
         if object.r#type == ObjectType::Portal {
-            self.end_use(Operated::new(id, kind, true, None));
+            self.end_use(Operated::new(id, kind, true, None, None));
         } else {
             self.play.send(id, &Operate::new(self.id));
         }
@@ -69,11 +71,18 @@ impl<'a> Actor<'_, 'a> {
         }
     }
 
-    pub(super) fn end_use(&mut self, Operated { object: id, kind, gives, denial }: Operated) {
+    pub(super) fn end_use(&mut self, operated: Operated) {
+        let Operated { object: id, kind, gives, denial, hoard } = operated;
         let Some(object) = self.rules.objects.get(kind) else { return };
         let mut verdict = denial.map_or(Ok(()), Err);
         if verdict.is_ok() && gives {
             verdict = self.take_gifts(Some(id), kind, object);
+        }
+        if let Some(opened) = hoard {
+            let company = self.party_near(self.badge().party, self.position());
+            self.report_deed(&opened, None, &company);
+        } else if gives && denial.is_none() && object.loot.is_some() {
+            self.report_deed(&Gathered::new(kind), None, &[]);
         }
         if object.r#type != ObjectType::Trigger {
             if verdict.is_ok() {
@@ -94,7 +103,7 @@ impl<'a> Actor<'_, 'a> {
         require(object.r#type != ObjectType::Fixture, Denial::NO_TARGET)?;
         self.check_fit_for(object)?;
         require(
-            object.r#type == ObjectType::Door || !found.status.is(Status::USED),
+            object.r#type == ObjectType::Door || holds_loot(object) || !found.status.is(Status::USED),
             Denial::SPENT,
         )?;
         self.check_reach(self.position(), found.position, object.range_m, true)?;
@@ -137,16 +146,22 @@ impl<'a> Actor<'_, 'a> {
         let gives = !self.status().is(Status::USED);
         let denial = match object.r#type {
             _ if self.brain().is_unmarked != 0 => Some(Denial::BUSY),
-            _ if gives => None,
+            _ if gives || holds_loot(object) => None,
             ObjectType::Door => self.is_doorway_taken().then_some(Denial::BLOCKED),
             _ => Some(Denial::SPENT),
         };
-        if denial.is_none() {
+        if denial.is_none() && (gives || self.is_door()) {
             let until_ms = object.reset_s.map_or(Mark::NEVER, |reset_s| self.now_ms + ms(reset_s));
             self.show_used(if gives { until_ms } else { 0 });
             self.leave_mark(self.brain().until_ms);
         }
-        self.play.send(user, &Operated::new(self.id, Key(self.kind.0), gives, denial));
+        let kind = Key(self.kind.0);
+        let hoard = (denial.is_none() && holds_loot(object)).then(|| {
+            let end_ms = self.end_of_copy_ms().unwrap_or(self.now_ms + LONGEST_VISIT_MS);
+            let mark = Mark::new(self.brain().placement, self.brain().until_ms.min(end_ms));
+            Opened::new(self.id, kind, mark, self.now_ms)
+        });
+        self.play.send(user, &Operated::new(self.id, kind, gives, denial, hoard));
     }
 
     pub(super) fn run_object(&mut self) {
@@ -195,4 +210,9 @@ impl<'a> Actor<'_, 'a> {
     fn object(&self) -> Option<&'a Object> {
         self.rules.objects.get(self.kind.0)
     }
+}
+
+/// Such a chest can be looked into again while it is open.
+fn holds_loot(object: &Object) -> bool {
+    object.r#type == ObjectType::Chest && object.loot.is_some()
 }

@@ -72,6 +72,21 @@ impl Deal<'_> {
         mail::post_for_game(self, character, "overflow", 0, &attached)
     }
 
+    /// The same for gold, of which what would pass the cap comes by mail.
+    pub fn award_gold(&mut self, source: &str, character: u64, gold: u64) -> Decided<()> {
+        let (giver, taker) = (Holder::source(source), Holder::Character(character));
+        let fitting = gold.min(self.rules.max_balance.saturating_sub(self.gold(&taker)?));
+        self.pay(&giver, &taker, fitting)?;
+        self.pay(&giver, &mail::escrow(), gold - fitting)?;
+        mail::post_for_game(self, character, "overflow", gold - fitting, &[])
+    }
+
+    /// Asks for all that those two read, unless something comes by mail.
+    pub fn prepare_awards(&mut self, source: &str, character: u64) -> Decided<()> {
+        let bags = self.items_of(&Holder::Character(character));
+        self.prepare(&[&Holder::source(source)]).and(bags).map(drop)
+    }
+
     /// So many items of a template for [`make`](Self::make), which are plain unless `quality` says otherwise.
     pub fn fresh(
         &self,

@@ -9,6 +9,7 @@ use throng_core::realm::words::Watch;
 
 use crate::deal::Deal;
 use crate::desk::Decided;
+use crate::ledger::Holder;
 use crate::player::Player;
 use crate::rows;
 
@@ -76,10 +77,18 @@ pub(super) fn note(deal: &mut Deal<'_>, mut stored: rows::Quest, goals: &[Goal])
 }
 
 /// Today's goals of one kind, in all of a character's quests.
-pub(super) fn goals(deal: &mut Deal<'_>, character: u64, kind: GoalKind) -> Decided<Vec<Goal>> {
+fn goals(deal: &mut Deal<'_>, character: u64, kind: GoalKind) -> Decided<Vec<Goal>> {
     let quests = stored(deal, character)?;
     let quests = quests.iter().filter_map(|it| current(deal.content, it));
     Ok(quests.flat_map(|it| it.goals).filter(|it| it.kind == kind).collect())
+}
+
+/// How many more of an item its goals of one kind ask for than it has, in the bags or anywhere else.
+pub(super) fn lack(deal: &mut Deal<'_>, character: u64, kind: GoalKind, item: Key) -> Decided<i64> {
+    let (goals, items) = (goals(deal, character, kind), deal.items_of(&Holder::Character(character)));
+    let needed = goals?.into_iter().filter(|it| it.subject == item).map(|it| i64::from(it.needed));
+    let held = items?.into_iter().filter(|it| Key::of(&it.template) == item);
+    Ok(needed.sum::<i64>() - held.map(|it| i64::from(it.count)).sum::<i64>())
 }
 
 pub(super) fn shown<'a>(content: &Rules, quest: &'a rows::Quest, state: QuestState) -> Quest<'a> {

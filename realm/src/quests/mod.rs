@@ -1,7 +1,13 @@
 //! Quests and dialogue. A quest in the log is a row; start reading at [`log`].
 
+mod dialogue;
+mod generating;
 mod log;
+mod offers;
 mod progress;
+mod undertaking;
 
+pub(crate) use self::dialogue::{seek, talk};
 pub(crate) use self::log::{erase, greet, refresh};
 pub(crate) use self::progress::{count_kill, count_visit, crafted, wants};
+pub(crate) use self::undertaking::{abandon, accept, complete, replace_parcels};

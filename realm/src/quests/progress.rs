@@ -7,7 +7,6 @@ use throng_core::realm::deeds::{Explored, Slew};
 use super::log;
 use crate::deal::Deal;
 use crate::desk::Decided;
-use crate::ledger::Holder;
 use crate::player::Player;
 
 pub(crate) fn count_kill(deal: &mut Deal<'_>, player: &Player<'_>, slew: Slew) -> Decided<()> {
@@ -24,16 +23,7 @@ pub(crate) fn crafted(deal: &mut Deal<'_>, character: u64, item: Key, made: u32)
 
 /// Whether its quests ask for more of an item than it has, in the bags or anywhere else.
 pub(crate) fn wants(deal: &mut Deal<'_>, character: u64, item: Key) -> Decided<bool> {
-    let goals = log::goals(deal, character, GoalKind::COLLECT)?;
-    let needed: u64 =
-        goals.iter().filter(|it| it.subject == item).map(|it| u64::from(it.needed)).sum();
-    if needed == 0 {
-        return Ok(false);
-    }
-    let items = deal.items_of(&Holder::Character(character))?;
-    let held =
-        items.iter().filter(|it| Key::of(&it.template) == item).map(|it| u64::from(it.count));
-    Ok(held.sum::<u64>() < needed)
+    Ok(log::lack(deal, character, GoalKind::COLLECT, item)? > 0)
 }
 
 fn count(

@@ -1,9 +1,10 @@
 //! How each type is stored.
 
-use throng_codec::deal::{Goal, Place, Quality};
+use throng_codec::deal::{Find, Goal, Place, Quality};
 use throng_codec::{Key, Reader, Wire};
+use throng_core::realm::PartyBinding;
 
-use super::{Kind, Value};
+use super::{Kind, Lying, Value};
 
 /// A type that a column holds.
 pub(crate) trait Cell: Sized {
@@ -114,7 +115,7 @@ macro_rules! wire_cells {
         }
     )*};
 }
-wire_cells!(Place, Quality);
+wire_cells!(Find, Place, Quality);
 
 /// A list, in the wire form of its values.
 macro_rules! list_cells {
@@ -134,4 +135,4 @@ macro_rules! list_cells {
         }
     )*};
 }
-list_cells!(Goal, throng_core::realm::PartyBinding, u64);
+list_cells!(Goal, Lying, PartyBinding, u64);

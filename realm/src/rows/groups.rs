@@ -13,7 +13,7 @@ tables! {
         is_raid: bool,
         /// A [`LootMode`](throng_codec::deal::LootMode).
         loot_mode: u32,
-        /// Counts the corpses that have been given out by turns.
+        /// The member at this place, counted round and round, is the next to loot by turns.
         turn: u64,
         /// The leader is away, and is replaced then.
         passes_at: Option<u64>,

@@ -8,6 +8,7 @@ mod cell;
 mod economy;
 mod groups;
 mod ledger;
+mod loot;
 mod quests;
 mod sheet;
 mod social;
@@ -17,6 +18,7 @@ pub(crate) use self::cell::Cell;
 pub(crate) use self::economy::*;
 pub(crate) use self::groups::*;
 pub(crate) use self::ledger::*;
+pub(crate) use self::loot::*;
 pub(crate) use self::quests::*;
 pub(crate) use self::sheet::{Sheet, Slot};
 pub(crate) use self::social::*;
@@ -37,6 +39,7 @@ in_order! {
     Sale Trader Mail Mailbox Auction Stake
 
     // Loot.
+    Hoard Roll Entrant
 
     // Chat and friends.
     Friendship Snub Subscription Mute Report

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::ground::{Cell, Grounds, contains, height_of, parts, split, whole};
-use super::placing::{area, fault_of};
+use super::ground::area;
+use super::placing::fault_of;
 use super::{Draft, Key};
 use crate::error::quoted;
 use crate::world::problem::Report;

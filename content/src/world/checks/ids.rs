@@ -8,10 +8,10 @@ use crate::world::problem::Report;
 use crate::world::shape::{ROOT, Shape};
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
-    // An entity carries the key of its template without saying which table that is in.
-    const ENTITIES: [&str; 2] = ["creatures", "objects"];
-    check_space(draft, &ENTITIES, report);
-    for field in ROOT.fields.iter().filter(|field| !ENTITIES.contains(&field.name)) {
+    // An entity, or a quest in a log, has a key without saying which of two tables that is in.
+    const SHARED: [[&str; 2]; 2] = [["creatures", "objects"], ["quests", "quest_templates"]];
+    SHARED.iter().for_each(|tables| check_space(draft, tables, report));
+    for field in ROOT.fields.iter().filter(|field| !SHARED.as_flattened().contains(&field.name)) {
         if matches!(&field.shape, Shape::Map { key, .. } if matches!(**key, Shape::Id)) {
             check_space(draft, &[field.name], report);
         }

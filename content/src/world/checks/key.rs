@@ -40,6 +40,10 @@ impl<'a> Key<'a> {
         self.node.is_some_and(|node| node.get(name).is_some())
     }
 
+    pub fn is_given(&self) -> bool {
+        self.node.is_some()
+    }
+
     pub fn is_sound(&self) -> bool {
         self.node.is_none_or(|node| !node.damaged)
     }

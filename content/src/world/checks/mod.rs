@@ -6,14 +6,13 @@ mod characters;
 mod creatures;
 mod economy;
 mod exits;
-mod flood;
-mod ground;
 mod groups;
 mod ids;
 mod items;
 mod key;
 mod loot;
 mod placing;
+mod quests;
 mod reach;
 mod spells;
 mod texts;
@@ -27,7 +26,7 @@ use super::merge::Merged;
 use super::problem::Report;
 use super::schema::Rules;
 use super::shape::Tabled;
-use super::{Ref, Table};
+use super::{Ref, Table, flood, ground};
 use crate::Map;
 use crate::origin::Origin;
 
@@ -52,11 +51,12 @@ impl<'a> Draft<'a> {
         groups::check(self, report);
         items::check(self, report);
         loot::check(self, report);
+        quests::check(self, report);
         things::check(self, report);
         texts::check(self, report);
         assets::check(self, report);
 
-        let mut grounds = ground::Grounds::new(self);
+        let mut grounds = ground::Grounds::new(self.maps);
         placing::check(self, &mut grounds, report);
         let exits = exits::check(self, &mut grounds, report);
         reach::check(self, &exits, &mut grounds, report);

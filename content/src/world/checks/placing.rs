@@ -1,6 +1,6 @@
 //! Places, zones, spawns and patrols lie on their maps, and not in walls.
 
-use super::ground::{Cell, Grounds, contains, whole};
+use super::ground::{Cell, Grounds, area, contains, whole};
 use super::{Draft, Key};
 use crate::error::quoted;
 use crate::world::problem::Report;
@@ -34,10 +34,6 @@ pub(super) fn check(draft: &Draft, grounds: &mut Grounds, report: &mut Report) {
     for map in draft.maps {
         own_spawns(draft, map, grounds, report);
     }
-}
-
-pub(super) fn area([x, y]: Cell, [width, height]: [u32; 2]) -> Area {
-    Area::new(x, y, width, height)
 }
 
 /// Why nobody can stand in a cell, and what to do about it.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bounds::*;
-use super::{Card, DamageKind, Hide, LootTable, Ref, Service, Spell, Stat, Vendor};
+use super::{Card, DamageKind, Hide, Line, LootTable, Ref, Service, Spell, Stat, Vendor};
 
 choices! {
     /// How dangerous a creature is for its level.
@@ -68,7 +68,7 @@ records! {
         /// How long its corpse lies.
         corpse_s: f32 = 10.0 => SECONDS,
         /// What it says when a player talks with it.
-        greeting: Option<Ref<super::Line>>,
+        greeting: Option<Ref<Line>>,
         /// What its corpse holds, for whoever wounded it first and that one's party.
         loot: Option<Ref<LootTable>>,
         /// What skinning its corpse yields.

@@ -83,14 +83,31 @@ records! {
     }
 }
 
+impl LootTable {
+    /// The chance of each row. Those of a group add up to one at most.
+    pub fn chances(&self) -> impl Iterator<Item = (&LootRow, f32)> {
+        self.rows.iter().map(|row| {
+            let group = || self.rows.iter().filter(|it| it.group == row.group);
+            let share = || {
+                let left = 1.0 - group().filter_map(|it| it.chance).sum::<f32>();
+                left / group().filter(|it| it.chance.is_none()).count() as f32
+            };
+            (row, row.chance.unwrap_or_else(|| if row.group.is_empty() { 1.0 } else { share() }))
+        })
+    }
+}
+
 impl Rules {
-    /// The rows that name an item, of a loot table and of all that it refers to.
-    pub fn item_rows(&self, table: Ref<LootTable>) -> Vec<&LootRow> {
-        let (mut open, mut seen, mut rows) = (vec![table], BTreeSet::from([table]), Vec::new());
-        while let Some(table) = open.pop() {
-            for row in self.loot.get(table).into_iter().flat_map(|table| &table.rows) {
-                open.extend(row.table.filter(|&table| seen.insert(table)));
-                rows.extend(row.item.map(|_| row));
+    /// The rows that name an item, of a loot table and of all that it refers to. Each has the
+    /// chance of one way to it.
+    pub fn item_rows(&self, table: Ref<LootTable>) -> Vec<(&LootRow, f32)> {
+        let (mut open, mut seen) = (vec![(table, 1.0)], BTreeSet::from([table]));
+        let mut rows = Vec::new();
+        while let Some((table, reached)) = open.pop() {
+            for (row, chance) in self.loot.get(table).into_iter().flat_map(LootTable::chances) {
+                let inner = row.table.filter(|&table| seen.insert(table));
+                open.extend(inner.map(|table| (table, reached * chance)));
+                rows.extend(row.item.map(|_| (row, reached * chance)));
             }
         }
         rows

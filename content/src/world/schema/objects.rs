@@ -1,7 +1,7 @@
 //! Doors, chests, gathering nodes, triggers and portals.
 
 use super::bounds::*;
-use super::{Card, LootTable, Place, Ref, Service, Skill, Spell, Text};
+use super::{Card, Line, LootTable, Place, Ref, Service, Skill, Spell, Text};
 
 choices! {
     /// What an object is.
@@ -50,7 +50,7 @@ records! {
         /// A text that its user is shown.
         text: Option<Ref<Text>>,
         /// What it says when a player talks with it.
-        greeting: Option<Ref<super::Line>>,
+        greeting: Option<Ref<Line>>,
         /// Where its user is taken. Required for a portal.
         to: Option<Ref<Place>>,
         /// What it does for players.

@@ -97,3 +97,10 @@ records! {
         persistent: bool,
     }
 }
+
+impl Spawn {
+    /// The key of its creature or its object.
+    pub fn kind(&self) -> u32 {
+        self.creature.map(u32::from).or(self.object.map(u32::from)).unwrap_or(0)
+    }
+}

@@ -153,7 +153,7 @@ records! {
         #[serde(flatten)]
         /// What is said.
         speeches: Speeches,
-        /// The least and the most to kill, collect or craft. Of an item it is at most a full stack.
+        /// The least and the most to kill, collect or craft. Of an item to collect it is at most a full stack.
         count: [u16; 2] = [1, 1] => COUNT,
         /// What is delivered. Required for that.
         parcel: Option<Ref<Item>>,

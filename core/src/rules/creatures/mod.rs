@@ -34,7 +34,7 @@ impl Mood {
 #[repr(C)]
 pub(crate) struct Brain {
     /// Zero for a pet.
-    placement: u64,
+    pub(super) placement: u64,
     think_ms: u64,
     /// When what it is doing ends.
     pub(super) until_ms: u64,

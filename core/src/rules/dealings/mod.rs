@@ -21,7 +21,7 @@ use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
 use crate::realm::deeds::{Fell, Slew};
 use crate::realm::words::{Allegiance, Boon, Grant, Outfit, Redirect, Watch};
 use crate::realm::{Ask, Deed, Other, Situation};
-use crate::{Context, Handle, World};
+use crate::{Context, Handle, Kind, World};
 
 wire_structs! {
     /// In a world's inbox. No client can send this tag there.
@@ -85,22 +85,26 @@ impl Actor<'_, '_> {
 
     /// A kill counts for the player who has tagged the creature, and for those of its party who are near.
     pub(super) fn report_kill(&mut self, &Slain { creature, kind, tagger, party, at, .. }: &Slain) {
-        let (has_tagged, mut company) = (tagger == self.id, ArrayVec::<_, MAX_PARTY>::new());
-        let range_m = self.rules.levels.reward_range_m;
-        if has_tagged && party != 0 {
-            self.scene.visit_near(at, range_m, &mut |it| {
-                if it.badge.party == party
-                    && it.id != tagger
-                    && distance_m(at, it.position) <= range_m
-                {
-                    let _ = company.try_push(it.badge.character);
-                }
-            });
-            company.sort_unstable();
-        }
+        let has_tagged = tagger == self.id;
+        let company = self.party_near(if has_tagged { party } else { 0 }, at);
         if has_tagged || party != 0 && party == self.badge().party {
             self.report_deed(&Slew::new(creature, kind, has_tagged), Some(creature), &company);
         }
+    }
+
+    /// The other characters of a party who share in what happens there.
+    pub(super) fn party_near(&self, party: u32, at: [i32; 3]) -> ArrayVec<u64, MAX_PARTY> {
+        let (range_m, mut company) = (self.rules.levels.reward_range_m, ArrayVec::new());
+        if party != 0 {
+            self.scene.visit_near(at, range_m, &mut |it| {
+                let is_member = it.badge.party == party && it.kind == Kind::PLAYER;
+                if is_member && it.id != self.id && distance_m(at, it.position) <= range_m {
+                    let _ = company.try_push(it.badge.character);
+                }
+            });
+        }
+        company.sort_unstable();
+        company
     }
 
     /// A player's death scores in a war if an enemy or its pet has caused it, outside a match.

@@ -20,7 +20,7 @@ const DUNGEON_COPY: u64 = 1 << 61;
 const MATCH_COPY: u64 = 1 << 62;
 
 /// A player who is still inside a copy can be locked to it after its binding has run out.
-const LONGEST_VISIT_MS: u64 = 7 * 86_400_000;
+pub(super) const LONGEST_VISIT_MS: u64 = 7 * 86_400_000;
 
 impl Actor<'_, '_> {
     pub(super) fn go_to_place(&mut self, place: impl Into<u32>) -> Verdict {

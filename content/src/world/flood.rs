@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::ground::{Cell, Grounds, cells, parts, split, whole};
+use super::ground::{Cell, Floor, Grounds, cells, contains, parts, split, whole};
 use crate::Area;
 use crate::limits::MAX_CHECKED_SECTORS;
 use crate::sector::PLANE_CELLS;
@@ -23,11 +23,17 @@ pub(super) struct Flood {
     reached: FxHashMap<[u32; 2], Box<[u8]>>,
     /// All of the map counts as reached: it is known to be, or is too large to find out.
     everywhere: bool,
+    /// It stays within this, and takes only steps that can be taken back.
+    round_trip: Option<Area>,
 }
 
 impl Flood {
     pub fn new(map: u32, water: Option<i32>) -> Self {
-        Self { map, water, reached: FxHashMap::default(), everywhere: false }
+        Self { map, water, reached: FxHashMap::default(), everywhere: false, round_trip: None }
+    }
+
+    pub fn for_round_trips(self, within: Area) -> Self {
+        Self { round_trip: Some(within), ..self }
     }
 
     pub fn cover(&mut self) {
@@ -41,14 +47,14 @@ impl Flood {
         while let Some(([x, y], floor)) = open.pop_front().filter(|_| !self.everywhere) {
             count += 1;
             let here = grounds.floors(self.map, [x, y])[floor];
-            // A swimmer rises to the surface, and climbs out from there.
-            let afloat =
-                self.water.map_or(here.height, |water| (water - DRAUGHT).min(here.ceiling - BODY));
-            let top = here.height.max(afloat) + STEP;
+            let top = self.highest_step(here);
             for next in [[x + 1, y], [x.wrapping_sub(1), y], [x, y + 1], [x, y.wrapping_sub(1)]] {
                 for (floor, there) in grounds.floors(self.map, next).into_iter().enumerate() {
                     let room = here.ceiling.min(there.ceiling) - here.height.max(there.height);
-                    if there.height <= top && room >= BODY && self.mark(next, floor) {
+                    let is_kept_to = self.round_trip.is_none_or(|area| {
+                        contains(area, next) && here.height <= self.highest_step(there)
+                    });
+                    if there.height <= top && room >= BODY && is_kept_to && self.mark(next, floor) {
                         open.push_back((next, floor));
                     }
                 }
@@ -91,6 +97,12 @@ impl Flood {
                     (0..8).any(|floor| floors >> floor & 1 == 1 && counts(cell, floor))
                 })
             })
+    }
+
+    /// A swimmer rises to the surface, and climbs out from there.
+    fn highest_step(&self, from: Floor) -> i32 {
+        let afloat = self.water.map(|water| (water - DRAUGHT).min(from.ceiling - BODY));
+        from.height.max(afloat.unwrap_or(from.height)) + STEP
     }
 
     /// Whether the floor is new.

@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::Draft;
 use crate::limits::{MAX_CHECKED_SECTORS, MAX_FLOORS, SECTOR_CELLS};
 use crate::sector::PLANE_CELLS;
 use crate::world::key_of;
@@ -25,8 +24,8 @@ pub(super) struct Grounds<'a> {
 }
 
 impl<'a> Grounds<'a> {
-    pub fn new(draft: &Draft<'a>) -> Self {
-        let maps = draft.maps.iter().map(|map| (key_of(map.name()), map)).collect();
+    pub fn new(maps: &'a [Map]) -> Self {
+        let maps = maps.iter().map(|map| (key_of(map.name()), map)).collect();
         Self { maps, sectors: FxHashMap::default() }
     }
 
@@ -82,6 +81,10 @@ impl<'a> Grounds<'a> {
 
 pub(super) fn height_of(metres: f32) -> i32 {
     (metres * 32.0).round() as i32
+}
+
+pub(super) fn area([x, y]: Cell, [width, height]: [u32; 2]) -> Area {
+    Area::new(x, y, width, height)
 }
 
 pub(super) fn whole(map: &Map) -> Area {

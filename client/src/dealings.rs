@@ -7,7 +7,7 @@ use throng_codec::messages::{self, Outcome, Request};
 use throng_codec::{Channel, DecodeError, EntityId, Envelope, Message, Refusal};
 use throng_netio::Sender;
 
-use crate::deal::{Friends, Letter, News, Say};
+use crate::deal::{Asked, Friends, Letter, News, Say};
 use crate::{Character, Event};
 
 /// The pause before a repeat that the server was too busy for goes again.
@@ -59,13 +59,13 @@ impl Dealings {
             || News::read(envelope).is_some()
     }
 
-    pub fn ask<'m, M: Message<'m>>(
-        &mut self,
-        with: Option<EntityId>,
-        asked: &M,
-    ) -> Result<RequestId, RequestError> {
-        let (request, body) = (self.next_request, asked.to_bytes());
-        let message = Request::new(request, with, M::TAG, &body).encoded();
+    pub fn ask<'m, M: Message<'m>>(&mut self, with: Option<EntityId>, asked: &M) -> Asked {
+        self.ask_encoded(with, Envelope { tag: M::TAG, body: &asked.to_bytes() })
+    }
+
+    pub fn ask_encoded(&mut self, with: Option<EntityId>, asked: Envelope<'_>) -> Asked {
+        let (request, Envelope { tag, body }) = (self.next_request, asked);
+        let message = Request::new(request, with, tag, body).encoded();
         if self.character.is_none() {
             return Err(RequestError::NoCharacter);
         } else if self.open.len() == MAX_OPEN_REQUESTS {
@@ -76,7 +76,7 @@ impl Dealings {
         self.next_request = request.wrapping_add(1);
         self.open.insert(
             request,
-            Open { message, due_us: Some(0), is_repeat: false, is_line: M::TAG == Say::TAG },
+            Open { message, due_us: Some(0), is_repeat: false, is_line: tag == Say::TAG },
         );
         Ok(RequestId(request))
     }

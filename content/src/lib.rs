@@ -28,4 +28,6 @@ mod world;
 pub use error::MapError;
 pub use map::Map;
 pub use marker::{Area, Spawn, Warp};
-pub use world::{Content, Entry, Problem, Problems, Ref, Shown, Surroundings, Table, key_of, schema};
+pub use world::{
+    Content, Entry, Problem, Problems, Ref, Shown, Surroundings, Table, key_of, schema,
+};

@@ -199,6 +199,9 @@ pub const MAX_DROPS: usize = 64;
 /// The loot tables in a chain of references.
 pub const MAX_LOOT_DEPTH: usize = 8;
 
+/// The recipes of a world. One letter lists them all.
+pub const MAX_RECIPES: usize = 8192;
+
 /// The kinds of material in a recipe.
 pub const MAX_MATERIALS: usize = 8;
 

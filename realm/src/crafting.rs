@@ -1,6 +1,6 @@
 //! Crafting. It never fails: a craft that is not refused makes its items.
 
-use throng_codec::deal::Craft;
+use throng_codec::deal::{Craft, ListRecipes, Recipes};
 use throng_codec::{Key, Refusal};
 use throng_core::realm::words::Boon;
 
@@ -13,6 +13,12 @@ use crate::{loot, quests};
 
 /// The source of what is made, and the sink of what that costs.
 const CRAFTING: &str = "crafting";
+
+pub(crate) fn list(deal: &mut Deal<'_>, player: &Player<'_>, _: ListRecipes) -> Decided<()> {
+    let recipes: Vec<_> = deal.content.recipes.entries().iter().map(|it| Key(it.key)).collect();
+    deal.tell(player.id, &Recipes::new(recipes[..].into()));
+    Ok(())
+}
 
 pub(crate) fn craft(
     deal: &mut Deal<'_>,

@@ -113,6 +113,7 @@ handlers!(reason_of_request, decide_request {
     Skin, "skinning" => loot::skin;
     AnswerRoll, "roll" => loot::rolls::answer;
     Craft, "craft" => crafting::craft;
+    ListRecipes, "craft" => crafting::list;
 
     // Chat and friends, from 64.
     JoinChannel, "channel" => social::channels::join;

@@ -1,6 +1,8 @@
 //! One thing that waits for a round, how it is decided, and who hears of it.
 
-use throng_codec::deal::{Craft, Give, ListMail, ReviewAuctions, SearchAuctions, SeekQuests, SendMail, TakeMail, Talk};
+use throng_codec::deal::{
+    Craft, Give, ListMail, ReviewAuctions, SearchAuctions, SeekQuests, SendMail, TakeMail, Talk,
+};
 use throng_codec::messages::Outcome;
 use throng_codec::{Message, Reader, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};

@@ -11,11 +11,13 @@ use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::Holder;
 use crate::player::Player;
 use crate::rows::{self, Trader};
+use crate::social;
 
 pub(crate) fn propose(deal: &mut Deal<'_>, player: &Player<'_>, _: ProposeTrade) -> Decided<()> {
     let partner = player.partner(deal.content)?.character;
     require(partner != 0 && partner != player.id, Refusal::NO_TARGET)?;
     let (own, other) = (deal.get::<Trader>(player.id), deal.get::<Trader>(partner));
+    social::check_heard(deal, player.id, partner)?;
     let (own, other, now_s) = (own?, other?, deal.now_s);
     require(own.iter().chain(&other).all(|it| it.revision == 0), Refusal::TRADING_ALREADY)?;
 

@@ -72,6 +72,9 @@ impl Bot {
             while let Some(gift) = trader.next_gift(now_us, dealings.character.as_ref(), shared) {
                 trader.asked(now_us, dealings.ask(None, &gift.request()).ok(), shared);
             }
+            if let Some(line) = trader.next_line(now_us, shared) {
+                shared.tally.lines += u64::from(dealings.ask(None, &line).is_ok());
+            }
             dealings.send(now_us, &mut self.connection.sender(host));
         }
         mind.recent = [
@@ -117,8 +120,12 @@ impl Mind {
             self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
         } else if Dealings::handles(envelope) {
             let (dealings, trader) = &mut **self.business.get_or_insert_default();
-            if let Some(Event::Outcome(request, outcome)) = dealings.take(now_us, envelope)? {
-                trader.settle(now_us, request, outcome.is_ok(), shared);
+            match dealings.take(now_us, envelope)? {
+                Some(Event::Outcome(request, outcome)) => {
+                    trader.settle(now_us, request, outcome.is_ok(), shared)
+                }
+                Some(Event::Letter(letter)) => shared.tally.hear(&letter),
+                _ => {}
             }
         }
         Ok(())

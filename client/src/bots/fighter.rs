@@ -217,7 +217,7 @@ fn is_game(entity: &Entity<'_>) -> bool {
         && !status.is(Status::DEAD | Status::EVADING | Status::OBJECT | Status::PET)
 }
 
-fn distance(one: [f32; 3], other: [f32; 3]) -> f32 {
+pub(super) fn distance(one: [f32; 3], other: [f32; 3]) -> f32 {
     (one[0] - other[0]).hypot(one[1] - other[1])
 }
 

@@ -2,10 +2,12 @@
 //!
 //! Every bot shakes hands, has its own keys, sends one sealed input a tick, and authenticates and
 //! acknowledges what it gets. Most do no more than that. *Witnesses* run the whole SDK, and
-//! so can fight.
+//! so can fight and deal.
 
 mod bot;
 mod cohort;
+mod dealer;
+mod errands;
 mod fighter;
 mod swarm;
 mod tally;
@@ -13,6 +15,8 @@ mod trader;
 mod walker;
 mod witness;
 
+pub use dealer::{Business, Dealer, Wish};
+pub use errands::Pursuit;
 pub use swarm::{Mint, Plan, Remote, Swarm};
 pub use tally::Tally;
 pub use trader::Trade;

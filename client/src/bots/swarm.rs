@@ -12,8 +12,9 @@ use throng_netio::ConnectToken;
 use throng_netio::udp::{BATCH_DATAGRAMS, bind};
 
 use super::cohort::{Cohort, Kit};
+use super::errands::Errands;
 use super::witness::Witness;
-use super::{Pen, Sample, Tally, Testimony, Trade};
+use super::{Pen, Pursuit, Sample, Tally, Testimony, Trade};
 use crate::client::any_address;
 use crate::{Client, Options};
 
@@ -45,8 +46,10 @@ pub struct Plan {
     pub players: Range<u64>,
     /// How many of them are witnesses.
     pub witnesses: u64,
-    /// The witnesses hunt creatures, and keep to no pen.
-    pub fights: bool,
+    /// What the witnesses do in place of walking. They then keep to no pen.
+    pub pursuit: Option<Pursuit>,
+    /// Each bot that plays a character says a line to those nearby about this often.
+    pub chat_gap_us: Option<u64>,
     /// The game's build that the bots claim.
     pub build: u32,
     /// Keeps the bots within a circle.
@@ -64,18 +67,19 @@ impl Plan {
             server,
             players,
             witnesses,
-            fights: false,
+            pursuit: None,
+            chat_gap_us: None,
             build: 0,
             pen: None,
             sample_every_ticks: None,
         }
     }
 
-    /// Makes the witnesses fight, and one bot in twenty a witness. The others do not read their
-    /// view, so they see nothing to attack.
-    pub fn fight(&mut self) {
+    /// Makes the witnesses play: the first hundred bots, or one in twenty. The others do not read
+    /// their view, so they see nothing to attack and nobody to deal with.
+    pub fn play(&mut self) {
         let count = self.players.end - self.players.start;
-        (self.fights, self.witnesses) = (true, self.witnesses.max(count / 20));
+        (self.pursuit, self.witnesses) = (Some(Pursuit::Play), (count / 20).max(count.min(100)));
     }
 }
 
@@ -90,6 +94,7 @@ pub(super) struct Shared {
     pub muted: bool,
     pub dial_slots: usize,
     pub trade: Option<Trade>,
+    pub chat_gap_us: Option<u64>,
     pub random: Rng,
     pub tally: Tally,
     pub samples: Vec<Sample>,
@@ -212,7 +217,16 @@ impl Swarm {
     }
 
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
-        let Plan { server, players, witnesses, fights, build, pen, sample_every_ticks } = plan;
+        let Plan {
+            server,
+            players,
+            witnesses,
+            pursuit,
+            chat_gap_us,
+            build,
+            pen,
+            sample_every_ticks,
+        } = plan;
         let (random, tally, samples) =
             (Rng::with_seed(players.start), Tally::default(), Vec::new());
         let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
@@ -226,6 +240,7 @@ impl Swarm {
             muted,
             dial_slots,
             trade: None,
+            chat_gap_us,
             random,
             tally,
             samples,
@@ -237,7 +252,7 @@ impl Swarm {
             let (socket, options) =
                 (bind(source(server, player))?, Options { build, ..Options::default() });
             let client = Client::connect_from(socket, server, shared.token(player)?, options)?;
-            Ok(Witness::new(client, 0, fights, &mut shared.random))
+            Ok(Witness::new(client, pursuit.map(|it| Errands::new(it, player)), &mut shared.random))
         };
         let witnesses = (players.start..first_bot).map(witness).collect::<io::Result<_>>()?;
         let size = ((players.end - first_bot) / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);

@@ -1,7 +1,11 @@
 //! What bots have counted.
 
+use std::collections::BTreeMap;
+
 use hdrhistogram::Histogram;
 use throng_netio::Close;
+
+use crate::deal::{Letter, News};
 
 /// What bots have counted since the tally was last taken.
 #[derive(Clone, Debug)]
@@ -55,6 +59,18 @@ pub struct Tally {
     pub deaths: u64,
     /// The levels that they have gained.
     pub levels: u64,
+    /// The lines that they have said to those nearby, beside their other business.
+    pub lines: u64,
+    /// The lines that have reached them.
+    pub lines_heard: u64,
+    /// The announcements that have.
+    pub announcements_heard: u64,
+    /// Their [wishes](super::Wish) that were granted, by kind.
+    pub deals: BTreeMap<&'static str, u64>,
+    /// Those that were refused.
+    pub deals_refused: u64,
+    /// From asking for one to its outcome, in microseconds.
+    pub deal_times_us: Histogram<u64>,
     /// From asking for a gift to its confirmation, in microseconds.
     pub transfer_times_us: Histogram<u64>,
     /// From a witness's input to the tick that applied it, plus the way back, in microseconds.
@@ -91,6 +107,12 @@ impl Default for Tally {
             kills: 0,
             deaths: 0,
             levels: 0,
+            lines: 0,
+            lines_heard: 0,
+            announcements_heard: 0,
+            deals: BTreeMap::new(),
+            deals_refused: 0,
+            deal_times_us: histogram(),
             transfer_times_us: histogram(),
             input_delays_us: histogram(),
             reply_times_us: histogram(),
@@ -108,7 +130,17 @@ impl Tally {
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
         add!(gifts transfers items_given transfers_refused transfer_times_us);
         add!(attacks casts hits kills deaths levels);
+        add!(lines lines_heard announcements_heard deals_refused deal_times_us);
+        other.deals.iter().for_each(|(kind, count)| *self.deals.entry(kind).or_default() += count);
         self.first_failure = self.first_failure.or(other.first_failure);
+    }
+
+    pub(super) fn hear(&mut self, letter: &Letter) {
+        match letter.news() {
+            News::Said(_) => self.lines_heard += 1,
+            News::Announcement(_) => self.announcements_heard += 1,
+            _ => {}
+        }
     }
 
     pub(super) fn fail(&mut self, close: Close) {

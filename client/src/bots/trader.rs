@@ -1,8 +1,9 @@
-//! A bot that gives gold and items to others at random.
+//! What any bot with a character can do: give gold and items to others, and chat.
 
 use std::sync::Arc;
 
 use super::swarm::Shared;
+use crate::deal::{Area, Room, Say};
 use crate::{Character, Gift, RequestId};
 
 /// A bot waits while this many of its gifts have no outcome.
@@ -10,6 +11,8 @@ const MAX_OPEN: usize = 6;
 
 /// One gift in so many has an item too.
 const ITEM_ODDS: u8 = 4;
+
+pub(super) const SMALL_TALK: &str = "Has anybody seen the wolves by the south gate today?";
 
 /// How bots trade.
 #[derive(Clone, Debug)]
@@ -31,6 +34,7 @@ impl Trade {
 #[derive(Default)]
 pub(super) struct Trader {
     due_us: Option<u64>,
+    line_due_us: Option<u64>,
     /// Each with when it was asked for, and its item.
     open: Vec<(RequestId, u64, Option<u64>)>,
     /// The item of the gift that is about to be asked for.
@@ -57,12 +61,23 @@ impl Trader {
         // It makes up for a tenth of a second at most.
         *due_us = (*due_us).max(now_us.saturating_sub(100_000)) + 1 + random.u64(..=2 * *gap_us);
         let partner = random.choice(partners.iter()).filter(|name| **name != me.name)?;
-        let item = random
-            .choice(me.holdings.items.keys().copied())
-            .filter(|_| random.u8(..ITEM_ODDS) == 0);
+        let loose = me.holdings.items.iter().filter(|(_, it)| it.place.area == Area::BAGS);
+        let item = (random.u8(..ITEM_ODDS) == 0)
+            .then(|| random.choice(Vec::from_iter(loose.map(|(&id, _)| id))))
+            .flatten();
         self.offered = item.filter(|_| self.open.iter().all(|&(.., offered)| offered != item));
         let gift = Gift::to(partner).currency("gold", random.u64(1..=10));
         Some(self.offered.into_iter().fold(gift, Gift::item))
+    }
+
+    #[inline]
+    pub fn next_line(&mut self, now_us: u64, shared: &mut Shared) -> Option<Say<'static>> {
+        let (gap_us, random) = (shared.chat_gap_us?, &mut shared.random);
+        let due_us = self.line_due_us.get_or_insert_with(|| now_us + random.u64(..=gap_us));
+        (now_us >= *due_us).then(|| {
+            *due_us = now_us + random.u64(gap_us / 2..=gap_us * 3 / 2);
+            Say::new(Room::NEARBY, "", SMALL_TALK)
+        })
     }
 
     pub fn asked(&mut self, now_us: u64, request: Option<RequestId>, shared: &mut Shared) {

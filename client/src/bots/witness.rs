@@ -3,6 +3,7 @@
 use throng_codec::snapshot::State;
 use throng_codec::{Body, Channel, EntityId, Input};
 
+use super::errands::Errands;
 use super::fighter::Fighter;
 use super::swarm::Shared;
 use super::trader::Trader;
@@ -41,7 +42,7 @@ pub(super) struct Witness {
     client: Client,
     walker: Walker,
     trader: Trader,
-    fighter: Option<Box<Fighter>>,
+    player: Option<Box<(Fighter, Errands)>>,
     counted: Stats,
     ping_at_us: u64,
     jump_at_us: u64,
@@ -49,14 +50,13 @@ pub(super) struct Witness {
 }
 
 impl Witness {
-    pub fn new(client: Client, now_us: u64, fights: bool, random: &mut fastrand::Rng) -> Self {
-        let (ping_at_us, jump_at_us) =
-            (now_us + random.u64(..PING_US), now_us + random.u64(..JUMP_US));
+    pub fn new(client: Client, errands: Option<Errands>, random: &mut fastrand::Rng) -> Self {
+        let (ping_at_us, jump_at_us) = (random.u64(..PING_US), random.u64(..JUMP_US));
         Self {
             client,
             walker: Walker::default(),
             trader: Trader::default(),
-            fighter: fights.then(Box::default),
+            player: errands.map(|errands| (Fighter::default(), errands).into()),
             counted: Stats::default(),
             ping_at_us,
             jump_at_us,
@@ -66,8 +66,10 @@ impl Witness {
 
     pub fn frame(&mut self, now_us: u64, shared: &mut Shared) {
         let mut input = self.walker.input(now_us, shared.still, &mut shared.random);
-        if let Some(fighter) = self.fighter.as_mut().filter(|_| !shared.still) {
-            input = fighter.frame(now_us, &mut self.client, &mut shared.random, &mut shared.tally);
+        if let Some((fighter, errands)) = self.player.as_deref_mut().filter(|_| !shared.still) {
+            input = errands.frame(now_us, &mut self.client, shared).unwrap_or_else(|| {
+                fighter.frame(now_us, &mut self.client, &mut shared.random, &mut shared.tally)
+            });
         } else if now_us >= self.jump_at_us && !shared.still {
             (input.buttons, self.jump_at_us) = (Input::JUMP, now_us + JUMP_US);
         }
@@ -79,12 +81,16 @@ impl Witness {
         while let Some(gift) = self.trader.next_gift(now_us, self.client.character(), shared) {
             self.trader.asked(now_us, self.client.give(&gift).ok(), shared);
         }
+        if let Some(line) = self.trader.next_line(now_us, shared) {
+            shared.tally.lines += u64::from(self.client.request(None, &line).is_ok());
+        }
         self.client.update(input);
         if let Some((_, body)) = self.client.my_body() {
             self.walker.keep_to(shared.pen, body.position, now_us, &mut shared.random);
         }
         while let Some(event) = self.client.next_event() {
-            if let Some(fighter) = &mut self.fighter {
+            if let Some((fighter, errands)) = self.player.as_deref_mut() {
+                errands.take(now_us, &event, shared);
                 fighter.take(now_us, &event, &self.client, &mut shared.tally);
             }
             self.take(now_us, event, shared);
@@ -101,6 +107,7 @@ impl Witness {
             Event::Outcome(request, outcome) => {
                 self.trader.settle(now_us, request, outcome.is_ok(), shared)
             }
+            Event::Letter(letter) => shared.tally.hear(&letter),
             Event::Closed(close) => shared.tally.fail(close),
             Event::Pong(_, payload) => match payload.try_into().map(u64::from_le_bytes) {
                 Ok(sent_us) => shared.tally.reply_times_us += now_us.saturating_sub(sent_us),

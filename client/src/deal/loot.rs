@@ -3,7 +3,7 @@
 
 use throng_codec::{EntityId, Key};
 
-use super::{AnswerRoll, Asked, Craft, Interest, LeaveLoot, OpenLoot, Skin, TakeLoot};
+use super::{AnswerRoll, Asked, Craft, Interest, LeaveLoot, ListRecipes, OpenLoot, Skin, TakeLoot};
 use crate::Session;
 
 impl Session {
@@ -37,8 +37,18 @@ impl Session {
         self.request(None, &AnswerRoll::new(roll, interest))
     }
 
+    /// Asks for the world's [`Recipes`](super::Recipes).
+    pub fn list_recipes(&mut self) -> Asked {
+        self.request(None, &ListRecipes::new())
+    }
+
     /// Makes a recipe so many times, at its station if it has one.
-    pub fn craft(&mut self, station: Option<EntityId>, recipe: impl Into<Key>, times: u32) -> Asked {
+    pub fn craft(
+        &mut self,
+        station: Option<EntityId>,
+        recipe: impl Into<Key>,
+        times: u32,
+    ) -> Asked {
         self.request(station, &Craft::new(recipe.into(), times))
     }
 }

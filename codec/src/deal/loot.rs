@@ -60,6 +60,15 @@ wire_structs! {
         times: u32,
     }
 
+    /// A request for the [`Recipes`].
+    pub struct ListRecipes = 54 {}
+
+    /// A letter: all that the world has.
+    pub struct Recipes<'a> = 179 {
+        /// Their keys. The shelf says what each needs and makes.
+        recipes: List<'a, Key>,
+    }
+
     /// A letter: what the player may take from a corpse or a chest. It also comes unasked, after a
     /// kill, an opening and each change.
     pub struct Loot<'a> = 176 {

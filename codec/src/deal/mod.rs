@@ -10,12 +10,12 @@ mod items;
 mod loot;
 mod mail;
 mod parties;
-mod trade;
-mod vendors;
-mod wars;
 mod quality;
 mod quests;
 mod social;
+mod trade;
+mod vendors;
+mod wars;
 
 pub use self::auctions::*;
 pub use self::guild_banks::*;
@@ -74,6 +74,7 @@ letters! {
     Loot<'a>,
     RollBegun,
     RollEnded<'a>,
+    Recipes<'a>,
 
     // Chat and friends, from 192.
     Said<'a>,

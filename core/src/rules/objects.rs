@@ -103,7 +103,9 @@ impl<'a> Actor<'_, 'a> {
         require(object.r#type != ObjectType::Fixture, Denial::NO_TARGET)?;
         self.check_fit_for(object)?;
         require(
-            object.r#type == ObjectType::Door || holds_loot(object) || !found.status.is(Status::USED),
+            object.r#type == ObjectType::Door
+                || holds_loot(object)
+                || !found.status.is(Status::USED),
             Denial::SPENT,
         )?;
         self.check_reach(self.position(), found.position, object.range_m, true)?;

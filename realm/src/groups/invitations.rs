@@ -8,7 +8,7 @@ use crate::deal::Deal;
 use crate::desk::{Decided, Desk, gather, require};
 use crate::limits::{GROUP_CHORES_PER_ROUND, INVITATIONS_MADE, INVITATIONS_WAITING};
 use crate::player::Player;
-use crate::{rows, stays};
+use crate::{rows, social, stays};
 
 /// Without a guild it is to the player's party.
 pub(super) fn make(
@@ -20,7 +20,8 @@ pub(super) fn make(
     require(invited.id != player.id, Refusal::ONESELF)?;
     require(stays::is_online(deal, &invited), Refusal::OFFLINE)?;
     let made = deal.all::<rows::Invitation>(rows::Invitation::INVITER, player.id);
-    let (waiting, mut made) = (waiting(deal, invited.id)?, made?);
+    let heard = social::check_heard(deal, player.id, invited.id);
+    let (waiting, mut made, ()) = (waiting(deal, invited.id)?, made?, heard?);
     made.retain(|it| it.ends_at > deal.now_s);
     let is_same =
         |it: &rows::Invitation| it.invited == invited.id && it.guild.is_some() == guild.is_some();

@@ -30,7 +30,9 @@ pub(super) fn spoils(rules: &Rules, random: &mut Rng, table: Ref<LootTable>, luc
         spoils.gold += u64::from(random.u32(table.gold[0]..=table.gold[1]));
         for row in dropped(random, table) {
             let mut left = u32::from(random.u16(row.count[0]..=row.count[1]));
-            open.extend(row.table.into_iter().flat_map(|it| std::iter::repeat_n(it, left as usize)));
+            open.extend(
+                row.table.into_iter().flat_map(|it| std::iter::repeat_n(it, left as usize)),
+            );
             let Some(item) = row.item.and_then(|item| rules.items.entry(item)) else { continue };
             let finds = if row.quest_only { &mut spoils.for_quests } else { &mut spoils.finds };
             while let count @ 1.. = left.min(item.value.stack.into()) {
@@ -79,11 +81,11 @@ fn affixes(rules: &Rules, random: &mut Rng, item: &Item, rarity: Rarity) -> Vec<
     let tier = rules.belongings.tier_of(item);
     let most = usize::from(tier.affixes);
     let (mut room, count) = match rarity {
-        Rarity::Common | Rarity::Unique => return Vec::new(),
         Rarity::Uncommon => ([most; 2], 1),
         Rarity::Rare => ([most.min(1); 2], 2),
         Rarity::Magic => ([most; 2], 2),
         Rarity::Legendary => ([(); 2].map(|()| random.usize(most.min(2)..=most)), 2 * most),
+        _ => return Vec::new(),
     };
     let fits = |it: &&Entry<Affix>| {
         it.value.slots.is_empty() || it.value.slots.iter().any(|slot| item.slots.contains(slot))

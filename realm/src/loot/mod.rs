@@ -134,7 +134,9 @@ fn share_gold(deal: &mut Deal<'_>, taker: u64, looters: &[u64], gold: u64) -> De
 
 fn hand_out(deal: &mut Deal<'_>, source: &str, character: u64, find: &Find) -> Decided<()> {
     // A reload may have removed its template, and it must not hold up the rest.
-    let Ok(items) = deal.fresh(find.template, find.count, Some(find.quality)) else { return Ok(()) };
+    let Ok(items) = deal.fresh(find.template, find.count, Some(find.quality)) else {
+        return Ok(());
+    };
     deal.award(source, character, items)
 }
 

@@ -41,7 +41,8 @@ pub(crate) fn answer(
 
 pub(crate) fn greet(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
     let open = deal.all::<Entrant>(0, character)?.into_iter().filter(|it| it.interest == SILENT);
-    for Roll { id, find, ends_at } in gather(open.map(|it| deal.get(it.roll)))?.into_iter().flatten()
+    for Roll { id, find, ends_at } in
+        gather(open.map(|it| deal.get(it.roll)))?.into_iter().flatten()
     {
         deal.tell(character, &RollBegun::new(id, find, ends_at.saturating_sub(deal.now_s)));
     }

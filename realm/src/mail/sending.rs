@@ -10,6 +10,7 @@ use crate::desk::{Decided, require};
 use crate::ledger::Holder;
 use crate::limits::{MAIL_SUBJECT_BYTES, MAIL_TEXT_BYTES};
 use crate::player::Player;
+use crate::social::{self, mutes};
 use crate::text::check_prose;
 use crate::{characters, rows};
 
@@ -29,10 +30,12 @@ pub(crate) fn send(
 
     let (receiver, own) = (characters::called(deal, to), mailbox(deal, player.id));
     let bags = deal.items_of(holder);
-    deal.prepare(&[&escrow(), &sink]).and(bags)?;
+    let is_wordless = subject.is_empty() && text.is_empty();
+    let may_write = if is_wordless { Ok(()) } else { mutes::check_unmuted(deal, player.account) };
+    deal.prepare(&[&escrow(), &sink]).and(bags).and(may_write)?;
     let receiver = receiver?.id;
     require(receiver != player.id, Refusal::NOTHING_MOVES)?;
-    prepare(deal, receiver)?;
+    prepare(deal, receiver).and(social::check_heard(deal, player.id, receiver))?;
     require(mailbox(deal, receiver)?.mails < economy.mailbox.into(), Refusal::MAILBOX_FULL)?;
     let (own, sent_minute) = (own?, deal.now_s / 60);
     let sent = if own.sent_minute == sent_minute { own.sent + 1 } else { 1 };

@@ -37,7 +37,10 @@ pub(crate) fn talk(deal: &mut Deal<'_>, player: &Player<'_>, talk: Talk) -> Deci
     };
     quests.extend(offered.into_iter().map(|quest| (quest, QuestState::OFFERED)));
     let quests: Vec<_> = quests.iter().map(|(it, state)| log::shown(content, it, *state)).collect();
-    deal.tell(player.id, &Conversation::new(speaker.id, line, choices[..].into(), quests[..].into()));
+    deal.tell(
+        player.id,
+        &Conversation::new(speaker.id, line, choices[..].into(), quests[..].into()),
+    );
     Ok(())
 }
 

@@ -32,7 +32,8 @@ pub(super) fn generate(
     let seed = [player.id, key.into(), completed];
     let mut random =
         Rng::with_seed(seed.into_iter().fold(0, |seed, word| Rng::with_seed(seed ^ word).u64(..)));
-    let (subject, count) = (random.choice(subjects)?, random.u16(template.count[0]..=template.count[1]));
+    let (subject, count) =
+        (random.choice(subjects)?, random.u16(template.count[0]..=template.count[1]));
     let giver = Key(template.giver.key());
     let (subject, count, taker) = match template.r#type {
         ObjectiveType::Kill => (subject, count, giver),
@@ -69,13 +70,16 @@ impl<'a> Survey<'a> {
         match self.template.r#type {
             ObjectiveType::Kill => self.prey().map(|it| it.key).collect(),
             ObjectiveType::Collect => {
-                let is_ware =
-                    |&key: &u32| self.rules.items.get(key).is_some_and(|it| it.stack > 1 && it.value > 0);
+                let is_ware = |&key: &u32| {
+                    self.rules.items.get(key).is_some_and(|it| it.stack > 1 && it.value > 0)
+                };
                 self.yields().filter(is_ware).collect()
             }
-            ObjectiveType::Deliver => {
-                self.friends().map(|it| it.key).filter(|&it| it != self.template.giver.key()).collect()
-            }
+            ObjectiveType::Deliver => self
+                .friends()
+                .map(|it| it.key)
+                .filter(|&it| it != self.template.giver.key())
+                .collect(),
             ObjectiveType::Craft => self.products().collect(),
             _ => self.around.zones.iter().copied().collect(),
         }
@@ -90,7 +94,8 @@ impl<'a> Survey<'a> {
         self.spawns().filter_map(|spawn| {
             let creature = self.rules.creatures.entry(spawn.creature?)?;
             let away_s = spawn.respawn_s.max(creature.value.corpse_s);
-            (!spawn.once && away_s <= self.rules.questing.back_within_s).then_some((spawn, creature))
+            (!spawn.once && away_s <= self.rules.questing.back_within_s)
+                .then_some((spawn, creature))
         })
     }
 
@@ -104,8 +109,8 @@ impl<'a> Survey<'a> {
 
     fn prey(&self) -> impl Iterator<Item = &'a Entry<Creature>> {
         let (level, template) = (self.situation.level, self.template);
-        let levels =
-            level.saturating_sub(template.levels_below)..=level.saturating_add(template.levels_above);
+        let levels = level.saturating_sub(template.levels_below)
+            ..=level.saturating_add(template.levels_above);
         let prey = self.creatures().filter(move |&(spawn, Entry { value: creature, .. })| {
             creature.rank == Rank::Normal
                 && levels.contains(&creature.level)

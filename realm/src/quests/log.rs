@@ -85,7 +85,8 @@ fn goals(deal: &mut Deal<'_>, character: u64, kind: GoalKind) -> Decided<Vec<Goa
 
 /// How many more of an item its goals of one kind ask for than it has, in the bags or anywhere else.
 pub(super) fn lack(deal: &mut Deal<'_>, character: u64, kind: GoalKind, item: Key) -> Decided<i64> {
-    let (goals, items) = (goals(deal, character, kind), deal.items_of(&Holder::Character(character)));
+    let (goals, items) =
+        (goals(deal, character, kind), deal.items_of(&Holder::Character(character)));
     let needed = goals?.into_iter().filter(|it| it.subject == item).map(|it| i64::from(it.needed));
     let held = items?.into_iter().filter(|it| Key::of(&it.template) == item);
     Ok(needed.sum::<i64>() - held.map(|it| i64::from(it.count)).sum::<i64>())

@@ -1,12 +1,12 @@
 //! An operator keeps all the characters of an account from speaking for a while.
 
-use throng_codec::Message;
 use throng_codec::deal::Muted;
+use throng_codec::{Message, Refusal};
 use throng_core::realm::OrderKind;
 
 use super::Note;
 use crate::deal::Deal;
-use crate::desk::{Decided, Desk};
+use crate::desk::{Decided, Desk, require};
 use crate::names::check_text;
 use crate::{Who, accounts, rows, stays};
 
@@ -40,6 +40,10 @@ pub(crate) fn set(desk: &mut Desk, who: &Who, mute: Option<&Mute>) -> Decided<Op
 pub(crate) fn find(desk: &mut Desk, who: &Who) -> Decided<Option<Mute>> {
     let account = accounts::find(desk, who)?.id;
     in_force(desk, account)
+}
+
+pub(crate) fn check_unmuted(desk: &mut Desk, account: u64) -> Decided<()> {
+    require(in_force(desk, account)?.is_none(), Refusal::MUTED)
 }
 
 pub(super) fn greet(deal: &mut Deal<'_>, character: u64) -> Decided<()> {

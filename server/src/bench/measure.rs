@@ -4,17 +4,25 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use throng_client::bots::{Plan, Swarm, Tally};
+use throng_client::bots::{Plan, Pursuit, Swarm, Tally};
 use throng_shards::Counter;
 
 use super::flood::Flood;
+use super::realm::enrol;
 use super::scenario::{Scenario, TICK_HZ, Workload};
 use super::server::Server;
 use super::verify::{Verdict, check_samples, check_views};
 use crate::admin::stats::Stats;
-use crate::bots::{self, Fleet};
+use crate::bots::{self, CHAT_GAP_US, Fleet};
 
 const WARM_UP: Duration = Duration::from_secs(2);
+
+/// By then fighters kill and loot, and the first creatures that they killed are back. A short run
+/// waits for less.
+const FIGHTS_BEGIN: Duration = Duration::from_secs(40);
+
+/// Once the fighters stand still, the last fight ends and its creature is back within this.
+const FIGHTS_END: Duration = Duration::from_secs(90);
 
 /// Long enough for the inputs in flight to be applied.
 const DRAIN: Duration = Duration::from_millis(400);
@@ -46,12 +54,9 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usize) -> Result<Run> {
-    let mut plan = Plan::new(server.minter.node.local_addr, 0..workload.players);
-    (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
-    eprintln!("joining {} bots", workload.players);
-    let mut fleet = Fleet::launch(plan, &server.minter, cores)?;
-    bots::check_joined(&fleet.wait_until_joined(workload.players)?, workload.players)?;
-    sleep(WARM_UP);
+    let mut fleet = join(server, workload, cores)?;
+    let is_battle = workload.scenario == Scenario::Battle;
+    sleep(if is_battle { FIGHTS_BEGIN.min(4 * Duration::from_secs(seconds)) } else { WARM_UP });
 
     let flood = (workload.scenario == Scenario::Flood)
         .then(|| Flood::start(server.minter.node.local_addr, workload.players))
@@ -73,6 +78,7 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     let mut tally = fleet.take_tally()?;
     tally.input_delays_us.reset();
     tally.reply_times_us.reset();
+    tally.deal_times_us.reset();
 
     let first_tick = before.total(Counter::Tick) / workload.shards as u64;
     let ticks = first_tick + 18..first_tick + seconds * u64::from(TICK_HZ) - 6;
@@ -100,10 +106,29 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
         bots::check(tally, workload.players)?;
     }
     fleet.finish()?;
+    workload.scenario.has_accounts().then(|| server.verify()).transpose()?;
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
     let samples = check_samples(&samples, &censuses);
     Ok(Run { elapsed, before, after, drained, tally, junk_per_s, samples, views })
+}
+
+fn join(server: &Server, workload: &Workload, cores: usize) -> Result<Fleet> {
+    let players = workload.players;
+    let mut plan = Plan::new(server.minter.node.local_addr, 0..players);
+    (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
+    let troupe = workload.scenario.has_accounts().then(|| enrol(server, players)).transpose()?;
+    eprintln!("joining {players} bots");
+    let mut fleet = match troupe {
+        Some(troupe) => {
+            (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), players.div_ceil(3));
+            plan.chat_gap_us = Some(CHAT_GAP_US);
+            Fleet::launch_with(&plan, troupe.tokens(0..players as usize), cores)?
+        }
+        None => Fleet::launch(plan, &server.minter, cores)?,
+    };
+    bots::check_joined(&fleet.wait_until_joined(players)?, players)?;
+    Ok(fleet)
 }
 
 fn silence(silent: bool) -> impl Fn(&mut Swarm) + Clone {
@@ -117,7 +142,8 @@ fn settle(server: &Server, fleet: &mut Fleet, workload: &Workload) -> Result<Ver
     server.admin.put("creatures", &serde_json::json!({ "resting": true }))?;
     fleet.each(Swarm::stand_still)?;
     let snapshots = Duration::from_secs(1) * SETTLING_SNAPSHOTS / workload.snapshot_hz.into();
-    let deadline = Instant::now() + snapshots + Duration::from_secs(3);
+    let fights = if workload.scenario == Scenario::Battle { FIGHTS_END } else { Duration::ZERO };
+    let deadline = Instant::now() + fights + snapshots + Duration::from_secs(3);
     loop {
         sleep(Duration::from_secs(1));
         let census = serde_json::from_slice(&server.census(None)?)?;

@@ -69,7 +69,7 @@ impl Placement {
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
     let available = cores::available()?;
-    let workload = Workload::new(flags, available.len())?;
+    let workload = Workload::new(flags, flags.players, available.len())?;
     let (server, rest) = available.split_at(workload.shards.min(available.len()));
     let placement = Placement {
         server: server.into(),
@@ -81,7 +81,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     }
     ensure!(
         flags.database.is_none(),
-        "--database: this workload has no accounts; use ledger, saves or logins"
+        "--database: this workload has no accounts; use battle, market, ledger, saves or logins"
     );
     let start = || placement.start(&workload.config(flags.io));
     flags.format.print(&match flags.scenario {
@@ -120,8 +120,7 @@ fn measure_world(
 
 /// The shards keep their cores. The realm, the login role and the bots share the others.
 fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) -> Result<Value> {
-    let start = |database: Option<&str>| {
-        let mut config = workload.config(flags.io);
+    let start_with = |mut config: toml::Table, database: Option<&str>| {
         let shard_cores: Vec<_> = placement.server.iter().map(|&core| core as i64).collect();
         config.insert("cores".into(), shard_cores.into());
         config.extend(database.map(|url| ("database".into(), url.into())));
@@ -134,8 +133,29 @@ fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) 
         );
         Ok(server)
     };
+    let start = |database: Option<&str>| start_with(workload.config(flags.io), database);
+    let start_in_world = |workload: &Workload, rules: &str, database: Option<&str>| {
+        let mut config = workload.config(flags.io);
+        // The server has read it by the time that it has started.
+        let _folder = workload.add_world(&mut config, rules)?;
+        start_with(config, database)
+    };
     let (database, players, seconds) = (flags.database.as_deref(), workload.players, flags.seconds);
     match flags.scenario {
+        Scenario::Battle => {
+            let server = start_in_world(workload, include_str!("worlds/battle.toml"), database)?;
+            measure_world(flags, workload, placement, server, |_| Ok(()))
+        }
+        Scenario::Market => {
+            let run = |workload: &Workload, database| {
+                let server = start_in_world(workload, &realm::market::rules(workload), database)?;
+                realm::market::run(&server, workload.players, seconds)
+            };
+            let tenth = Workload::new(flags, Some(players.div_ceil(10)), placement.server.len())?;
+            let (tenth, mut report) = (run(&tenth, None)?, run(workload, database)?);
+            report["tenth"] = tenth;
+            Ok(report)
+        }
         Scenario::Saves => realm::saves::run(&start(database)?, players, seconds),
         Scenario::Logins => realm::logins::run(&start(database)?, players, seconds),
         _ => {

@@ -1,8 +1,10 @@
 //! The workloads. `docs/performance.md` describes them.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 use throng_client::bots::Pen;
 use throng_content::Map;
 use throng_content::limits::{MAX_CELLS, MIN_GENERATED_SIDE_CELLS};
@@ -38,11 +40,15 @@ pub(super) enum Scenario {
     Saves,
     /// `world` with 1,000 players, while 500 more log in with their passwords
     Logins,
+    /// `world` with accounts: a third of 1,500 players fight and loot, and all chat
+    Battle,
+    /// 5,000 players at 1 Hz, under searches of 100,000 auctions and messages to everyone
+    Market,
 }
 
 impl Scenario {
     pub fn has_accounts(self) -> bool {
-        matches!(self, Self::Ledger | Self::Saves | Self::Logins)
+        matches!(self, Self::Ledger | Self::Saves | Self::Logins | Self::Battle | Self::Market)
     }
 }
 
@@ -55,13 +61,14 @@ pub(super) struct Workload {
     pub pen: Option<Pen>,
     map: Option<PathBuf>,
     side_m: u32,
+    pub extent_m: [u32; 2],
 }
 
 impl Workload {
     /// An overload has at most this many times the players that it starts with.
     pub const MAX_OVERLOAD: u64 = 25;
 
-    pub fn new(flags: &Flags, cores: usize) -> Result<Self> {
+    pub fn new(flags: &Flags, players: Option<u64>, cores: usize) -> Result<Self> {
         let (usual_players, creatures_each, usual_side_m, snapshot_hz, usual_shards) = match flags
             .scenario
         {
@@ -69,7 +76,8 @@ impl Workload {
             Scenario::World | Scenario::Sleepers => (2500, 1, 1024, 20, 1),
             Scenario::Flood | Scenario::Logins => (1000, 1, 648, 20, 1),
             Scenario::Ledger => (1000, 0, 648, 20, 1),
-            Scenario::Saves => (1500, 1, 793, 20, 1),
+            Scenario::Market => (5000, 0, 1448, 1, 1),
+            Scenario::Saves | Scenario::Battle => (1500, 1, 793, 20, 1),
             Scenario::Overload => (2000, 1, 1024, 20, 1),
             Scenario::Crowd => (2000, 0, 256, 20, 1),
             Scenario::Full => {
@@ -77,7 +85,7 @@ impl Workload {
             }
         };
         let (players, is_crowd) =
-            (flags.players.unwrap_or(usual_players), flags.scenario == Scenario::Crowd);
+            (players.unwrap_or(usual_players), flags.scenario == Scenario::Crowd);
         let scale = if is_crowd { 1.0 } else { (players as f64 / usual_players as f64).sqrt() };
         let side_m = ((f64::from(usual_side_m) * scale).round() as u32)
             .clamp(MIN_GENERATED_SIDE_CELLS, MAX_CELLS.isqrt() as u32);
@@ -97,6 +105,7 @@ impl Workload {
             }),
             map: flags.map.as_deref().map(std::path::absolute).transpose()?,
             side_m,
+            extent_m,
         })
     }
 
@@ -141,5 +150,24 @@ impl Workload {
             _ => toml::Table::new(),
         });
         config
+    }
+
+    /// Puts a world with these rules in the place of the config's map. It lasts as long as the folder.
+    pub fn add_world(&self, config: &mut toml::Table, rules: &str) -> Result<TempDir> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let terrain = match &self.map {
+            Some(file) => {
+                let name = Path::new("field").with_extension(file.extension().unwrap_or_default());
+                fs::copy(file, folder.path().join(&name))?;
+                format!("file = {name:?}")
+            }
+            None => format!("generate = {}", self.side_m),
+        };
+        let world = format!("world = {{ format = 1, map = 'field' }}\nmaps.field.{terrain}");
+        fs::write(folder.path().join("world.toml"), world)?;
+        fs::write(folder.path().join("rules.toml"), rules)?;
+        config.retain(|key, _| !["map", "map_side_cells"].contains(&key));
+        config.insert("world".into(), folder.path().display().to_string().into());
+        Ok(folder)
     }
 }

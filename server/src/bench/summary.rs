@@ -78,6 +78,9 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "corrections": tally.corrections,
         "witness_checks": run.samples.checks + run.views.checks,
         "witness_errors": run.samples.errors + run.views.errors + tally.bad_messages, });
+    if workload.scenario.has_accounts() {
+        crate::bots::report_play(tally, &["loots"], &mut report);
+    }
     if let Some(junk_per_s) = run.junk_per_s {
         report["junk_per_s"] = junk_per_s.into();
         report["datagrams_in_per_s"] =

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
-use serde_json::json;
+use serde_json::{Value, json};
 use throng_client::CloseReason;
-use throng_client::bots::{Plan, Tally, Trade};
+use throng_client::bots::{Plan, Tally, Trade, Wish};
 use throng_client::login::Portal;
 
 pub(crate) use self::fleet::Fleet;
@@ -26,6 +26,9 @@ pub(crate) const MAX_SECONDS: u64 = 86_400;
 /// What each bot that plays gives away in a second.
 const GIFTS_PER_S: f64 = 1.0;
 
+/// Each also says a line to those nearby about this often.
+pub(crate) const CHAT_GAP_US: u64 = 30_000_000;
+
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// How many bots
@@ -37,7 +40,7 @@ pub(crate) struct Flags {
     /// The server's UDP address [default: from the data folder]
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
-    /// Log in to accounts, play characters, fight creatures, and give each other gold and items
+    /// Log in to accounts and play characters, who fight, loot, craft, trade, mail, bid, chat and group
     #[arg(long)]
     play: bool,
     /// Where they log in: a host and a port, or a URL [default: from the data folder]
@@ -72,7 +75,8 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         let name = flags.troupe.clone().unwrap_or(hex::encode(entropy::<4>()?));
         let troupe = Troupe::enrol(&portal(flags, &minter.node)?, &folder, &name, flags.players)?;
         plan.build = minter.node.min_build;
-        plan.fight();
+        plan.play();
+        plan.chat_gap_us = Some(CHAT_GAP_US);
         let fleet = Fleet::launch_with(&plan, troupe.tokens(0..troupe.names.len()), cores)?;
         (fleet, Some(Trade::new(troupe.names, GIFTS_PER_S)))
     } else {
@@ -115,12 +119,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         "reply_p99_ms": ms(tally.reply_times_us.value_at_quantile(0.99)),
     });
     if flags.play {
-        report["attacks"] = tally.attacks.into();
-        report["casts"] = tally.casts.into();
-        report["hits"] = tally.hits.into();
-        report["kills"] = tally.kills.into();
-        report["deaths"] = tally.deaths.into();
-        report["levels"] = tally.levels.into();
+        report_play(&tally, &Wish::KINDS, &mut report);
         report["transfers"] = tally.transfers.into();
         report["items_given"] = tally.items_given.into();
         report["transfers_refused"] = tally.transfers_refused.into();
@@ -131,6 +130,18 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let open = tally.gifts - tally.transfers - tally.transfers_refused;
     ensure!(open == 0, "{open} transfers got no answer; see the server's log for its database");
     Ok(())
+}
+
+/// Adds what the bots did in fights and chat, and their granted wishes of these kinds.
+pub(crate) fn report_play(tally: &Tally, kinds: &[&str], report: &mut Value) {
+    let Tally { attacks, casts, hits, kills, deaths, levels, lines, lines_heard, .. } = *tally;
+    let counts = json!({ "attacks": attacks, "casts": casts, "hits": hits, "kills": kills, "deaths": deaths,
+        "levels": levels, "lines": lines, "lines_heard": lines_heard, "deals_refused": tally.deals_refused,
+        "deal_p99_ms": ms(tally.deal_times_us.value_at_quantile(0.99)) });
+    counts.as_object().into_iter().flatten().for_each(|(key, count)| report[key] = count.clone());
+    kinds
+        .iter()
+        .for_each(|&kind| report[kind] = tally.deals.get(kind).copied().unwrap_or(0).into());
 }
 
 fn troupe_name(name: &str) -> Result<String, &'static str> {

@@ -65,13 +65,12 @@ impl Troupe {
     }
 }
 
-/// A character of any race, and of any class and start that go with it.
+/// A character of any race, and of any class that goes with it. All of a race start together.
 fn invent(name: &str, creation: &Creation) -> NewCharacter {
     let mut character = NewCharacter::named(name);
     if let Some(race) = fastrand::choice(&creation.races) {
         character.race = Some(race.card.id.clone());
         character.class = fastrand::choice(&race.classes).cloned();
-        character.start = fastrand::choice(&race.starts).map(|start| start.id.clone());
     }
     character
 }

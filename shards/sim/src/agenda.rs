@@ -24,6 +24,10 @@ pub(crate) enum Happening {
     Rejoin {
         player: usize,
     },
+    /// A player logs in again, if the players still deal.
+    Relog {
+        player: usize,
+    },
     Activity,
     Fault,
 }

@@ -6,7 +6,6 @@ use throng_realm::store::{Found, Job, StoreError};
 use throng_realm::{Character, Request};
 
 use crate::agenda::Happening;
-use crate::server::unix_s;
 use crate::stage::Stage;
 
 /// The realm looks at its queues at least this often.
@@ -55,8 +54,9 @@ impl Stage {
         if *now_us < database.stalled_until_us && server.flight.is_some() {
             return false;
         }
+        let unix_s = server.game.tuning().epoch_s + *now_us / 1_000_000;
         server.flight = match server.flight.take() {
-            None => match server.realm.next_job(*now_us, unix_s(*now_us)).expect("it is alone") {
+            None => match server.realm.next_job(*now_us, unix_s).expect("it is alone") {
                 Some(job) => Some(Flight::Asked(job)),
                 None => return false,
             },

@@ -1,17 +1,16 @@
 //! The database. It alone outlasts a crash of the server.
 
 use fastrand::Rng;
-use throng_codec::{List, Reader, Wire};
-use throng_core::realm::Kept;
 use throng_realm::ledger::{Goods, Holder, Move, Transaction};
-use throng_realm::store::{Cells, Found, Job, MemoryStore, StoreError, Table, Value};
+use throng_realm::store::{Found, Job, MemoryStore, StoreError};
 use throng_realm::{Account, Login, Proof, Realm, Request, Rules};
 
-use crate::observation::{Note, Saved};
-use crate::server::{FIELDS, KEPT_FIELD, unix_s};
+use crate::journal::Journal;
+use crate::observation::Note;
+use crate::server::unix_s;
 use crate::{Counts, Fault};
 
-/// What each character starts with. The first has the items 1 to this, and so on.
+/// What each character starts with. The items are gems.
 pub(crate) const STARTING_ITEMS: u64 = 3;
 pub(crate) const STARTING_GOLD: u64 = 100;
 
@@ -32,6 +31,7 @@ pub(crate) fn name_of(character: u64) -> String {
 #[derive(Default)]
 pub(crate) struct Database {
     pub store: MemoryStore,
+    journal: Journal,
     /// Each character's session.
     pub logins: Vec<Login>,
     /// Until then it answers nothing.
@@ -50,6 +50,9 @@ impl Database {
             let mut ask = |request| {
                 realm.ask(0, request);
                 while let Some(job) = realm.next_job(0, unix_s(0)).expect("it is alone") {
+                    if let Job::Commit(writes) = &job {
+                        database.journal.follow(writes, &mut Vec::new());
+                    }
                     realm.finish(0, database.store.carry_out(job));
                 }
                 realm.take_answers().remove(0).1.expect("nothing stands against it")
@@ -103,34 +106,10 @@ impl Database {
             return failure;
         }
         if let Job::Commit(writes) = &job {
-            for write in writes {
-                let rows = write.inserts.iter().chain(&write.updates);
-                notes.extend(rows.filter_map(|cells| note(write.table, cells)));
-            }
+            self.journal.follow(writes, notes);
         }
         let found = self.store.carry_out(job).expect("the realm keeps the constraints");
         fault_counts.add(Fault::LostCommitReply.name(), loses_reply.into());
         if loses_reply { failure } else { Ok(found) }
-    }
-}
-
-/// What the checkers are told of a row that is committed.
-fn note(table: &Table, cells: &Cells) -> Option<Note> {
-    let cell = |name| Some(&cells[table.columns.iter().position(|it| it.name == name)?]);
-    let number = |name| if let Value::Integer(it) = cell(name)? { Some(*it) } else { None };
-    match (table.name, cell("id"), cell("kept")) {
-        ("transactions", Some(Value::Text(id)), _) => {
-            Some(Note::Committed(number("number")? as u64, id.clone()))
-        }
-        ("saves", _, Some(Value::Bytes(kept))) => {
-            let kept = List::<Kept<'_>>::read(&mut Reader::new(kept)).ok()?;
-            let bytes = |name| Some(kept.iter().find(|kept| kept.name == name)?.bytes);
-            let field = u16::from_le_bytes(bytes(FIELDS[KEPT_FIELD].0)?.try_into().ok()?);
-            let health = bytes("vitals")?.first_chunk().map_or(0, |&it| u32::from_le_bytes(it));
-            let position = number("x").zip(number("y")).map(|(x, y)| [x as i32, y as i32]);
-            let saved = Saved { position, field, health };
-            Some(Note::Saved(number("character")? as u64, saved))
-        }
-        _ => None,
     }
 }

@@ -15,6 +15,7 @@ mod database;
 mod digest;
 mod failure;
 mod faults;
+mod journal;
 mod link;
 mod named;
 mod observation;

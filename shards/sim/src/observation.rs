@@ -3,8 +3,10 @@
 use throng_client::{Channel, EntityId, Event, RequestId};
 
 use throng_core::{Happening, Instance};
+use throng_realm::ledger::Holder;
 use throng_shards::Incident;
 
+use crate::journal::Transaction;
 use crate::parcel::Parcel;
 use crate::stay::StayId;
 
@@ -73,29 +75,29 @@ pub(crate) enum Note {
     /// A shard has reported a panic.
     Panicked(usize, Incident),
     /// That character has made a request.
-    Asked(u64, RequestId, Intent),
-    /// The database has committed the transaction with that number and id.
-    Committed(u64, String),
+    Asked(u64, RequestId, Asked),
+    /// The database has committed that.
+    Committed(Transaction),
     /// It has committed a save of that character.
     Saved(u64, Saved),
     /// The server is about to be killed.
     Crashed,
 }
 
-/// What a gift is to move.
-#[derive(Clone, Copy)]
-pub(crate) struct Intent {
-    pub giver: Purse,
-    pub taker: Purse,
-    pub gold: u64,
-    pub item: Option<u64>,
+#[derive(Clone)]
+pub(crate) struct Asked {
+    /// What it is counted as.
+    pub kind: &'static str,
+    pub with: Option<EntityId>,
+    pub gift: Option<Intent>,
 }
 
-/// Each account has the id of its one character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Purse {
-    Character(u64),
-    Account(u64),
+/// What a gift is to move. Each account has the id of its one character.
+#[derive(Clone)]
+pub(crate) struct Intent {
+    pub giver: Holder,
+    pub taker: Holder,
+    pub gold: u64,
 }
 
 #[derive(Clone, Copy, Debug)]

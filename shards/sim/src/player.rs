@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use throng_client::Session;
+use throng_client::bots::Dealer;
+use throng_client::{RequestId, Session};
 
 use crate::characters::Selection;
 use crate::link::{Direction, Lane};
@@ -22,6 +23,9 @@ pub(crate) struct Player {
     pub interrupted: Option<Box<Session>>,
     /// Oldest first.
     pub stays: Vec<StayId>,
+    pub dealer: Dealer,
+    /// Its newest request that is in the journal.
+    pub confirmed: Option<RequestId>,
     pub frame_us: u64,
     /// The player's clock when the run begins.
     pub clock_start_us: u64,
@@ -45,6 +49,8 @@ impl Player {
             selection: None,
             interrupted: None,
             stays: Vec::new(),
+            dealer: Dealer::default(),
+            confirmed: None,
             frame_us: 1_000_000 / pick(random, &[15, 30, 30, 60, 60, 75, 144]),
             clock_start_us,
             outages: Vec::new(),

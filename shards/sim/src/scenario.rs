@@ -75,7 +75,9 @@ impl Scenario {
         let (other, mut editions) = (&mut Rng::with_seed(seed.rotate_left(32)), Vec::new());
         if maps[0].width() < 2000 && other.u8(..5) > 0 {
             editions = content::editions(&mut maps, other);
-            fights.retain(|&it| it == Activity::Cast || other.f32() < activity_share);
+            fights.retain(|&it| {
+                matches!(it, Activity::Cast | Activity::Reply) || other.f32() < activity_share
+            });
             activities.append(&mut fights);
         }
 

@@ -72,6 +72,12 @@ impl Simulation {
                     stage.dial(player, None);
                 }
             }
+            Happening::Relog { player } => {
+                if stage.players[player].present && self.activities.contains(&Activity::Reply) {
+                    stage.dial(player, None);
+                    self.activity_counts.add(Activity::LogInAgain.name(), 1);
+                }
+            }
             Happening::Activity => {
                 if let Some(activity) = activities::perform_any(&self.activities, stage) {
                     self.activity_counts.add(activity.name(), 1);
@@ -150,7 +156,10 @@ impl Simulation {
                 self.tell(Observation::Event { stay: id, event: &event })?;
             }
             let stage = &mut self.stage;
+            let player = &mut stage.players[stage.stays[id.0].player];
+            player.dealer.take(&event);
             match event {
+                Event::Outcome(request, Ok(1..)) => player.confirmed = Some(request),
                 Event::Queued(place) => stage.stays[id.0].place = Some(place),
                 Event::Joined(entity) => stage.joined(id, entity),
                 Event::Challenged(challenge) if self.activities.contains(&Activity::Duel) => {

@@ -1,5 +1,6 @@
 //! A fixed set of seeds, and what the simulator promises of any run.
 
+use throng_client::bots::Wish;
 use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
 
 const SEEDS: std::ops::Range<u64> = 104..152;
@@ -35,8 +36,13 @@ const COVERAGE: &[&str] = &[
     "socket_overflows",
     "updates_checked",
     "updates_deferred",
-    "gifts_confirmed",
-    "gifts_refused",
+    "gifts",
+    "requests_refused",
+    "corpses_looted",
+    "gathering",
+    "auction_ended",
+    "mail_expired",
+    "buy_back_ended",
     "commits_looked_up",
     "resumes",
     "stays_continued",
@@ -78,7 +84,7 @@ fn the_fixed_seeds_pass_and_meet_every_fault_and_activity() {
     for activity in Activity::ALL {
         assert!(total.activity_counts.get(activity.name()) > 0, "{activity:?} never took place");
     }
-    for name in COVERAGE {
+    for name in COVERAGE.iter().chain(&Wish::KINDS) {
         assert!(total.coverage.get(name) > 0, "there were no {name}");
     }
 }

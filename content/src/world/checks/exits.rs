@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ground::{Cell, Grounds, contains, height_of, parts, split, whole};
 use super::ground::area;
+use super::ground::{Cell, Grounds, contains, height_of, parts, split, whole};
 use super::placing::fault_of;
 use super::{Draft, Key};
 use crate::error::quoted;

@@ -25,9 +25,14 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
         objectives(rules, &key, quest, &supplies, report);
         for (name, stacks) in [("items", &quest.reward.items), ("choices", &quest.reward.choices)] {
             for (index, stack) in stacks.iter().enumerate() {
-                if let Some(item) = rules.items.get(stack.item).filter(|it| stack.count > it.stack) {
+                if let Some(item) = rules.items.get(stack.item).filter(|it| stack.count > it.stack)
+                {
                     let key = key.get("reward").get(name).item(index).get("count");
-                    key.blame(report, "is more than a stack", format!("lower it to {}", item.stack));
+                    key.blame(
+                        report,
+                        "is more than a stack",
+                        format!("lower it to {}", item.stack),
+                    );
                 }
             }
         }
@@ -83,7 +88,8 @@ fn parcel(rules: &Rules, key: &Key, parcel: Ref<Item>, report: &mut Report) {
     let is_material = materials.any(|it| it.item == parcel);
     let is_of_use = |it: &Item| it.value > 0 || it.spell.is_some() || !it.slots.is_empty();
     if is_material || rules.items.get(parcel).is_some_and(is_of_use) {
-        let predicate = format!("names {}, which has a value or a use", id_of(&rules.items, parcel));
+        let predicate =
+            format!("names {}, which has a value or a use", id_of(&rules.items, parcel));
         key.blame(report, predicate, "give the parcel an item of its own");
     }
 }
@@ -116,8 +122,10 @@ impl Supplies {
         let objects = spawned.iter().filter_map(|&key| rules.objects.get(key));
         let hides = creatures.clone().filter_map(|it| Some(it.hide.as_ref()?.loot));
         let tables = creatures.clone().filter_map(|it| it.loot).chain(hides);
-        let rows = tables.chain(objects.filter_map(|it| it.loot)).flat_map(|it| rules.item_rows(it));
-        let wares = creatures.filter_map(|it| rules.vendors.get(it.vendor?)).flat_map(|it| &it.stock);
+        let rows =
+            tables.chain(objects.filter_map(|it| it.loot)).flat_map(|it| rules.item_rows(it));
+        let wares =
+            creatures.filter_map(|it| rules.vendors.get(it.vendor?)).flat_map(|it| &it.stock);
         let rewards = rules.quests.entries().iter().map(|it| &it.value.reward);
         let rewards = rewards.flat_map(|it| it.items.iter().chain(&it.choices));
         let mut obtainable: BTreeSet<_> = rows.filter_map(|(row, _)| row.item).collect();

@@ -55,6 +55,8 @@ records! {
         wanders: bool = true,
         /// Multiplies its speed while it wanders or patrols.
         stroll: f32 = 0.4 => between(0.01, 1.0),
+        /// It stands for a while between two stretches of wandering.
+        pauses: bool = true,
         /// It attacks the hostile that it sees within this distance.
         aggro_m: f32 = 10.0 => REACH,
         /// When a fight starts, creatures of its faction within this distance join in.

@@ -96,7 +96,7 @@ records! {
         /// What creatures, chests and nodes yield.
         loot: Table<LootTable>,
         /// How items are made.
-        recipes: Table<Recipe>,
+        recipes: Table<Recipe> => at_most(MAX_RECIPES),
         /// Monsters, townsfolk and pets.
         creatures: Table<Creature>,
         /// What creatures sell and buy.

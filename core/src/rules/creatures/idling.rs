@@ -24,7 +24,7 @@ impl Actor<'_, '_> {
             return self.hunt(creature);
         }
         let wait_ms = match self.spawn().map_or(&[][..], |spawn| &spawn.patrol) {
-            [] if creature.wanders => self.wander(creature.stroll, true),
+            [] if creature.wanders => self.wander(creature.stroll, creature.pauses),
             [] => 20 * LOOK_MS,
             points => self.patrol(points, creature.stroll),
         };

@@ -57,7 +57,12 @@ fn rows_groups_and_references_drop_at_their_odds() {
     for _ in 0..DRAWS {
         let spoils = spoils(&rules, &mut random, table, 1.0);
         let of = |keys: &[Key]| -> Vec<_> {
-            spoils.finds.iter().filter(|it| keys.contains(&it.template)).map(|it| it.count).collect()
+            spoils
+                .finds
+                .iter()
+                .filter(|it| keys.contains(&it.template))
+                .map(|it| it.count)
+                .collect()
         };
         assert_eq!(of(&[b, c, d]), [1]);
         *counts.entry(of(&[f])).or_insert(0) += 1;
@@ -92,7 +97,8 @@ fn rarities_and_affixes_come_at_their_odds() {
         }
     }
     // The prefixes weigh 8, the heavy one 5 of that, and the suffixes 4.
-    let (two_prefixes, two_suffixes) = (5. / 12. * 3. / 7. + 3. / 12. * 7. / 11., 4. / 12. * 3. / 11.);
+    let (two_prefixes, two_suffixes) =
+        (5. / 12. * 3. / 7. + 3. / 12. * 7. / 11., 4. / 12. * 3. / 11.);
     let mut expected = vec![
         (deal::Rarity::COMMON, [0, 0], 0.41),
         (deal::Rarity::UNCOMMON, [1, 0], 0.4 * 8. / 12.),
@@ -102,7 +108,8 @@ fn rarities_and_affixes_come_at_their_odds() {
         (deal::Rarity::MAGIC, [0, 2], 0.06 * two_suffixes),
         (deal::Rarity::MAGIC, [1, 1], 0.06 * (1. - two_prefixes - two_suffixes)),
     ];
-    expected.extend((0..9).map(|it| (deal::Rarity::LEGENDARY, [2 + it / 3, 2 + it % 3], 0.01 / 9.)));
+    expected
+        .extend((0..9).map(|it| (deal::Rarity::LEGENDARY, [2 + it / 3, 2 + it % 3], 0.01 / 9.)));
     assert_eq!(shapes.len(), expected.len());
     for (rarity, sides, chance) in expected {
         assert_odds(shapes[&(rarity, sides)], DRAWS, chance);

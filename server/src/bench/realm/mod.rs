@@ -2,6 +2,7 @@
 
 pub(super) mod ledger;
 pub(super) mod logins;
+pub(super) mod market;
 pub(super) mod saves;
 
 use std::ops::Range;
@@ -15,7 +16,7 @@ use crate::bots::{self, Fleet, Troupe};
 
 const WARM_UP: Duration = Duration::from_secs(3);
 
-fn enrol(server: &Server, players: u64) -> Result<Troupe> {
+pub(super) fn enrol(server: &Server, players: u64) -> Result<Troupe> {
     eprintln!("making {players} accounts");
     Troupe::enrol(&server.portal()?, &server.data, "bench", players)
 }

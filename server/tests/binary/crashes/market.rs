@@ -1,77 +1,69 @@
-//! Bots on the SDK that trade, and remember every transfer that they saw confirmed.
+//! Bots on the SDK that deal in every way, and remember every transaction that they saw confirmed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use throng_client::{Client, Event, Gift, Input, Options, RequestId};
+use throng_client::bots::{Business, Dealer};
+use throng_client::game::Status;
+use throng_client::{Client, Event, Gift, Holdings, Input, Key, Options, RequestId};
 
 use crate::rig::{Server, eventually};
 
 const TRADERS: usize = 24;
-const GOLD: i64 = 1000;
-const ITEMS: usize = 4;
 const OPEN_EACH: usize = 6;
 
-#[derive(Clone, Copy, Debug)]
-struct Transfer {
-    giver: usize,
-    taker: usize,
-    gold: i64,
-    item: Option<u64>,
-}
+/// Only gifts move this currency, so each trader can work out what it must have.
+const MARKS: &str = "marks";
+const MARKS_EACH: i64 = 1000;
+
+/// What a request is counted as, and for a gift its taker and its amount.
+type Asked = (&'static str, Option<(usize, i64)>);
 
 struct Trader {
     client: Client,
     character: u64,
-    first_items: BTreeSet<u64>,
-    open: BTreeMap<RequestId, Transfer>,
+    dealer: Dealer,
+    marks: i64,
+    open: BTreeMap<RequestId, Asked>,
     has_been_served: bool,
 }
 
 pub struct Market {
     traders: Vec<Trader>,
-    /// By their transactions' numbers.
-    confirmed: BTreeMap<u64, Transfer>,
+    names: Vec<String>,
+    /// Each as its id and its number.
+    pub confirmed: Vec<String>,
+    pub kinds: BTreeMap<&'static str, u64>,
     random: Rng,
-}
-
-fn name(trader: usize) -> String {
-    format!("Trader {trader}")
 }
 
 impl Market {
     pub fn open(server: &Server<'_>, random: Rng) -> Self {
-        let trader = |index| {
-            let account = server.account(&name(index));
-            let character = account.create(&name(index)).unwrap().id;
-            let item = json!({ "from": "source:test", "to": format!("character:{character}"), "template": "gem" });
-            let grant = json!({ "id": name(index), "reason": "test", "moves": vec![item; ITEMS] });
-            let receipt: Value = serde_json::from_str(
-                &server.post("/api/v1/ledger/transactions", &grant.to_string()).1,
-            )
-            .unwrap();
+        let names: Vec<_> = (0..TRADERS).map(|trader| format!("Trader {trader}")).collect();
+        let trader = |name: &String| {
+            let account = server.account(name);
+            let character = account.create(name).unwrap().id;
+            let to = format!("character:{character}");
+            let marks =
+                json!({ "from": "source:test", "to": to, "currency": MARKS, "amount": MARKS_EACH });
+            let grant = json!({ "id": name, "reason": "test", "moves": [marks] });
+            assert_eq!(server.post("/api/v1/ledger/transactions", &grant.to_string()).0, 200);
             let mut options = Options::default();
             (options.timeout_us, options.resume_s) = (700_000, 600);
             Trader {
                 client: Client::play(&account, character, options).unwrap(),
                 character,
-                first_items: serde_json::from_value(receipt["items"].clone()).unwrap(),
+                dealer: Dealer::default(),
+                marks: MARKS_EACH,
                 open: BTreeMap::new(),
                 has_been_served: false,
             }
         };
-        Self { traders: (0..TRADERS).map(trader).collect(), confirmed: BTreeMap::new(), random }
-    }
-
-    /// Each trader's starting gold, and its items.
-    pub fn opening_transactions(&self) -> u64 {
-        2 * self.traders.len() as u64
-    }
-
-    pub fn confirmed(&self) -> u64 {
-        self.confirmed.len() as u64
+        let (traders, (confirmed, kinds)) =
+            (names.iter().map(trader).collect(), Default::default());
+        Self { traders, names, confirmed, kinds, random }
     }
 
     pub fn trade_for(&mut self, duration: Duration) {
@@ -79,6 +71,13 @@ impl Market {
         eventually(|| {
             self.frame(true);
             start.elapsed() >= duration
+        });
+    }
+
+    pub fn trade_until_it_has_seen(&mut self, kinds: &[&str]) {
+        eventually(|| {
+            self.frame(true);
+            kinds.iter().all(|kind| self.kinds.contains_key(kind))
         });
     }
 
@@ -91,72 +90,94 @@ impl Market {
         });
     }
 
-    /// Waits for every outcome, and holds the server and each client to the confirmed transfers.
+    /// Waits for every outcome, and holds the server and each client to the confirmed gifts, and to
+    /// each other.
     pub fn close(&mut self, server: &Server<'_>) {
         eventually(|| {
             self.frame(false);
             self.traders.iter().all(|trader| trader.open.is_empty())
         });
-        let mut due: Vec<_> =
-            self.traders.iter().map(|trader| (GOLD, trader.first_items.clone())).collect();
-        for transfer @ &Transfer { giver, taker, gold, item } in self.confirmed.values() {
-            (due[giver].0, due[taker].0) = (due[giver].0 - gold, due[taker].0 + gold);
-            assert!(
-                due[giver].0 >= 0 && item.is_none_or(|item| due[giver].1.remove(&item)),
-                "{transfer:?}"
-            );
-            due[taker].1.extend(item);
+        for index in 0..TRADERS {
+            // A roll may still end.
+            eventually(|| {
+                self.frame(false);
+                let Trader { client, character, marks, .. } = &self.traders[index];
+                let route = format!("/api/v1/ledger/holders/character:{character}");
+                let held: Value =
+                    serde_json::from_str(&server.get(&route, &server.admin_token()).1).unwrap();
+                assert_eq!(held["balances"][MARKS].as_i64().unwrap_or(0), *marks);
+                is_shown(&held, &client.character().unwrap().holdings)
+            });
         }
-
-        for (trader, due) in self.traders.iter().zip(&due) {
-            let route = format!("/api/v1/ledger/holders/character:{}", trader.character);
-            let held: Value =
-                serde_json::from_str(&server.get(&route, &server.admin_token()).1).unwrap();
-            let items =
-                held["items"].as_array().unwrap().iter().map(|item| item["id"].as_u64().unwrap());
-            assert_eq!((held["balances"]["gold"].as_i64().unwrap_or(0), items.collect()), *due);
-        }
-        eventually(|| {
-            self.frame(false);
-            self.traders.iter().zip(&due).all(|(trader, (gold, items))| {
-                let shown = &trader.client.character().unwrap().holdings;
-                shown.balance("gold") == gold.unsigned_abs() && shown.items.keys().eq(items)
-            })
-        });
     }
 
     fn frame(&mut self, is_trading: bool) {
-        let Self { traders, confirmed, random } = self;
-        for (giver, Trader { client, open, has_been_served, .. }) in traders.iter_mut().enumerate()
-        {
-            // They go on asking while they are cut off, and may offer one item twice.
-            if let Some(me) = client.character().filter(|_| is_trading && open.len() < OPEN_EACH) {
-                let item =
-                    random.choice(me.holdings.items.keys().copied()).filter(|_| random.bool());
-                let (taker, gold) =
-                    ((giver + random.usize(1..TRADERS)) % TRADERS, random.i64(1..=40));
-                let gift = item
-                    .into_iter()
-                    .fold(Gift::to(name(taker)).currency("gold", gold.unsigned_abs()), Gift::item);
-                open.insert(client.give(&gift).unwrap(), Transfer { giver, taker, gold, item });
+        for index in 0..TRADERS {
+            // They go on asking while they are cut off.
+            if is_trading && self.traders[index].open.len() < OPEN_EACH {
+                self.ask(index);
             }
-            client.update(Input::walking(giver as f32 + confirmed.len() as f32 / 2000.0));
-            while let Some(event) = client.next_event() {
-                match event {
-                    Event::Outcome(request, outcome) => {
-                        let transfer = open.remove(&request).unwrap();
-                        if let Ok(number) = outcome {
-                            assert!(
-                                confirmed.insert(number, transfer).is_none(),
-                                "transaction {number} was lost"
-                            );
-                            *has_been_served = true;
-                        }
-                    }
-                    Event::Closed(close) => panic!("{} gave up: {close}", name(giver)),
-                    _ => {}
-                }
+            let heading = index as f32 + self.confirmed.len() as f32 / 2000.0;
+            self.traders[index].client.update(Input::walking(heading));
+            while let Some(event) = self.traders[index].client.next_event() {
+                self.take(index, &event);
             }
         }
     }
+
+    fn ask(&mut self, index: usize) -> Option<RequestId> {
+        let (Trader { client, dealer, open, .. }, random) =
+            (&mut self.traders[index], &mut self.random);
+        let (request, asked) = match random.u8(..32) {
+            0 => {
+                let is_prey = |it: &throng_client::Entity| {
+                    it.kind() == Key::of("rat") && !it.status().is(Status::DEAD)
+                };
+                let prey = random.choice(Vec::from_iter(client.entities().filter(is_prey)))?.id();
+                return client.attack(prey).ok().and(None);
+            }
+            1..6 => {
+                let (taker, marks) =
+                    ((index + random.usize(1..TRADERS)) % TRADERS, random.i64(1..=40));
+                let gift = Gift::to(&self.names[taker]).currency(MARKS, marks.unsigned_abs());
+                (client.give(&gift), ("gifts", Some((taker, marks))))
+            }
+            _ => {
+                let business = random.choice(Business::ALL)?;
+                let wish = dealer.reply(client, random);
+                let wish = wish.or_else(|| dealer.begin(business, client, &self.names, random))?;
+                (wish.make(client), (wish.kind, None))
+            }
+        };
+        request.ok().inspect(|&request| _ = open.insert(request, asked))
+    }
+
+    fn take(&mut self, index: usize, event: &Event) {
+        let trader = &mut self.traders[index];
+        trader.dealer.take(event);
+        match *event {
+            Event::Outcome(request, outcome) => {
+                let (kind, gift) = trader.open.remove(&request).unwrap();
+                let Ok(number @ 1..) = outcome else { return };
+                trader.has_been_served = true;
+                self.confirmed.push(format!("player/{}/{} {number}", trader.character, request.0));
+                *self.kinds.entry(kind).or_default() += 1;
+                if let Some((taker, marks)) = gift {
+                    self.traders[index].marks -= marks;
+                    self.traders[taker].marks += marks;
+                }
+            }
+            Event::Closed(close) => panic!("{} gave up: {close}", self.names[index]),
+            _ => {}
+        }
+    }
+}
+
+fn is_shown(held: &Value, shown: &Holdings) -> bool {
+    let items = held["items"].as_array().unwrap().iter();
+    let stacks = items.map(|it| (it["id"].as_u64().unwrap(), it["count"].as_u64().unwrap()));
+    stacks.eq(shown.items.iter().map(|(&id, it)| (id, it.count.into())))
+        && ["gold", MARKS]
+            .iter()
+            .all(|it| held["balances"][it].as_u64().unwrap_or(0) == shown.balance(it))
 }

@@ -1,9 +1,10 @@
-//! The server, and PostgreSQL too, are killed at random moments while bots trade.
+//! The server, and PostgreSQL too, are killed at random moments while bots fight, loot and deal.
 //!
 //! `THRONG_TEST_KILLS` sets how often, and `THRONG_TEST_SEED` the bots' and the killer's choices.
 
 mod market;
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::Stdio;
@@ -11,25 +12,43 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use rustix::process::Signal;
+use throng_realm::store::sql::Database;
 
 use self::market::Market;
 use crate::rig::{Server, command, report};
 use crate::storage::postgres::Postgres;
+use crate::storage::site::texts;
 
 const CONFIG: &str =
-    "map_side_cells = 64\nshards = 2\nstarting_gold = 1000\nrequests_per_session_min = 100000";
+    "world = 'world'\nshards = 2\nstarting_gold = 1000\nrequests_per_session_min = 100000";
+
+/// Each of these is confirmed before the last kill.
+const TRAFFIC: [&str; 12] = [
+    "gifts",
+    "loots",
+    "purchases",
+    "sales",
+    "crafts",
+    "trades",
+    "mails",
+    "mails_taken",
+    "listings",
+    "bids",
+    "guild_transfers",
+    "quests_completed",
+];
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
 #[test]
-fn on_sqlite_every_confirmed_transfer_survives_sigkill_and_none_is_doubled() {
+fn on_sqlite_every_confirmed_transaction_survives_sigkill_and_none_is_doubled() {
     trade_under_kills("127.77.0.1", None);
 }
 
 #[test]
-fn on_postgresql_every_confirmed_transfer_survives_sigkill_of_either_and_none_is_doubled() {
+fn on_postgresql_every_confirmed_transaction_survives_sigkill_of_either_and_none_is_doubled() {
     if let Some(postgres) = Postgres::new() {
         trade_under_kills("127.77.0.2", Some(postgres));
     }
@@ -44,6 +63,9 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
         let database = url.iter().flat_map(|url| ["--database", url]);
         ["--listen", listen, "--http", http].into_iter().chain(database).collect::<Vec<_>>()
     };
+    write_world(&folder.join("world"));
+    let database =
+        Database::parse(url.as_deref().unwrap_or("sqlite"), &folder.join("throng-data")).unwrap();
     let mut server = Server::start(folder, CONFIG, &flags(&any_port, &any_port));
     let (listen, http) = (server.address().to_owned(), server.http_address().to_owned());
     let flags = flags(&listen, &http);
@@ -52,6 +74,9 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
 
     for kill in 0..kills {
         market.trade_until_most_are_served();
+        if kill == kills - 1 {
+            market.trade_until_it_has_seen(&TRAFFIC);
+        }
         market.trade_for(Duration::from_micros(random.u64(..300_000)));
         // In turn: the server alone, both at once, and the database first, which the server outlives.
         if let Some(postgres) = postgres.as_mut().filter(|_| kill % 3 > 0) {
@@ -73,26 +98,41 @@ fn trade_under_kills(host: &str, mut postgres: Option<Postgres>) {
         }
         server = Server::start(folder, CONFIG, &flags);
         // These will be asked for again.
-        unheard += transfers(folder, &market).checked_sub(market.confirmed()).unwrap();
+        unheard += committed(folder, &database).len().checked_sub(market.confirmed.len()).unwrap();
     }
 
     market.close(&server);
     server.signal(Signal::KILL);
-    let confirmed = market.confirmed();
-    assert_eq!(transfers(folder, &market), confirmed);
+    market.confirmed.sort_unstable();
+    assert!(
+        committed(folder, &database) == market.confirmed,
+        "the journal differs from the outcomes"
+    );
+    let (confirmed, kinds) = (market.confirmed.len(), &market.kinds);
     let engine = if postgres.is_some() { "PostgreSQL" } else { "SQLite" };
     let summary = format!(
         "{engine}: {kills} kills under trade, {kills_at_start} at start and {database_kills} of the database; \
-         {confirmed} transfers confirmed, each there once; {unheard} were committed and unconfirmed at a kill\n"
+         {confirmed} transactions confirmed, each there once; {unheard} were committed and unconfirmed at a kill; {kinds:?}\n"
     );
     // The test harness would swallow `eprintln!`.
     std::io::stderr().write_all(summary.as_bytes()).unwrap();
 }
 
-/// Those in the books, which must balance.
-fn transfers(folder: &Path, market: &Market) -> u64 {
-    report(folder, &["db", "verify"])["transactions"].as_u64().unwrap()
-        - market.opening_transactions()
+fn write_world(folder: &Path) {
+    let rows = (".".repeat(64) + "\n").repeat(64);
+    fs::create_dir(folder).unwrap();
+    fs::write(folder.join("world.toml"), include_str!("world.toml")).unwrap();
+    fs::write(folder.join("yard.map"), format!("type octile\nheight 64\nwidth 64\nmap\n{rows}"))
+        .unwrap();
+}
+
+/// The players' transactions in the books, which must balance.
+fn committed(folder: &Path, database: &Database) -> Vec<String> {
+    assert_eq!(report(folder, &["db", "verify"])["problems"], 0);
+    let mut all =
+        texts(database, "SELECT id || ' ' || number FROM transactions WHERE id LIKE 'player/%'");
+    all.sort_unstable();
+    all
 }
 
 /// While it opens the database, and recovers it.

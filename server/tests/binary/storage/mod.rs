@@ -28,5 +28,5 @@ mod outages;
 pub mod postgres;
 mod routes;
 mod serving;
-mod site;
+pub mod site;
 mod verifying;

@@ -100,13 +100,17 @@ impl Site {
     }
 
     pub fn texts(&self, sql: &str) -> Vec<String> {
-        block_on(async {
-            let mut connection = Connection::open(&self.database(), Access::Read).await.unwrap();
-            let texts = connection.texts(sql).await.unwrap();
-            connection.close().await;
-            texts
-        })
+        texts(&self.database(), sql)
     }
+}
+
+pub fn texts(database: &Database, sql: &str) -> Vec<String> {
+    block_on(async {
+        let mut connection = Connection::open(database, Access::Read).await.unwrap();
+        let texts = connection.texts(sql).await.unwrap();
+        connection.close().await;
+        texts
+    })
 }
 
 pub fn sql(database: &Database, sql: &str) {

@@ -1,11 +1,13 @@
 //! What players and the game do.
 
+mod deals;
 mod fights;
 mod gifts;
 mod messages;
 mod movement;
 
 use throng_client::EntityId;
+use throng_client::bots::Business;
 use throng_client::game::Status;
 
 pub(crate) use self::fights::command;
@@ -72,6 +74,32 @@ named! {
         ChangeMind "change_mind",
         /// The content is reloaded.
         Reload "reload",
+        /// A character reaches for any corpse.
+        Loot "loot",
+        /// It moves, splits, equips, banks, uses, repairs or throws away an item.
+        Sort "sort",
+        /// It buys from a vendor, sells, or buys back.
+        Shop "shop",
+        /// It crafts, or buys the materials.
+        Craft "craft",
+        /// It proposes a trade, or changes its mind in one.
+        Trade "trade",
+        /// It sends mail, or looks at its own.
+        Mail "mail",
+        /// It lists an auction, or looks for one.
+        Auction "auction",
+        /// It chats, or makes a friend.
+        Chat "chat",
+        /// It invites to a party, leaves one, or changes how that loots.
+        Party "party",
+        /// It founds, fills, leaves or disbands a guild, pays into its bank, or declares war.
+        Guild "guild",
+        /// It looks for a quest, hands one in, or gives one up.
+        Quest "quest",
+        /// It takes the next step of any of these, or answers another's.
+        Reply "reply",
+        /// It sends a new request under the number of a confirmed one.
+        Replay "replay",
     }
 }
 
@@ -87,6 +115,7 @@ impl Activity {
             Self::Teleport => 2,
             Self::Enlist | Self::Duel => 3,
             Self::Cast => 64,
+            Self::Reply => 128,
             Self::JoinLate | Self::Stand | Self::Spawn | Self::Despawn => 4,
             Self::ChangeFields | Self::Give | Self::AutoAttack | Self::Respawn => 16,
             _ => 8,
@@ -152,14 +181,27 @@ impl Activity {
                 let edition = stage.random.usize(..stage.scenario.editions.len() - 1);
                 stage.server.reload(stage.now_us, edition);
             }
+            Self::Loot => deals::begin(stage, id, Business::Loot)?,
+            Self::Sort => deals::begin(stage, id, Business::Sort)?,
+            Self::Shop => deals::begin(stage, id, Business::Shop)?,
+            Self::Craft => deals::begin(stage, id, Business::Craft)?,
+            Self::Trade => deals::begin(stage, id, Business::Trade)?,
+            Self::Mail => deals::begin(stage, id, Business::Mail)?,
+            Self::Auction => deals::begin(stage, id, Business::Auction)?,
+            Self::Chat => deals::begin(stage, id, Business::Chat)?,
+            Self::Party => deals::begin(stage, id, Business::Party)?,
+            Self::Guild => deals::begin(stage, id, Business::Guild)?,
+            Self::Quest => deals::begin(stage, id, Business::Quest)?,
+            Self::Reply => deals::reply(stage, id)?,
+            Self::Replay => deals::replay(stage, id)?,
         }
         Some(())
     }
 }
 
-/// Each player does four things a second, twice that with content, and a large crowd fewer.
+/// Each player does four things a second, four times that with content, and a large crowd fewer.
 pub(crate) fn mean_gap_us(stage: &Stage) -> u64 {
-    let gap_us = if stage.scenario.editions.is_empty() { 250_000 } else { 125_000 };
+    let gap_us = if stage.scenario.editions.is_empty() { 250_000 } else { 62_500 };
     (gap_us / stage.players.len() as u64).max(500)
 }
 

@@ -13,6 +13,7 @@ mod impacts;
 mod isolation;
 mod nonces;
 mod objects;
+mod outcomes;
 mod ownership;
 mod prediction;
 mod queue;
@@ -97,6 +98,7 @@ impl Default for Checkers {
             Box::<nonces::Nonces>::default(),
             Box::<isolation::Isolation>::default(),
             Box::<ownership::Ownership>::default(),
+            Box::<outcomes::Outcomes>::default(),
             Box::<conservation::Conservation>::default(),
             Box::<saves::Saves>::default(),
             Box::<herds::Herds>::default(),

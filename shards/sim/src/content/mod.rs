@@ -8,6 +8,7 @@ use throng_content::{Content, Map};
 use crate::scenario::pick;
 
 const RULES: &str = include_str!("rules.toml");
+const ECONOMY: &str = include_str!("economy.toml");
 
 /// The experience from any level to the next.
 pub(crate) const LEVEL_COST: u64 = 100;
@@ -48,7 +49,7 @@ fn load(maps: &[Map], rules: &str, areas: &str) -> Content {
         (format!("{}.map", map.name()), text)
     };
     let grounds: Vec<_> = maps.iter().map(open).collect();
-    let mut files = vec![("rules.toml", rules), ("areas.toml", areas)];
+    let mut files = vec![("rules.toml", rules), ("economy.toml", ECONOMY), ("areas.toml", areas)];
     files.extend(grounds.iter().map(|(path, text)| (path.as_str(), text.as_str())));
     let mut content = Content::from_files(&files).unwrap_or_else(|problems| panic!("{problems}"));
     content.maps = maps.into();
@@ -89,6 +90,16 @@ fn spawns(map: &Map, random: &mut Rng) -> String {
         }
         let what = format!("object = 'chest'\ncount = {most}\npersistent = {}", random.bool());
         add(&format!("{area}_chests"), &what, at, size);
+        for object in ["coffer", "vein", "stall"] {
+            add(
+                &format!("{area}_{object}s"),
+                &format!("object = '{object}'\ncount = {most}"),
+                at,
+                size,
+            );
+        }
+        let what = format!("creature = 'peddler'\ncount = {most}\nrespawn_s = 0");
+        add(&format!("{area}_peddlers"), &what, at, size);
     }
     let things = [("door", [1, 6]), ("door", [6, 1]), ("trap", [4, 4]), ("stairs", [2, 2])];
     for (number, (object, extent)) in things.into_iter().enumerate() {

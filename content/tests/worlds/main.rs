@@ -3,6 +3,7 @@
 
 mod cards;
 mod docs;
+mod economy;
 mod fixture;
 mod folders;
 mod geography;

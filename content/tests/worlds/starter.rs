@@ -51,6 +51,7 @@ fn every_skill_can_be_raised() {
         rules.spawns.entries().iter().filter_map(|spawn| rules.objects.get(spawn.value.object?));
     let raised =
         spells.chain(objects.map(|object| object.skill)).chain([rules.combat.resisting_skill]);
+    let raised = raised.chain(rules.recipes.entries().iter().map(|it| it.value.skill));
     let raised: HashSet<_> = raised.flatten().map(u32::from).collect();
     assert_eq!((raised.len(), rules.skills.entries().len()), (28, 28));
 }

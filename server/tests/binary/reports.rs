@@ -84,8 +84,8 @@ fn the_benchmarks_with_accounts_report_what_they_did() {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
     };
-    let [ledger, saves, logins] = std::thread::scope(|scope| {
-        ["ledger", "saves", "logins"]
+    let [ledger, saves, logins, battle, market] = std::thread::scope(|scope| {
+        ["ledger", "saves", "logins", "battle", "market"]
             .map(|it| scope.spawn(move || bench(it)))
             .map(|it| it.join().unwrap())
     });
@@ -95,6 +95,12 @@ fn the_benchmarks_with_accounts_report_what_they_did() {
     );
     assert!(saves["characters"] == 120 && saves["saves_per_s"].as_f64() > Some(0.0), "{saves}");
     assert!(logins["logins"] == 9 && logins["logins_s"].as_f64() > Some(0.0), "{logins}");
+    assert!(battle["witness_errors"] == 0 && battle["loots"].is_number(), "{battle}");
+    assert!(market["listings"] == 360 && market["tenth"]["listings"] == 40, "{market}");
+    assert!(
+        market["listings_per_page"].as_f64() > Some(0.0)
+            && market["announcements_delivered"] == 1.0
+    );
 }
 
 #[test]

@@ -75,7 +75,9 @@ fn spawn(rules: &Rules, key: &Key, spawn: &Spawn, report: &mut Report) {
     let Some(object) = spawn.object.and_then(|object| rules.objects.get(object)) else { return };
     key.forbid(report, &["patrol"], "on an object", "remove it");
     key.forbid(report, &["respawn_s"], "on an object", "give the object a reset_s");
-    if spawn.count > 1 && !matches!(object.r#type, ObjectType::Chest | ObjectType::Node) {
+    if spawn.count > 1
+        && matches!(object.r#type, ObjectType::Door | ObjectType::Trigger | ObjectType::Portal)
+    {
         let when = "on a door, trigger or portal, which fills its area";
         key.forbid(report, &["count"], when, "write a spawn for each");
     }

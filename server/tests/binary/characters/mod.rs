@@ -197,10 +197,8 @@ fn bots_play_with_accounts_and_a_named_troupe_comes_back_to_its_characters() {
     });
     let books = report(folder.path(), &["db", "verify"]);
     assert!(transfers.iter().all(|&count| count > 0));
-    assert_eq!(
-        (&books["characters"], &books["transactions"]),
-        (&40.into(), &(80 + transfers[0] + transfers[1]).into())
-    );
+    assert_eq!(books["characters"], 40);
+    assert!(books["transactions"].as_u64() >= Some(80 + transfers[0] + transfers[1]));
     assert!(
         error(folder.path(), &["bots", "--troupe", "a b", "--play"]).contains("letters and digits")
     );

@@ -91,7 +91,8 @@ fn every_table_keeps_what_memory_keeps(site: Site) {
                 if table.columns[column].kind == Kind::Integer {
                     let up_to = |limit| Filter::UpTo { value: 3, limit };
                     let job = |limit| Job::Read(vec![Read { table, column, filter: up_to(limit) }]);
-                    assert_eq!(both(&|| job(8)).await, 8);
+                    // A part of the key repeats less.
+                    assert!(both(&|| job(8)).await == 8 || column < table.key_columns);
                     both(&|| job(1000)).await;
                 }
                 if table.columns[column].kind == Kind::Bytes

@@ -19,8 +19,8 @@ on_both_engines!(
 
 const ADDITIONS: &str = "
     ALTER TABLE balances ADD COLUMN frozen INTEGER NOT NULL DEFAULT 0;
-    CREATE TABLE guilds (name TEXT PRIMARY KEY);
-    INSERT INTO guilds VALUES ('weavers');";
+    CREATE TABLE fleets (name TEXT PRIMARY KEY);
+    INSERT INTO fleets VALUES ('weavers');";
 
 /// Runs one more migration, as release 9.9.0 might.
 fn upgrade(site: &Site, sql: &'static str, is_compatible: bool) -> Result<Schema, DatabaseError> {
@@ -116,7 +116,7 @@ fn a_later_schema_that_only_adds_runs(site: Site) {
         server.signal(Signal::KILL);
         site.db("restore out --replace");
         assert_eq!(
-            site.texts("SELECT DISTINCT name || frozen FROM guilds, balances"),
+            site.texts("SELECT DISTINCT name || frozen FROM fleets, balances"),
             ["weavers5"]
         );
     }
@@ -141,7 +141,7 @@ fn the_log_that_a_later_release_left_is_not_touched_either() {
 
 fn a_migration_that_fails_leaves_nothing(site: Site) {
     assert_eq!(site.db(&format!("migrate --database {}", site.url()))["applied"], MIGRATIONS.len());
-    upgrade(&site, "CREATE TABLE guilds (name TEXT); SELECT nonsense", true).unwrap_err();
+    upgrade(&site, "CREATE TABLE fleets (name TEXT); SELECT nonsense", true).unwrap_err();
     assert_eq!(site.db("verify")["schema_version"], MIGRATIONS.len());
     upgrade(&site, ADDITIONS, true).unwrap();
 }

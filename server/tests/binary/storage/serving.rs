@@ -26,7 +26,8 @@ fn a_realm_outlasts_its_server(site: Site) {
     // The folder remembers its database.
     let server = Server::start(site.path(), SMALL, &[]);
     assert_eq!(grant(&server, "a").1["repeat"], true);
-    let sword = json!({ "id": 1, "template": "sword", "version": 2, "data": "00ff" });
+    let sword = json!({ "id": 1, "template": "sword", "count": 1, "version": 2, "data": "00ff",
+        "area": "bags", "rarity": "common", "bound": false, "durability": 0, "max_durability": 0 });
     let bank = json!({ "balances": { "gold": 1 }, "items": [sword] });
     assert_eq!(get(&server, "holders/escrow:bank"), (200, bank));
     assert_eq!(grant(&server, "b").0, 200);

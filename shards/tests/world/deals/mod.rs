@@ -1,18 +1,20 @@
-//! Items, the economy, groups and quests: SDK sessions, two shards and the realm.
+//! Items, the economy, chat, groups and quests: SDK sessions, two shards and the realm.
 
-mod equipment;
-mod items;
-mod rig;
-
-// The economy.
-
-// Loot and crafting.
-
-// Chat and friends.
+mod auctions;
 mod broadcasts;
 mod chat;
+mod crafting;
+mod equipment;
+mod failures;
 mod friends;
-
-// Groups.
-
-// Quests.
+mod generated_quests;
+mod guilds;
+mod items;
+mod loot;
+mod mail;
+mod parties;
+mod quests;
+mod rig;
+mod town;
+mod trade;
+mod vendors;

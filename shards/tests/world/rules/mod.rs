@@ -9,4 +9,4 @@ mod pets;
 mod reloads;
 mod rig;
 mod sleep;
-mod valley;
+pub mod valley;

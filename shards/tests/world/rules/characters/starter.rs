@@ -100,10 +100,18 @@ fn each_of_its_28_skills_can_rise_to_100_and_affects_something() {
     assert_eq!((ids(&rules.skills), rules.skills.entries().len()), (sorted(skills.split(' ')), 28));
     let spells = rules.spells.entries().iter().map(|it| it.value.skill);
     let objects = rules.objects.entries().iter().map(|it| it.value.skill);
-    let used = spells.chain(objects).chain([rules.combat.resisting_skill]).flatten();
+    let recipes = rules.recipes.entries().iter().map(|it| &it.value);
+    let used = spells
+        .chain(objects)
+        .chain(recipes.clone().map(|it| it.skill))
+        .chain([rules.combat.resisting_skill])
+        .flatten();
     let used: Vec<_> = used.map(|skill| skill.key()).collect();
     for entry in rules.skills.entries() {
-        let affects = entry.value.potency > 0.0 || !entry.value.modifiers.is_empty();
+        let mut own = recipes.clone().filter(|it| it.skill.is_some_and(|it| it.key() == entry.key));
+        let improves_rarity = own.any(|it| rules.items.get(it.item).unwrap().has_rolled_rarity());
+        let affects =
+            entry.value.potency > 0.0 || !entry.value.modifiers.is_empty() || improves_rarity;
         assert!(entry.value.max == 100 && used.contains(&entry.key) && affects, "{}", entry.id);
     }
 }

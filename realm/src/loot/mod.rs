@@ -78,7 +78,11 @@ pub(crate) fn take(
 ) -> Decided<()> {
     let ready = deal.prepare_awards(LOOT, player.id);
     let (source, mut hoard) = reach(deal, player).and_then(|found| ready.map(|()| found))?;
-    let is_meant = |it: &Lying| number.is_none_or(|number| it.find.number == number);
+    // What today's content lacks stays where it is.
+    let is_meant = |it: &Lying| {
+        number.is_none_or(|number| it.find.number == number)
+            && deal.content.items.get(it.find.template).is_some()
+    };
     let has_meant = hoard.finds.iter().any(is_meant);
     let taken: Vec<_> =
         hoard.finds.extract_if(.., |it| is_meant(it) && may_take(&it.find, player.id)).collect();
@@ -133,10 +137,7 @@ fn share_gold(deal: &mut Deal<'_>, taker: u64, looters: &[u64], gold: u64) -> De
 }
 
 fn hand_out(deal: &mut Deal<'_>, source: &str, character: u64, find: &Find) -> Decided<()> {
-    // A reload may have removed its template, and it must not hold up the rest.
-    let Ok(items) = deal.fresh(find.template, find.count, Some(find.quality)) else {
-        return Ok(());
-    };
+    let items = deal.fresh(find.template, find.count, Some(find.quality))?;
     deal.award(source, character, items)
 }
 

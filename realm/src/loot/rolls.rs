@@ -72,7 +72,9 @@ fn settle(deal: &mut Deal<'_>, roll: Roll) -> Decided<()> {
     deal.random.shuffle(&mut throws);
     throws.sort_by_key(|it| Reverse((it.interest.0, it.dice)));
     let mut find = roll.find;
-    if let Some(winner) = throws.first().filter(|it| it.interest != Interest::PASS) {
+    // A reload may have removed its template.
+    let exists = deal.content.items.get(find.template).is_some();
+    if let Some(winner) = throws.first().filter(|it| exists && it.interest != Interest::PASS) {
         find.owner = winner.character;
         deal.prepare_awards(LOOT, find.owner)?;
         hand_out(deal, LOOT, find.owner, &find)?;

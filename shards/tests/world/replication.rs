@@ -147,14 +147,13 @@ fn a_crowd_shows_the_nearest_and_starves_nobody() {
 fn snapshots_shrink_for_a_client_that_loses_them() {
     let mut stage = Stage::new(wilds(48, 1000), 1);
     stage.dial(0, Some([24.0, 24.0]));
-    let mut median_after = |loss| {
+    let mut largest_after = |loss| {
         stage.loss = loss;
         stage.run_ms(8000);
-        let mut sizes = Vec::from_iter(stage.sent.iter().rev().take(41).map(|it| it.1.len()));
-        *sizes.select_nth_unstable(20).1
+        stage.sent.iter().rev().take(10).map(|(_, bytes)| bytes.len()).max().unwrap()
     };
-    let [full, congested, recovered] = [0.0, 0.4, 0.0].map(&mut median_after);
-    assert!(full > 1170 && congested < 400 && recovered > 1170, "{full} {congested} {recovered}");
+    let [full, congested, recovered] = [0.0, 0.4, 0.0].map(&mut largest_after);
+    assert!(full > 1180 && congested < 550 && recovered > 1180, "{full} {congested} {recovered}");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! What has duplicated or destroyed things in other games.
 
 use throng_client::deal::{Asked, Lot, Mail};
-use throng_client::{Refusal, Session};
+use throng_client::{Channel, Refusal, Session};
+use throng_codec::messages::Request;
 use throng_realm::ledger::Audit;
+use throng_realm::store::{Job, TABLES, Value, Write};
 
 use super::town::{ADA, BO, CY, rules, town};
 use crate::stage::Stage;
@@ -155,5 +157,68 @@ fn amounts_near_any_limit_give_the_exact_result_or_change_nothing() {
     assert_eq!(stage.deal(ADA, |it| it.sell(grocer, Lot::new(gems, 2))), Err(Refusal::OVER_CAP));
     stage.deal(ADA, |it| it.sell(grocer, Lot::new(gems, 1))).unwrap();
     assert_eq!((stage.golds()[ADA], stage.counts("gem")[ADA]), (CAP, 9999));
+    stage.audit();
+}
+
+/// Ada has a sale, a mail, an auction with a bid and an open trade.
+fn busy_town() -> Stage {
+    let (mut stage, stall) = town(
+        r#"vendors.shop = {}
+        creatures.grocer = { wanders = false, vendor = "shop" }
+        spawns.grocer = { map = "field", creature = "grocer", at = [129, 32] }"#,
+    );
+    let (grocer, ore) = (stage.actors[ADA].only("grocer"), stage.grant(ADA, "ore", 10));
+    let one = Lot::new(ore, 1);
+    stage.deal(ADA, |it| it.sell(grocer, one)).unwrap();
+    stage.deal(ADA, |it| it.send_mail(stall, &Mail::to("Bo").gold(5).attach(one))).unwrap();
+    let auction = stage.list(one, 20, None).unwrap();
+    stage.deal(BO, |it| it.bid(stall, auction, 20)).unwrap();
+    stage.open_trade();
+    stage.deal(ADA, |it| it.offer_trade(0, &[ore])).unwrap();
+    stage
+}
+
+#[test]
+fn the_audit_finds_goods_in_any_escrow_that_nothing_claims_or_that_two_claim() {
+    let stage = busy_town();
+    stage.audit();
+    for name in ["sales", "mails", "auctions", "traders"] {
+        let table = *TABLES.iter().find(|it| it.name == name).unwrap();
+        let row = stage.back.store.rows(table).next().unwrap().clone();
+        let mut twin = row.clone();
+        twin[0] = Value::Integer(999);
+        for &(column, _) in table.indexes.iter().filter(|(_, is_unique)| *is_unique) {
+            twin[column] = Value::Bytes(Vec::new());
+        }
+        let twice = if name == "traders" { "no other side" } else { "keeps for another" };
+        for (deletes, inserts, problem) in
+            [(vec![table.key(&row)], vec![], "nothing claims it"), (vec![], vec![twin], twice)]
+        {
+            let mut store = stage.back.store.clone();
+            store
+                .carry_out(Job::Commit(vec![Write { table, deletes, updates: vec![], inserts }]))
+                .unwrap();
+            let listed = Audit::of(&store).listed.join("; ");
+            assert!(listed.contains(problem), "{name}: {listed}");
+        }
+    }
+}
+
+#[test]
+fn requests_of_any_bytes_leave_the_books_sound() {
+    let (mut stage, mut random) = (busy_town(), fastrand::Rng::with_seed(1));
+    let others = [stage.actors[ADA].only("stall"), stage.actors[ADA].only("grocer")];
+    let before = stage.back.realm.stats().refused;
+    let largest = [&[0xff; 9][..], &[1]].concat();
+    let pieces: [&[u8]; 8] =
+        [&[0], &[0], &[1], &[2], &[5], b"\x02Bo", &[0xff, 0xff, 0xff, 0xff, 0x0f], &largest];
+    for number in 0..6000 {
+        let body = Vec::from_iter((0..random.u8(..7)).map(|_| pieces[random.usize(..8)])).concat();
+        let request = Request::new(number, random.choice(others), number as u32 / 3 % 140, &body);
+        stage.actors[number as usize % 3].session.send(Channel::Ordered, &request).unwrap();
+        stage.step();
+    }
+    assert!(stage.back.realm.stats().refused - before > 4000);
+    assert!(stage.actors.iter().all(|actor| actor.closed().is_none()));
     stage.audit();
 }

@@ -52,8 +52,7 @@ fn only_what_is_held_and_unbound_is_offered_and_it_must_still_be_there_and_fit()
     let (mut stage, _) = town("");
     let [rock, other] = [(); 2].map(|()| stage.grant(ADA, "rock", 1));
     let [own, ..] = [(); 3].map(|()| stage.grant(BO, "rock", 1));
-    let relic = stage.grant(CY, "relic", 1);
-    stage.deal(CY, |it| it.give(&Gift::to("Ada").item(relic))).unwrap();
+    let relic = stage.grant(ADA, "relic", 1);
     assert_eq!(stage.deal(ADA, |it| it.offer_trade(1, &[])), Err(Refusal::NOT_TRADING));
     stage.open_trade();
     for (gold, items, refusal) in [

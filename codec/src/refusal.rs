@@ -54,6 +54,7 @@ codes! {
         48 OFFLINE "offline" "that character is not playing",
         49 TEXT_TOO_LONG "text_too_long" "the text is too long",
         50 CONTROL_CHARACTER "control_character" "the text has a control character",
+        51 STUNNED "stunned" "you are stunned or afraid",
 
         // Vendors, trade, mail and auctions, from 60.
         60 NOT_STOCKED "not_stocked" "the vendor does not have that",

@@ -136,6 +136,7 @@ CREATE TABLE sales (
     id BIGINT PRIMARY KEY,
     seller BIGINT NOT NULL,
     item BIGINT NOT NULL,
+    currency TEXT COLLATE "C" NOT NULL,
     price BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
 );
@@ -352,12 +353,16 @@ CREATE TABLE guild_members (
     character BIGINT PRIMARY KEY,
     guild BIGINT NOT NULL,
     standing BIGINT NOT NULL,
-    joined_at BIGINT NOT NULL,
+    joined_at BIGINT NOT NULL
+);
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
+CREATE TABLE takings (
+    character BIGINT PRIMARY KEY,
     taken_on BIGINT NOT NULL,
     gold_taken BIGINT NOT NULL,
     stacks_taken BIGINT NOT NULL
 );
-CREATE INDEX guild_members_by_guild ON guild_members (guild);
 
 CREATE TABLE guild_entries (
     id BIGINT PRIMARY KEY,

@@ -135,6 +135,7 @@ CREATE TABLE sales (
     id INTEGER PRIMARY KEY,
     seller INTEGER NOT NULL,
     item INTEGER NOT NULL,
+    currency TEXT NOT NULL,
     price INTEGER NOT NULL,
     expires_at INTEGER NOT NULL
 ) STRICT;
@@ -351,12 +352,16 @@ CREATE TABLE guild_members (
     character INTEGER PRIMARY KEY,
     guild INTEGER NOT NULL,
     standing INTEGER NOT NULL,
-    joined_at INTEGER NOT NULL,
+    joined_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX guild_members_by_guild ON guild_members (guild);
+
+CREATE TABLE takings (
+    character INTEGER PRIMARY KEY,
     taken_on INTEGER NOT NULL,
     gold_taken INTEGER NOT NULL,
     stacks_taken INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX guild_members_by_guild ON guild_members (guild);
 
 CREATE TABLE guild_entries (
     id INTEGER PRIMARY KEY,

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::{Mark, Save};
 
-use crate::limits::{WAITING_REQUESTS, WAITING_SEARCHES};
+use crate::limits::{
+    DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
+};
 use crate::marks::Instance;
 use crate::task::Task;
 
@@ -27,7 +29,8 @@ pub(crate) struct Backlog {
     saves: FxHashMap<u64, ((u64, u64), Vec<u8>)>,
     marks: FxHashMap<(Instance, u64), Mark>,
     asked: FxHashMap<(u64, bool), usize>,
-    limited: usize,
+    requests: usize,
+    deeds: usize,
 }
 
 impl Backlog {
@@ -35,9 +38,13 @@ impl Backlog {
         self.queue.len()
     }
 
-    /// Whether somebody waits for an answer.
-    pub fn is_urgent(&self) -> bool {
-        self.queue.len() > self.saves.len() + self.marks.len()
+    /// How long after the last round the next is due, so that what waits can share a commit.
+    pub fn patience_us(&self) -> u64 {
+        match self.queue.len() - self.saves.len() - self.marks.len() {
+            0 => SAVE_DELAY_US,
+            others if others == self.deeds => DEED_DELAY_US,
+            _ => 0,
+        }
     }
 
     pub fn has_room_for(&self, task: &Task) -> bool {
@@ -45,11 +52,15 @@ impl Backlog {
             let most = if is_search { WAITING_SEARCHES } else { MAX_OPEN_REQUESTS };
             self.asked.get(&asker).is_none_or(|&asked| asked < most)
         });
-        !task.is_limited() || self.limited < WAITING_REQUESTS && has_room
+        match task {
+            Task::Request(..) | Task::Ask(..) => self.requests < WAITING_REQUESTS && has_room,
+            Task::Deed(_) => self.deeds < WAITING_DEEDS,
+            _ => true,
+        }
     }
 
     pub fn push(&mut self, task: Task) {
-        self.limited += usize::from(task.is_limited());
+        self.count_for(&task).into_iter().for_each(|count| *count += 1);
         if let Some(asker) = task.asker() {
             *self.asked.entry(asker).or_default() += 1;
         }
@@ -84,7 +95,7 @@ impl Backlog {
                 Task::Remember(key.0, mark)
             }
         };
-        self.limited -= usize::from(task.is_limited());
+        self.count_for(&task).into_iter().for_each(|count| *count -= 1);
         if let Some(Entry::Occupied(mut asked)) = task.asker().map(|it| self.asked.entry(it)) {
             *asked.get_mut() -= 1;
             if *asked.get() == 0 {
@@ -92,5 +103,13 @@ impl Backlog {
             }
         }
         Some(task)
+    }
+
+    fn count_for(&mut self, task: &Task) -> Option<&mut usize> {
+        match task {
+            Task::Request(..) | Task::Ask(..) => Some(&mut self.requests),
+            Task::Deed(_) => Some(&mut self.deeds),
+            _ => None,
+        }
     }
 }

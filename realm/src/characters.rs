@@ -10,7 +10,7 @@ use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::{self, Holder};
 use crate::limits::ERASURES_PER_ROUND;
 use crate::names::{Name, name_key};
-use crate::{features, items, rows, stays};
+use crate::{features, items, mail, rows, stays};
 
 /// A character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,13 +127,14 @@ pub(crate) fn dismiss_played(
 
 /// Says whether there may be more to do.
 pub(crate) fn erase_due(desk: &mut Desk) -> Decided<bool> {
-    let due = desk.due(rows::Character::ERASE_AT, ERASURES_PER_ROUND)?;
-    let erased = gather(due.into_iter().map(|character| erase(desk, character)))?;
-    Ok(erased.len() == ERASURES_PER_ROUND)
+    desk.work_off(rows::Character::ERASE_AT, ERASURES_PER_ROUND, erase)
 }
 
 /// Removes a character whose grace period is over. What it holds goes to the sink `deletion`.
 fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
+    if !mail::clear_out(desk, character.id)? {
+        return Ok(());
+    }
     features::run_hooks(desk, features::ON_ERASING, "erasure", character.id)?;
     let (giver, taker) = (Holder::Character(character.id), Holder::sink("deletion"));
     let (save, holdings) = (desk.get::<rows::Save>(character.id)?, ledger::holdings(desk, &giver)?);

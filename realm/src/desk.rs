@@ -61,6 +61,8 @@ pub(crate) struct Desk {
     pub head: Head,
     pub orders: Vec<Order>,
     pub notes: Vec<(u64, Note)>,
+    /// Counts for the chore that is being decided.
+    pub settlements_refused: u64,
     sheets: Vec<Sheet>,
     /// The table, column and value of each lookup that has been asked for, and answered.
     asked: FxHashSet<(usize, usize, Value)>,
@@ -88,6 +90,7 @@ impl Desk {
             head,
             orders,
             notes,
+            settlements_refused: 0,
             sheets,
             asked,
             known,

@@ -34,11 +34,11 @@ pub(crate) const ON_LEAVING: &[Hook] = &[trade::end, parties::presence::notice];
 pub(crate) const ON_ERASING: &[Hook] = &[
     |deal, character| grants::forget_up_to(deal, character, u64::MAX),
     trade::end,
-    mail::erase,
     loot::rolls::erase,
     social::erase,
     parties::erase,
     guilds::members::erase,
+    guilds::bank::erase,
     quests::erase,
 ];
 
@@ -173,7 +173,7 @@ handlers!(reason_of_deed, decide_deed {
     deeds::Reset, "party" => parties::bindings::reset;
     deeds::Fell, "war" => guilds::wars::score;
     deeds::Explored, "explore" => quests::count_visit;
-    deeds::Reloaded, "reload" => quests::refresh;
+    deeds::Reloaded, "reload" => follow_reload;
 });
 
 /// Returns the number of the request's transaction, or zero if it has only read.
@@ -196,6 +196,10 @@ pub(crate) fn take_deed(desk: &mut Desk, deed: &Deed<'_>) -> Decided<()> {
     let Deed { character, tag, body, situation, .. } = *deed;
     let player = player(desk.get(character)?.ok_or(Refusal::NO_SUCH_CHARACTER)?, situation);
     Deal::run(desk, reason_of_deed(tag)?, |deal| decide_deed(deal, &player, Envelope { tag, body }))
+}
+
+fn follow_reload(deal: &mut Deal<'_>, player: &Player<'_>, _: deeds::Reloaded) -> Decided<()> {
+    items::send_outfit(deal, player.id).and(quests::greet(deal, player.id))
 }
 
 /// Runs them all as one deal.

@@ -7,6 +7,7 @@ mod accounts;
 mod auctions;
 mod backlog;
 mod characters;
+mod chores;
 mod crafting;
 mod deal;
 mod desk;

@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 
 use throng_codec::limits::MAX_MESSAGE_BYTES;
 
-/// The requests that wait for the database. Further ones are refused as busy, and deeds are
-/// dropped and counted. Saves and logins to
+/// The requests that wait for the database. Further ones are refused as busy. Saves and logins to
 /// the world always wait: there is at most one of each for a connection.
 pub const WAITING_REQUESTS: usize = 1 << 14;
+
+/// The deeds that do, which no flood of requests crowds out. Further ones are dropped and counted.
+pub(crate) const WAITING_DEEDS: usize = 1 << 16;
 
 /// What one commit takes, in saves or plain gifts. The rest waits for the next.
 pub(crate) const ROUND_WEIGHT: usize = 4096;
@@ -61,6 +63,9 @@ pub const OFFERED_QUESTS: usize = 128;
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
 
+/// Deeds wait this long.
+pub(crate) const DEED_DELAY_US: u64 = 60_000;
+
 /// The pause after the database has failed doubles from the first of these up to the second.
 pub(crate) const RETRY_US: RangeInclusive<u64> = 20_000..=500_000;
 
@@ -69,6 +74,9 @@ pub(crate) const CHORES_US: u64 = 5_000_000;
 
 /// The characters that are erased in one commit.
 pub(crate) const ERASURES_PER_ROUND: usize = 8;
+
+/// The mails of each that are sent back in it. One who has more is erased once they are gone.
+pub(crate) const MAILS_PER_ERASURE: usize = 128;
 
 /// The marks that have ended and are removed in one commit, and as many hoards.
 pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
@@ -101,11 +109,12 @@ pub(crate) const LISTED_REPORTS: usize = 200;
 /// The characters who wait for one to accept them as friends.
 pub(crate) const WAITING_FRIEND_REQUESTS: usize = 50;
 
-/// A character can ask for or accept so many friendships at once. Further ones are refused as busy.
-pub(crate) const FRIEND_REQUEST_BURST: u64 = 20;
+/// A character can ask for so many friendships, and make so many changes to its party or its guild, at once.
+/// Further ones are refused as busy.
+pub(crate) const NOTICE_BURST: u64 = 20;
 
 /// It can then do so once in this time.
-pub(crate) const FRIEND_REQUEST_US: u64 = 2_000_000;
+pub(crate) const NOTICE_US: u64 = 2_000_000;
 
 /// The letters of a character's name.
 pub const CHARACTER_NAME: RangeInclusive<usize> = 2..=24;
@@ -151,9 +160,6 @@ pub(crate) const GUILD_LOG_ENTRIES: u64 = 200;
 
 /// Those in one letter.
 pub(crate) const GUILD_LOG_PAGE: u64 = 25;
-
-/// The stacks in each mail that brings a master what was in its guild's bank.
-pub(crate) const ITEMS_PER_BEQUEST: usize = 8;
 
 /// The wars that a guild has declared or is fighting. A badge has room for no more enemies.
 pub(crate) const ACTIVE_WARS: usize = 4;

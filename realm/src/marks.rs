@@ -3,7 +3,6 @@
 use throng_core::realm::{Mark, OrderKind};
 
 use crate::desk::{Decided, Desk};
-use crate::limits::EXPIRIES_PER_ROUND;
 use crate::rows;
 
 /// A map's name, and which copy of it.
@@ -36,10 +35,7 @@ pub(crate) fn recall(desk: &mut Desk, shard: u8, instance: &Instance) -> Decided
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<rows::Mark> = desk.due(rows::Mark::ERASE_AT, EXPIRIES_PER_ROUND)?;
-    let is_full = due.len() == EXPIRIES_PER_ROUND;
-    due.into_iter().for_each(|mark| desk.remove(mark));
-    Ok(is_full)
+    desk.sweep::<rows::Mark>(rows::Mark::ERASE_AT)
 }
 
 fn name((map, copy): &Instance) -> String {

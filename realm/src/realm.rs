@@ -17,7 +17,7 @@ use throng_core::{Rulebook, Tuning};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
-use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT, SAVE_DELAY_US};
+use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT};
 use crate::rows::Head;
 use crate::social::{Clock, Lounge};
 use crate::store::{Found, Job, StoreError};
@@ -74,7 +74,8 @@ pub struct Realm {
     released: Results,
     pause_us: u64,
     resume_us: u64,
-    saves_due_us: u64,
+    /// When a round last took all that waited.
+    last_round_us: Option<u64>,
     chores_due_us: u64,
 }
 
@@ -82,7 +83,7 @@ impl Realm {
     /// `run` must be random, and new at each start.
     pub fn new(rules: Rules, run: u64) -> Self {
         let (backlog, round, suspects, desk, commit, confirmed, released) = Default::default();
-        let (has_job_out, pause_us, resume_us, saves_due_us, chores_due_us) = Default::default();
+        let (has_job_out, pause_us, resume_us, last_round_us, chores_due_us) = Default::default();
         Self {
             rules,
             book: Rulebook::new(Content::bare(Vec::new()), &Tuning::default()).into(),
@@ -102,7 +103,7 @@ impl Realm {
             released,
             pause_us,
             resume_us,
-            saves_due_us,
+            last_round_us,
             chores_due_us,
         }
     }
@@ -187,7 +188,8 @@ impl Realm {
             self.chores_due_us = now_us + CHORES_US;
             self.round.extend(features::CHORES.iter().copied().map(Task::Chore));
         }
-        if self.backlog.is_urgent() || now_us >= self.saves_due_us {
+        // What the last round had no room for has lingered already.
+        if self.last_round_us.is_none_or(|it| now_us >= it + self.backlog.patience_us()) {
             let mut weight = 0;
             while weight < ROUND_WEIGHT
                 && let Some(task) = self.backlog.pop()
@@ -195,7 +197,9 @@ impl Realm {
                 weight += task.weight();
                 self.round.push(task);
             }
-            self.saves_due_us = now_us + if self.backlog.len() == 0 { SAVE_DELAY_US } else { 0 };
+            if !self.round.is_empty() {
+                self.last_round_us = (self.backlog.len() == 0).then_some(now_us);
+            }
         }
     }
 

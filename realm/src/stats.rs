@@ -22,6 +22,8 @@ pub struct Stats {
     pub refused: u64,
     /// Deeds that came to nothing, because too many waited or the character had gone.
     pub deeds_refused: u64,
+    /// Tries to settle something that is due, which a cap has refused. It is tried again.
+    pub settlements_refused: u64,
     /// Jobs that the database failed.
     pub failures: u64,
     /// Commits whose reply was lost, and that turned out to have taken place.
@@ -33,6 +35,6 @@ impl AddAssign for Stats {
         macro_rules! add {
             ($($field:ident)*) => { $(self.$field += other.$field;)* };
         }
-        add!(waiting commits transactions saves saves_refused refused deeds_refused failures found_committed);
+        add!(waiting commits transactions saves saves_refused refused deeds_refused settlements_refused failures found_committed);
     }
 }

@@ -78,11 +78,6 @@ impl Task {
         None
     }
 
-    /// Whether it is one of those that are refused when too many wait.
-    pub fn is_limited(&self) -> bool {
-        matches!(self, Self::Request(..) | Self::Ask(..) | Self::Deed(_))
-    }
-
     /// Its share of a round, which must not take so long that the store gives up on it.
     pub fn weight(&self) -> usize {
         match self {
@@ -129,7 +124,11 @@ impl Task {
             Self::Deed(body) => features::take_deed(desk, &read(body))?,
             Self::Remember(instance, mark) => marks::remember(desk, instance, *mark)?,
             Self::Recall(shard, instance) => marks::recall(desk, *shard, instance)?,
-            Self::Chore(chore) => results.chores_remain |= chore(desk)?,
+            Self::Chore(chore) => {
+                desk.settlements_refused = 0;
+                results.chores_remain |= chore(desk)?;
+                results.stats.settlements_refused += desk.settlements_refused;
+            }
         }
         Ok(())
     }

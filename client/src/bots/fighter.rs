@@ -52,6 +52,8 @@ pub(super) struct Fighter {
     prey: Option<EntityId>,
     give_up_us: u64,
     is_swinging: bool,
+    /// The last that has been counted.
+    attacked: Option<EntityId>,
     /// Each until when.
     shunned: BTreeMap<EntityId, u64>,
     /// How often each spell has been aimed in the wrong way.
@@ -130,7 +132,8 @@ impl Fighter {
             (distance(self.position, at), [0, 1].map(|axis| at[axis] - self.position[axis]));
         (self.input, self.roam_until_us) = (Input::walking(south.atan2(east)), 0);
         if gap_m < SPELL_M && !self.is_swinging && session.attack(prey).is_ok() {
-            (self.is_swinging, tally.attacks) = (true, tally.attacks + 1);
+            tally.attacks += u64::from(self.attacked.replace(prey) != Some(prey));
+            self.is_swinging = true;
         }
         // Moving would cancel the cast.
         if gap_m < SPELL_M && random.u8(..3) == 0 && self.cast(prey, at, session, random)

@@ -47,7 +47,7 @@ pub struct Tally {
     pub items_given: u64,
     /// Those that were refused.
     pub transfers_refused: u64,
-    /// The times that bots have begun to swing at a creature.
+    /// The creatures that bots have gone for.
     pub attacks: u64,
     /// Their spells that have taken effect.
     pub casts: u64,

@@ -40,6 +40,10 @@ wire_structs! {
         chest: EntityId,
         /// What that is.
         kind: Key,
+        /// Its map, which the character may have left by now.
+        map: Key,
+        /// Which copy of that.
+        copy: u64,
         /// Its placement, and until when it holds the same.
         mark: Mark,
         /// When, in milliseconds since 1970.
@@ -58,7 +62,7 @@ wire_structs! {
         zone: Key,
     }
 
-    /// Its rules have changed over to new content, in which its quests may differ.
+    /// Its rules have changed over to new content, in which its equipment and its quests may differ.
     pub struct Reloaded = 33 {}
 
     /// It has set out for a dungeon that no member of its party had entered.

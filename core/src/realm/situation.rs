@@ -30,6 +30,8 @@ wire_structs! {
         level: u8,
         /// The flags of its [`Status`](throng_codec::play::Status).
         flags: u8,
+        /// It is stunned, frozen or afraid.
+        is_helpless: bool,
         /// Its class.
         class: Key,
         /// Its faction, or none.

@@ -145,6 +145,8 @@ impl<'a> Actor<'_, 'a> {
 
     pub(super) fn operate(&mut self, user: EntityId) {
         let Some(object) = self.object() else { return };
+        // It may be due to shut in this very tick.
+        self.run_object();
         let gives = !self.status().is(Status::USED);
         let denial = match object.r#type {
             _ if self.brain().is_unmarked != 0 => Some(Denial::BUSY),
@@ -161,7 +163,14 @@ impl<'a> Actor<'_, 'a> {
         let hoard = (denial.is_none() && holds_loot(object)).then(|| {
             let end_ms = self.end_of_copy_ms().unwrap_or(self.now_ms + LONGEST_VISIT_MS);
             let mark = Mark::new(self.brain().placement, self.brain().until_ms.min(end_ms));
-            Opened::new(self.id, kind, mark, self.now_ms)
+            Opened::new(
+                self.id,
+                kind,
+                self.sheet().key,
+                self.world.instance.copy,
+                mark,
+                self.now_ms,
+            )
         });
         self.play.send(user, &Operated::new(self.id, kind, gives, denial, hoard));
     }

@@ -83,6 +83,11 @@ impl Connection {
         offset_of!(Self, window) - 24..offset_of!(Self, sent_us),
     ];
 
+    /// Those that its acknowledgements read too.
+    #[doc(hidden)]
+    pub const ACKNOWLEDGING_BYTES: Range<usize> =
+        offset_of!(Self, congestion)..offset_of!(Self, congestion) + 64;
+
     /// The same for sending one.
     #[doc(hidden)]
     pub const SENDING_BYTES: [Range<usize>; 3] = [

@@ -13,17 +13,13 @@ use crate::rows::{self, Auction, Stake};
 /// Says whether there may be more to do. The commit that settles an auction removes its row, so
 /// that happens once.
 pub(crate) fn settle_due(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<Auction> = desk.due(Auction::ENDS_AT, SETTLEMENTS_PER_ROUND)?;
-    let settled = gather(due.into_iter().map(|auction| {
-        Deal::run(desk, "auction_ended", |deal| {
-            prepare(deal, &auction)?;
-            match auction.bidder {
-                Some(winner) => sell(deal, auction, winner),
-                None => withdraw(deal, auction, "auction_expired"),
-            }
-        })
-    }))?;
-    Ok(settled.len() == SETTLEMENTS_PER_ROUND)
+    desk.settle(Auction::ENDS_AT, SETTLEMENTS_PER_ROUND, "auction_ended", |deal, auction| {
+        prepare(deal, &auction)?;
+        match auction.bidder {
+            Some(winner) => sell(deal, auction, winner),
+            None => withdraw(deal, auction, "auction_expired"),
+        }
+    })
 }
 
 /// Asks for all that ending it reads.

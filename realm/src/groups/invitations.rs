@@ -5,7 +5,7 @@ use throng_codec::deal::{AnswerInvitation, Invitation, InvitationFailed, Invitat
 
 use super::{guilds, parties};
 use crate::deal::Deal;
-use crate::desk::{Decided, Desk, gather, require};
+use crate::desk::{Decided, Desk, require};
 use crate::limits::{GROUP_CHORES_PER_ROUND, INVITATIONS_MADE, INVITATIONS_WAITING};
 use crate::player::Player;
 use crate::{rows, social, stays};
@@ -75,20 +75,16 @@ pub(crate) fn greet(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<rows::Invitation> = desk.due(rows::Invitation::ENDS_AT, GROUP_CHORES_PER_ROUND)?;
-    let is_full = due.len() == GROUP_CHORES_PER_ROUND;
-    Deal::run(desk, "invitation", |deal| {
-        let told = due.into_iter().map(|invitation| {
-            deal.remove(invitation.clone());
-            if invitation.is_declined {
-                return Ok(());
-            }
-            deal.tell(invitation.inviter, &InvitationFailed::new(&invitation.invited_name, false));
-            tell(deal, invitation.invited)
-        });
-        gather(told).map(drop)
-    })?;
-    Ok(is_full)
+    desk.settle(rows::Invitation::ENDS_AT, GROUP_CHORES_PER_ROUND, "invitation", lapse)
+}
+
+fn lapse(deal: &mut Deal<'_>, invitation: rows::Invitation) -> Decided<()> {
+    deal.remove(invitation.clone());
+    if invitation.is_declined {
+        return Ok(());
+    }
+    deal.tell(invitation.inviter, &InvitationFailed::new(&invitation.invited_name, false));
+    tell(deal, invitation.invited)
 }
 
 /// Those that a character can answer, oldest first.

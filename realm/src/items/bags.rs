@@ -151,8 +151,7 @@ impl Deal<'_> {
         filled.dedup();
         for (holder, area) in filled {
             let items = self.items_of(&holder)?;
-            let refusal = if area == Area::BANK { Refusal::BANK_FULL } else { Refusal::BAGS_FULL };
-            require(taken(&items, area).count() <= self.cells(&holder, area, &items), refusal)?;
+            require(taken(&items, area).count() <= self.cells(&holder, area, &items), full(area))?;
         }
         Ok(())
     }
@@ -185,8 +184,7 @@ impl Deal<'_> {
             let place = self.free_cell(taker, area)?;
             self.put_down(sides, rows::Item { count, ..lot.clone() }, place)?;
             // A count that no bags could take must not be worked through.
-            let refusal = if area == Area::BANK { Refusal::BANK_FULL } else { Refusal::BAGS_FULL };
-            require(u64::from(place.slot) < crate::limits::ITEMS_PER_HOLDER, refusal)?;
+            require(u64::from(place.slot) < crate::limits::ITEMS_PER_HOLDER, full(area))?;
         }
         Ok(())
     }
@@ -256,6 +254,10 @@ impl Deal<'_> {
             && template_of(self.content, &item).is_some_and(|it| it.binds == Binds::Pickup);
         item
     }
+}
+
+fn full(area: Area) -> Refusal {
+    if area == Area::BANK { Refusal::BANK_FULL } else { Refusal::BAGS_FULL }
 }
 
 /// What is offered in a trade keeps its cell.

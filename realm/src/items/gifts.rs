@@ -3,13 +3,13 @@
 use throng_codec::Refusal;
 use throng_codec::deal::Give;
 
-use crate::characters;
 use crate::deal::Deal;
 use crate::desk::{Decided, gather, require};
 use crate::ledger::Holder;
 use crate::limits::MOVES;
 use crate::names::check_label;
 use crate::player::Player;
+use crate::{characters, social};
 
 pub(crate) fn give(deal: &mut Deal<'_>, player: &Player<'_>, gift: Give<'_>) -> Decided<()> {
     require(deal.content.belongings.gifts, Refusal::SWITCHED_OFF)?;
@@ -22,7 +22,11 @@ pub(crate) fn give(deal: &mut Deal<'_>, player: &Player<'_>, gift: Give<'_>) -> 
     };
     require(giver != taker && (gift.amount > 0 || items > 0), Refusal::NOTHING_MOVES)?;
     let lots = gather(gift.items.iter().map(|id| deal.unbound_lot(&giver, id.into())));
-    deal.prepare(&[&giver, &taker])?;
+    let heard = match taker {
+        Holder::Character(taker) => social::check_heard(deal, player.id, taker),
+        _ => Ok(()),
+    };
+    deal.prepare(&[&giver, &taker]).and(heard)?;
     if gift.amount > 0 {
         check_label(gift.currency)?;
         deal.pay_in(&giver, &taker, gift.currency, gift.amount)?;

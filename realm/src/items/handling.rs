@@ -75,6 +75,7 @@ pub(crate) fn consume(
     Consume { item, .. }: Consume,
 ) -> Decided<()> {
     player.check_alive()?;
+    require(!player.situation.is_helpless, Refusal::STUNNED)?;
     let one = deal.lot(&player.holder, Lot::new(item, 1))?;
     let template = template_of(deal.content, &one).ok_or(Refusal::UNKNOWN)?;
     let spell = template.spell.ok_or(Refusal::NOT_CONSUMABLE)?;

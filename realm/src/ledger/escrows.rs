@@ -14,8 +14,8 @@ use crate::rows::{self, Row, Table, Value};
 pub(super) struct Escrows {
     problems: Vec<String>,
     characters: BTreeSet<u64>,
-    /// What each pool has of all currencies, less what has been claimed.
-    gold: BTreeMap<String, i128>,
+    /// What each pool has of each currency, less what has been claimed.
+    gold: BTreeMap<(String, String), i128>,
     /// The items in pools that nothing has claimed yet, each with its pool.
     items: BTreeMap<u64, String>,
     /// Likewise those that are offered in a trade, each with its holder.
@@ -44,9 +44,9 @@ impl Escrows {
         }
         if let Some(rows::Character { id, .. }) = row(table, cells) {
             self.characters.insert(id);
-        } else if let Some(rows::Balance { holder, amount, .. }) = row(table, cells) {
+        } else if let Some(rows::Balance { holder, currency, amount, .. }) = row(table, cells) {
             if is_pool(&holder) {
-                *self.gold.entry(holder).or_default() += i128::from(amount);
+                *self.gold.entry((holder, currency)).or_default() += i128::from(amount);
             }
         } else if let Some(rows::Item { id, holder, place, .. }) = row(table, cells) {
             if is_pool(&holder) {
@@ -55,7 +55,7 @@ impl Escrows {
                 self.offered.insert(id, holder);
             }
         } else if let Some(rows::Sale { id, item, .. }) = row(table, cells) {
-            self.claim("buy_back", &format!("sale {id}"), 0, &[item]);
+            self.claim("buy_back", &format!("sale {id}"), (String::new(), 0), &[item]);
         } else if let Some(side) = row(table, cells) {
             self.trader(&side);
         } else if let Some(mail) = row(table, cells) {
@@ -63,9 +63,10 @@ impl Escrows {
         } else if let Some(rows::Mailbox { character, mails, unread, .. }) = row(table, cells) {
             self.count(character, "mails", -i64::from(mails));
             self.count(character, "unread mails", -i64::from(unread));
-        } else if let Some(rows::Auction { id, seller, item, bid, bidder, .. }) = row(table, cells)
+        } else if let Some(rows::Auction { id, seller, item, currency, bid, bidder, .. }) =
+            row(table, cells)
         {
-            self.claim("auctions", &format!("auction {id}"), bid, &[item]);
+            self.claim("auctions", &format!("auction {id}"), (currency, bid), &[item]);
             self.count(seller, "listings", 1);
             bidder.into_iter().for_each(|bidder| self.count(bidder, "bids", 1));
         } else if let Some(rows::Stake { character, listings, bids }) = row(table, cells) {
@@ -77,8 +78,9 @@ impl Escrows {
     /// All that is wrong, after the last row.
     pub fn finish(self) -> impl Iterator<Item = String> {
         let Self { mut problems, gold, items, offered, trades, counts, .. } = self;
-        for (pool, excess) in gold.into_iter().filter(|(_, excess)| *excess != 0) {
-            problems.push(format!("{pool:?} has {excess:+} beside the gold that is claimed of it"));
+        for ((pool, currency), excess) in gold.into_iter().filter(|(_, excess)| *excess != 0) {
+            problems
+                .push(format!("{pool:?} has {excess:+} {currency:?} beside what is claimed of it"));
         }
         for (&character, &(partner, revision)) in &trades {
             if trades.get(&partner) != Some(&(character, revision)) {
@@ -95,7 +97,13 @@ impl Escrows {
     }
 
     /// The row that `claimant` names says that the pool of that name keeps these for it.
-    fn claim(&mut self, pool: &str, claimant: &str, gold: u64, items: &[u64]) {
+    fn claim(
+        &mut self,
+        pool: &str,
+        claimant: &str,
+        (currency, gold): (String, u64),
+        items: &[u64],
+    ) {
         let pool = Holder::Escrow(pool.into()).to_string();
         for id in items {
             if self.items.get(id) == Some(&pool) {
@@ -106,7 +114,7 @@ impl Escrows {
                 ));
             }
         }
-        *self.gold.entry(pool).or_default() -= i128::from(gold);
+        *self.gold.entry((pool, currency)).or_default() -= i128::from(gold);
     }
 
     /// An operator may take an item that is offered, so a trade may name more than there are.
@@ -123,7 +131,12 @@ impl Escrows {
     }
 
     fn mail(&mut self, mail: &rows::Mail) {
-        self.claim("mail", &format!("mail {}", mail.id), mail.gold, &mail.items);
+        self.claim(
+            "mail",
+            &format!("mail {}", mail.id),
+            (mail.currency.clone(), mail.gold),
+            &mail.items,
+        );
         self.count(mail.receiver, "mails", 1);
         self.count(mail.receiver, "unread mails", (!mail.is_read).into());
         if !self.characters.contains(&mail.receiver) {

@@ -15,7 +15,7 @@ pub(crate) use self::gathering::{gather_node, skin};
 use crate::deal::Deal;
 use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::Holder;
-use crate::limits::{EXPIRIES_PER_ROUND, HOARD_GRACE_S};
+use crate::limits::HOARD_GRACE_S;
 use crate::player::Player;
 use crate::rows::{self, Hoard, Lying};
 
@@ -43,12 +43,12 @@ pub(crate) fn fill_corpse(deal: &mut Deal<'_>, player: &Player<'_>, slew: Slew) 
 
 /// It is filled unless it still holds what it was filled with, also in an earlier run.
 pub(crate) fn open_chest(deal: &mut Deal<'_>, player: &Player<'_>, opened: Opened) -> Decided<()> {
-    let Opened { chest, kind, mark, at_ms, .. } = opened;
-    let site = format!("{}/{}/{}", player.situation.map.0, player.situation.copy, mark.placement);
+    let Opened { chest, kind, map, copy, mark, at_ms, .. } = opened;
+    let site = format!("{}/{copy}/{}", map.0, mark.placement);
     let (entity, erase_at) = (entity_name(deal, chest), mark.until_ms / 1000 + HOARD_GRACE_S);
     // Its hoard may have been erased while the deed waited.
     require(deal.now_s < erase_at, Refusal::NO_LOOT)?;
-    let mut hoard = match deal.get::<Hoard>(site.clone())?.filter(|it| at_ms < it.until_ms) {
+    let hoard = match deal.get::<Hoard>(site.clone())?.filter(|it| at_ms < it.until_ms) {
         Some(hoard) => hoard,
         None => {
             let mut hoard = Hoard { site, kind, ..Default::default() };
@@ -60,8 +60,7 @@ pub(crate) fn open_chest(deal: &mut Deal<'_>, player: &Player<'_>, opened: Opene
     if !hoard.looters.contains(&player.id) {
         deal.tell(player.id, &Loot::new(chest, 0, Default::default(), false));
     }
-    hoard.until_ms = hoard.until_ms.max(mark.until_ms);
-    publish(deal, chest, Hoard { entity, erase_at: hoard.erase_at.max(erase_at), ..hoard });
+    publish(deal, chest, Hoard { entity, until_ms: mark.until_ms, erase_at, ..hoard });
     Ok(())
 }
 
@@ -105,10 +104,7 @@ pub(crate) fn leave(deal: &mut Deal<'_>, player: &Player<'_>, _: LeaveLoot) -> D
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<Hoard> = desk.due(Hoard::ERASE_AT, EXPIRIES_PER_ROUND)?;
-    let is_full = due.len() == EXPIRIES_PER_ROUND;
-    due.into_iter().for_each(|hoard| desk.remove(hoard));
-    Ok(is_full)
+    desk.sweep::<Hoard>(Hoard::ERASE_AT)
 }
 
 /// The corpse or the chest that a request is made with, if the player is one of its looters.

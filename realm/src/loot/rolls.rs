@@ -10,7 +10,7 @@ use crate::deal::Deal;
 use crate::desk::{Decided, Desk, gather, require};
 use crate::limits::GROUP_CHORES_PER_ROUND;
 use crate::player::Player;
-use crate::rows::{Entrant, Roll};
+use crate::rows::{Character, Entrant, Roll};
 
 const SILENT: u32 = Interest::SILENT.0 as u32;
 
@@ -56,16 +56,16 @@ pub(crate) fn erase(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
 
 /// Says whether there may be more to do.
 pub(crate) fn settle_due(desk: &mut Desk) -> Decided<bool> {
-    let due = desk.due(Roll::ENDS_AT, GROUP_CHORES_PER_ROUND)?.into_iter();
-    let settled = gather(due.map(|roll| Deal::run(desk, "roll", |deal| settle(deal, roll))))?;
-    Ok(settled.len() == GROUP_CHORES_PER_ROUND)
+    desk.settle(Roll::ENDS_AT, GROUP_CHORES_PER_ROUND, "roll", settle)
 }
 
 fn settle(deal: &mut Deal<'_>, roll: Roll) -> Decided<()> {
-    let mut throws = Vec::new();
-    for entrant in deal.all::<Entrant>(Entrant::ROLL, roll.id)? {
+    let (entrants, mut throws) = (deal.all::<Entrant>(Entrant::ROLL, roll.id)?, Vec::new());
+    // One may have been erased before the kill was committed.
+    let characters = gather(entrants.iter().map(|it| deal.get::<Character>(it.character)))?;
+    for (entrant, character) in entrants.into_iter().zip(characters) {
         let interest = Interest(entrant.interest as u8);
-        throws.push(Throw::new(entrant.character, interest, deal.random.u8(1..=100)));
+        throws.extend(character.map(|it| Throw::new(it.id, interest, deal.random.u8(1..=100))));
         deal.remove(entrant);
     }
     // Chance decides between equal throws too.

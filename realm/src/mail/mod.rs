@@ -11,7 +11,7 @@ pub(crate) use self::sending::send;
 use crate::deal::Deal;
 use crate::desk::{Decided, Desk, gather};
 use crate::ledger::Holder;
-use crate::limits::SETTLEMENTS_PER_ROUND;
+use crate::limits::{MAILS_PER_ERASURE, SETTLEMENTS_PER_ROUND};
 use crate::paging::Stretch;
 use crate::rows::{self, Mail};
 
@@ -68,19 +68,18 @@ pub(crate) fn greet(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due = desk.due(Mail::EXPIRES_AT, SETTLEMENTS_PER_ROUND)?.into_iter();
-    let ended = gather(due.map(|mail| Deal::run(desk, "mail_expired", |it| turn_away(it, mail))))?;
-    Ok(ended.len() == SETTLEMENTS_PER_ROUND)
+    desk.settle(Mail::EXPIRES_AT, SETTLEMENTS_PER_ROUND, "mail_expired", turn_away)
 }
 
-/// Players get back what they have sent to the character.
-pub(crate) fn erase(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
-    let (lane, all) = (character.to_be_bytes(), u32::MAX as usize);
-    let mails = Stretch::read(deal, Mail::SHELF, &lane, &[], all)?.rows;
-    gather(mails.into_iter().map(|(_, mail)| turn_away(deal, mail)))?;
-    let mailbox = deal.get::<rows::Mailbox>(character)?;
-    mailbox.into_iter().for_each(|mailbox| deal.remove(mailbox));
-    Ok(())
+/// Players get back what they have sent to a character that is being erased. Says whether that was
+/// the last of its mail.
+pub(crate) fn clear_out(desk: &mut Desk, character: u64) -> Decided<bool> {
+    let shelf = Stretch::read(desk, Mail::SHELF, &character.to_be_bytes(), &[], MAILS_PER_ERASURE)?;
+    let mails = shelf.rows.into_iter();
+    gather(mails.map(|(_, mail)| Deal::run(desk, "erasure", |deal| turn_away(deal, mail))))?;
+    let mailbox = desk.get::<rows::Mailbox>(character)?.filter(|_| shelf.horizon.is_none());
+    mailbox.into_iter().for_each(|mailbox| desk.remove(mailbox));
+    Ok(shelf.horizon.is_none())
 }
 
 /// Takes a mail from its receiver. What is attached goes back, if it has a sender.

@@ -4,21 +4,15 @@
 use throng_codec::deal::{Goal, GoalKind, Quest, QuestLog, QuestState};
 use throng_codec::{Key, List};
 use throng_content::schema::{self, ObjectiveType, Rules};
-use throng_core::realm::deeds::Reloaded;
 use throng_core::realm::words::Watch;
 
 use crate::deal::Deal;
 use crate::desk::Decided;
 use crate::ledger::Holder;
-use crate::player::Player;
 use crate::rows;
 
 pub(crate) fn greet(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
     if stored(deal, character)?.is_empty() { Ok(()) } else { send_all(deal, character) }
-}
-
-pub(crate) fn refresh(deal: &mut Deal<'_>, player: &Player<'_>, _: Reloaded) -> Decided<()> {
-    greet(deal, player.id)
 }
 
 pub(crate) fn erase(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
@@ -35,7 +29,14 @@ pub(super) fn stored(deal: &mut Deal<'_>, character: u64) -> Decided<Vec<rows::Q
 /// What a stored quest is today, unless the content has lost it.
 pub(super) fn current(content: &Rules, stored: &rows::Quest) -> Option<rows::Quest> {
     if stored.is_generated {
-        return Some(stored.clone());
+        let exists = |goal: &Goal| match goal.kind {
+            GoalKind::KILL => content.creatures.get(goal.subject).is_some(),
+            GoalKind::EXPLORE => content.zones.get(goal.subject).is_some(),
+            _ => content.items.get(goal.subject).is_some(),
+        };
+        let has_taker = content.creatures.get(stored.taker).is_some()
+            || content.objects.get(stored.taker).is_some();
+        return (has_taker && stored.goals.iter().all(exists)).then(|| stored.clone());
     }
     let mut quest = written(stored.character, stored.quest, content.quests.get(stored.quest)?);
     // Progress goes by kind and subject, so objectives can be reordered, added and recounted.

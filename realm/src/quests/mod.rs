@@ -8,6 +8,6 @@ mod progress;
 mod undertaking;
 
 pub(crate) use self::dialogue::{seek, talk};
-pub(crate) use self::log::{erase, greet, refresh};
+pub(crate) use self::log::{erase, greet};
 pub(crate) use self::progress::{count_kill, count_visit, crafted, wants};
 pub(crate) use self::undertaking::{abandon, accept, complete, replace_parcels};

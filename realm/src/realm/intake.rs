@@ -1,6 +1,9 @@
 //! What arrives at the realm. Most of it waits for a round, and chat is answered at once.
 
-use throng_codec::deal::{Befriend, ReportLine, Say};
+use throng_codec::deal::{
+    AssignRank, Befriend, ConvertParty, DefineRank, HandOverGuild, PassLead, ReportLine, Say,
+    SetLootMode, SetNotice,
+};
 use throng_codec::{Envelope, Envelopes, Message, Refusal};
 use throng_core::realm::deeds::Arrived;
 use throng_core::realm::{Ask, Deed, Enter, Leave, Order, Recall, Remember, Save};
@@ -9,6 +12,18 @@ use super::Realm;
 use crate::desk::{Decided, Stop, require};
 use crate::task::{Task, outcome};
 use crate::{Announced, Refused, Request};
+
+/// The requests that put something before other players, and that nothing else slows down.
+const NOTICES: [u32; 8] = [
+    Befriend::TAG,
+    SetLootMode::TAG,
+    ConvertParty::TAG,
+    PassLead::TAG,
+    SetNotice::TAG,
+    DefineRank::TAG,
+    AssignRank::TAG,
+    HandOverGuild::TAG,
+];
 
 impl Realm {
     /// Takes a request, which is answered once under `ticket`.
@@ -63,8 +78,8 @@ impl Realm {
             ReportLine::TAG => self.queue(Task::Ask(character, self.lounge.substantiate(ask)?)),
             tag => {
                 // As busy, since this may be the repeat of one that has been committed.
-                let may = tag != Befriend::TAG
-                    || self.lounge.afford_friend_request(character, self.clock);
+                let may =
+                    !NOTICES.contains(&tag) || self.lounge.afford_notice(character, self.clock);
                 require(may, Refusal::BUSY)?;
                 self.queue(Task::Ask(character, fields.into()));
             }

@@ -9,6 +9,8 @@ tables! {
         id: u64,
         seller: u64,
         item: u64,
+        /// That of its price, which a reload must not change.
+        currency: String,
         price: u64,
         expires_at: u64,
     }

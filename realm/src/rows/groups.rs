@@ -70,7 +70,12 @@ tables! {
         /// That of its rank.
         standing: u32,
         joined_at: u64,
-        /// The day since 1970 on which it took the next two out of the bank.
+    }
+
+    /// What a character has taken out of guilds' banks. Leaving and joining again does not renew it.
+    struct Takings in "takings" key 1 {
+        character: u64,
+        /// The day since 1970.
         taken_on: u64,
         gold_taken: u64,
         stacks_taken: u32,

@@ -48,7 +48,7 @@ in_order! {
     Party PartyMember Invitation
 
     // Guilds.
-    Guild GuildRank GuildMember GuildEntry War
+    Guild GuildRank GuildMember Takings GuildEntry War
 
     // Quests.
     Quest Completion

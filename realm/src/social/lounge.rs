@@ -64,7 +64,7 @@ pub(super) struct Guest {
     pub may_address_guild: bool,
     pub addresses: Vec<Address>,
     pub lines: Allowance,
-    pub friend_requests: Allowance,
+    pub notices: Allowance,
     /// What it can report, oldest first.
     pub heard: VecDeque<Arc<Line>>,
     arrived_ms: u64,

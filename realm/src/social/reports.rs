@@ -8,7 +8,7 @@ use throng_core::realm::Ask;
 use super::Lounge;
 use crate::deal::Deal;
 use crate::desk::{Decided, Desk, require};
-use crate::limits::{EXPIRIES_PER_ROUND, LISTED_REPORTS, OPEN_REPORTS, TEXT_BYTES};
+use crate::limits::{LISTED_REPORTS, OPEN_REPORTS, TEXT_BYTES};
 use crate::player::Player;
 use crate::rows;
 use crate::text::check_prose;
@@ -133,8 +133,5 @@ pub(crate) fn close(desk: &mut Desk, id: u64) -> Decided<Report> {
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<rows::Report> = desk.due(rows::Report::ERASE_AT, EXPIRIES_PER_ROUND)?;
-    let is_full = due.len() == EXPIRIES_PER_ROUND;
-    due.into_iter().for_each(|report| desk.remove(report));
-    Ok(is_full)
+    desk.sweep::<rows::Report>(rows::Report::ERASE_AT)
 }

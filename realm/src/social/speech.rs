@@ -10,8 +10,7 @@ use throng_core::realm::{Ask, Order, OrderKind, Reach};
 use super::lounge::{Address, Guest, Lounge};
 use crate::desk::{Decided, require};
 use crate::limits::{
-    ANNOUNCEMENT_BYTES, CIRCLE_BURST_US, DELIVERY_US, FRIEND_REQUEST_BURST, FRIEND_REQUEST_US,
-    REPORTABLE_LINES,
+    ANNOUNCEMENT_BYTES, CIRCLE_BURST_US, DELIVERY_US, NOTICE_BURST, NOTICE_US, REPORTABLE_LINES,
 };
 use crate::names::name_key;
 use crate::text::check_prose;
@@ -94,12 +93,11 @@ impl Lounge {
         Ok((self.guests.len(), Order { character: 0, kind }))
     }
 
-    /// Each one puts a notice before another player.
-    pub fn afford_friend_request(&mut self, character: u64, Clock { now_us, .. }: Clock) -> bool {
+    pub fn afford_notice(&mut self, character: u64, Clock { now_us, .. }: Clock) -> bool {
         self.guests.get_mut(&character).is_none_or(|guest| {
-            let burst_us = FRIEND_REQUEST_BURST * FRIEND_REQUEST_US;
-            let left = guest.friend_requests.less(now_us, FRIEND_REQUEST_US, burst_us);
-            left.inspect(|&left| guest.friend_requests = left).is_some()
+            let burst_us = NOTICE_BURST * NOTICE_US;
+            let left = guest.notices.less(now_us, NOTICE_US, burst_us);
+            left.inspect(|&left| guest.notices = left).is_some()
         })
     }
 

@@ -25,7 +25,7 @@ pub(crate) fn buy_back(
     prepare(deal, player.id).and(bags)?;
     let sale = sales(deal, player.id)?.into_iter().find(|(sale, _)| sale.item == item);
     let (sale, lot) = sale.ok_or(Refusal::NOT_STOCKED)?;
-    deal.pay(&player.holder, &Holder::sink(VENDORS), sale.price)?;
+    deal.pay_in(&player.holder, &Holder::sink(VENDORS), &sale.currency, sale.price)?;
     deal.hand(&escrow(), &player.holder, &lot)?;
     deal.remove(sale);
     tell(deal, player.id)
@@ -33,9 +33,7 @@ pub(crate) fn buy_back(
 
 /// Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due = desk.due(rows::Sale::EXPIRES_AT, SETTLEMENTS_PER_ROUND)?.into_iter();
-    let ended = gather(due.map(|sale| Deal::run(desk, "buy_back_ended", |it| forfeit(it, sale))))?;
-    Ok(ended.len() == SETTLEMENTS_PER_ROUND)
+    desk.settle(rows::Sale::EXPIRES_AT, SETTLEMENTS_PER_ROUND, "buy_back_ended", forfeit)
 }
 
 pub(super) fn prepare(deal: &mut Deal<'_>, seller: u64) -> Decided<()> {
@@ -57,7 +55,8 @@ pub(super) fn keep(
 
     let item = deal.set_aside(&player.holder, &escrow(), lot)?;
     let (id, expires_at) = (deal.next_id(), deal.now_s + u64::from(economy.buy_back_s));
-    deal.put(rows::Sale { id, seller: player.id, item, price, expires_at });
+    let currency = deal.content.belongings.currency.clone();
+    deal.put(rows::Sale { id, seller: player.id, item, currency, price, expires_at });
     tell(deal, player.id)
 }
 

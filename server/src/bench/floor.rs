@@ -1,9 +1,11 @@
 //! The floor: what the kernel alone charges for a workload's datagrams.
 //!
 //! The server is replaced by bare `recvmmsg` and `sendmmsg` in full batches, on the same cores,
-//! with the same datagram counts and mean sizes. It sleeps whenever it can.
+//! with the same datagram counts and mean sizes, and as many sockets at the other end. It sleeps
+//! whenever it can.
 
 use std::io;
+use std::iter::repeat_n;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -29,6 +31,9 @@ const BUFFER_BYTES_PER_NAPPED_DATAGRAM: f64 = 4096.0;
 /// More would leave the caches before they are read, and raise the floor.
 const MAX_NAPPED_DATAGRAMS: f64 = 2048.0;
 
+/// A socket, and the players who share it.
+type Client = (UdpSocket, usize);
+
 /// One direction of the traffic.
 #[derive(Clone, Copy)]
 pub(super) struct Flow {
@@ -39,6 +44,8 @@ pub(super) struct Flow {
 #[derive(Clone, Copy)]
 pub(super) struct Traffic {
     pub players: u64,
+    /// Those of them who have a socket each.
+    pub witnesses: u64,
     pub shards: usize,
     pub inbound: Flow,
     pub outbound: Flow,
@@ -49,22 +56,33 @@ pub(super) struct Traffic {
 pub(super) fn measure(traffic: Traffic, placement: &Placement) -> Result<f64> {
     let servers = bind_group((Ipv4Addr::LOCALHOST, 0).into(), traffic.shards)?;
     let address = servers[0].local_addr()?;
-    let burst = (traffic.players / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);
-    let client = |index: u64| bind((Ipv4Addr::from_bits(0x7f01_0000 + index as u32), 0).into());
-    let clients =
-        (0..traffic.players.div_ceil(burst)).map(client).collect::<io::Result<Vec<_>>>()?;
-    let peers = clients.iter().map(UdpSocket::local_addr).collect::<io::Result<Vec<_>>>()?;
+    let others = traffic.players - traffic.witnesses;
+    let burst = (others / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);
+    let bursts = repeat_n(1, traffic.witnesses as usize)
+        .chain(repeat_n(burst as usize, others.div_ceil(burst) as usize));
+    let client = |(index, burst): (u32, usize)| {
+        Ok((bind((Ipv4Addr::from_bits(0x7f01_0000 + index), 0).into())?, burst))
+    };
+    let mut clients = (0u32..).zip(bursts).map(client).collect::<io::Result<Vec<Client>>>()?;
+    let mut peers = Vec::new();
+    for (socket, burst) in &clients {
+        peers.extend(repeat_n(socket.local_addr()?, *burst));
+    }
+    // The server too comes to them in no order.
+    let mut random = fastrand::Rng::with_seed(1);
+    random.shuffle(&mut clients);
+    random.shuffle(&mut peers);
 
     let (start, peers) = (Instant::now(), &peers);
     thread::scope(|scope| {
         let parts = clients.chunks(clients.len().div_ceil(placement.bots.len()));
         let loads: Vec<_> = parts
             .map(|part| {
-                let bursts_per_s = traffic.inbound.datagrams_per_s / burst as f64
-                    * part.len() as f64
-                    / clients.len() as f64;
+                let share =
+                    part.iter().map(|(_, burst)| burst).sum::<usize>() as f64 / peers.len() as f64;
+                let datagrams_per_s = traffic.inbound.datagrams_per_s * share;
                 scope.spawn(move || {
-                    load(part, address, burst as usize, bursts_per_s, traffic, start).map(|()| 0.0)
+                    load(part, address, datagrams_per_s, traffic, start).map(|()| 0.0)
                 })
             })
             .collect();
@@ -126,25 +144,24 @@ fn serve(
 
 /// Stands in for the bots: each socket in turn takes what has arrived and sends one burst.
 fn load(
-    sockets: &[UdpSocket],
+    clients: &[Client],
     server: SocketAddr,
-    burst: usize,
-    bursts_per_s: f64,
+    datagrams_per_s: f64,
     traffic: Traffic,
     start: Instant,
 ) -> io::Result<()> {
     let (mut io, bytes_each) = (Portable::default(), traffic.inbound.bytes_each.max(Header::BYTES));
-    let (mut bytes, mut sent) = (vec![0; burst * bytes_each], 0);
+    let (mut bytes, mut turn, mut sent) = (vec![0; BATCH_DATAGRAMS * bytes_each], 0, 0);
     while start.elapsed() < WARM_UP + traffic.duration {
-        if sent as f64 >= bursts_per_s * start.elapsed().as_secs_f64() {
+        if sent as f64 >= datagrams_per_s * start.elapsed().as_secs_f64() {
             thread::sleep(LOAD_NAP);
             continue;
         }
-        let socket = &sockets[sent % sockets.len()];
+        let (socket, burst) = &clients[turn % clients.len()];
         io.receive(socket, 16 * BATCH_DATAGRAMS, |_| {})?;
-        bytes[Header::ROUTE_OFFSET] = (sent % traffic.shards) as u8;
-        io.send_burst(socket, server, &bytes, bytes_each as u16)?;
-        sent += 1;
+        bytes[Header::ROUTE_OFFSET] = (turn % traffic.shards) as u8;
+        io.send_burst(socket, server, &bytes[..burst * bytes_each], bytes_each as u16)?;
+        (turn, sent) = (turn + 1, sent + burst);
     }
     Ok(())
 }

@@ -19,10 +19,10 @@ const WARM_UP: Duration = Duration::from_secs(2);
 
 /// By then fighters kill and loot, and the first creatures that they killed are back. A short run
 /// waits for less.
-const FIGHTS_BEGIN: Duration = Duration::from_secs(40);
+const FIGHTS_BEGIN: Duration = Duration::from_secs(20);
 
 /// Once the fighters stand still, the last fight ends and its creature is back within this.
-const FIGHTS_END: Duration = Duration::from_secs(90);
+const FIGHTS_END: Duration = Duration::from_secs(60);
 
 /// Long enough for the inputs in flight to be applied.
 const DRAIN: Duration = Duration::from_millis(400);
@@ -41,6 +41,7 @@ const SETTLING_SNAPSHOTS: u32 = 12;
 
 pub(super) struct Run {
     pub elapsed: Duration,
+    pub witnesses: u64,
     pub before: Stats,
     /// At the end of the measured time.
     pub after: Stats,
@@ -54,9 +55,10 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usize) -> Result<Run> {
-    let mut fleet = join(server, workload, cores)?;
+    let plan = plan(server, workload);
+    let (witnesses, mut fleet) = (plan.witnesses, join(server, workload, plan, cores)?);
     let is_battle = workload.scenario == Scenario::Battle;
-    sleep(if is_battle { FIGHTS_BEGIN.min(4 * Duration::from_secs(seconds)) } else { WARM_UP });
+    sleep(if is_battle { FIGHTS_BEGIN.min(2 * Duration::from_secs(seconds)) } else { WARM_UP });
 
     let flood = (workload.scenario == Scenario::Flood)
         .then(|| Flood::start(server.minter.node.local_addr, workload.players))
@@ -110,21 +112,25 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
     let samples = check_samples(&samples, &censuses);
-    Ok(Run { elapsed, before, after, drained, tally, junk_per_s, samples, views })
+    Ok(Run { elapsed, witnesses, before, after, drained, tally, junk_per_s, samples, views })
 }
 
-fn join(server: &Server, workload: &Workload, cores: usize) -> Result<Fleet> {
-    let players = workload.players;
-    let mut plan = Plan::new(server.minter.node.local_addr, 0..players);
+fn plan(server: &Server, workload: &Workload) -> Plan {
+    let mut plan = Plan::new(server.minter.node.local_addr, 0..workload.players);
     (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
+    if workload.scenario == Scenario::Battle {
+        (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), workload.players.div_ceil(3));
+        plan.chat_gap_us = Some(CHAT_GAP_US);
+    }
+    plan
+}
+
+fn join(server: &Server, workload: &Workload, plan: Plan, cores: usize) -> Result<Fleet> {
+    let players = workload.players;
     let troupe = workload.scenario.has_accounts().then(|| enrol(server, players)).transpose()?;
     eprintln!("joining {players} bots");
     let mut fleet = match troupe {
-        Some(troupe) => {
-            (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), players.div_ceil(3));
-            plan.chat_gap_us = Some(CHAT_GAP_US);
-            Fleet::launch_with(&plan, troupe.tokens(0..players as usize), cores)?
-        }
+        Some(troupe) => Fleet::launch_with(&plan, troupe.tokens(0..players as usize), cores)?,
         None => Fleet::launch(plan, &server.minter, cores)?,
     };
     bots::check_joined(&fleet.wait_until_joined(players)?, players)?;

@@ -143,7 +143,9 @@ fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) 
     let (database, players, seconds) = (flags.database.as_deref(), workload.players, flags.seconds);
     match flags.scenario {
         Scenario::Battle => {
-            let server = start_in_world(workload, include_str!("worlds/battle.toml"), database)?;
+            let rules = include_str!("worlds/battle.toml").to_owned()
+                + &workload.spawn("beast", workload.creatures);
+            let server = start_in_world(workload, &rules, database)?;
             measure_world(flags, workload, placement, server, |_| Ok(()))
         }
         Scenario::Market => {

@@ -61,7 +61,7 @@ pub(super) struct Workload {
     pub pen: Option<Pen>,
     map: Option<PathBuf>,
     side_m: u32,
-    pub extent_m: [u32; 2],
+    extent_m: [u32; 2],
 }
 
 impl Workload {
@@ -152,6 +152,12 @@ impl Workload {
         config
     }
 
+    /// The table that spreads so many creatures over that world's map. A dead one is back when its corpse has gone.
+    pub fn spawn(&self, creature: &str, count: u64) -> String {
+        let place = format!("map = 'field'\nat = [0, 0]\nsize = {:?}", self.extent_m);
+        format!("[spawns.all]\n{place}\ncreature = '{creature}'\ncount = {count}\nrespawn_s = 0\n")
+    }
+
     /// Puts a world with these rules in the place of the config's map. It lasts as long as the folder.
     pub fn add_world(&self, config: &mut toml::Table, rules: &str) -> Result<TempDir> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -167,6 +173,7 @@ impl Workload {
         fs::write(folder.path().join("world.toml"), world)?;
         fs::write(folder.path().join("rules.toml"), rules)?;
         config.retain(|key, _| !["map", "map_side_cells"].contains(&key));
+        config.insert("creatures".into(), 0.into());
         config.insert("world".into(), folder.path().display().to_string().into());
         Ok(folder)
     }

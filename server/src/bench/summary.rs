@@ -37,6 +37,7 @@ pub(super) fn traffic(run: &Run, workload: &Workload) -> Traffic {
     };
     Traffic {
         players: workload.players,
+        witnesses: run.witnesses,
         shards: workload.shards,
         inbound: flow(Counter::DatagramsIn, Counter::BytesIn),
         outbound: flow(Counter::DatagramsOut, Counter::BytesOut),

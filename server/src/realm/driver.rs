@@ -20,7 +20,7 @@ use super::{Call, Health};
 use crate::node::unix_s;
 
 /// Shards wake nobody, so their queues are looked at this often, and less without characters.
-const POLL: Duration = Duration::from_millis(2);
+const POLL: Duration = Duration::from_millis(4);
 const IDLE_POLL: Duration = Duration::from_millis(50);
 
 /// A round that has taken this long is reported.

@@ -25,7 +25,7 @@ impl Simulation {
 
         let stage = &mut self.stage;
         // Some outages last until all auctions have ended.
-        stage.scenario.tuning.epoch_s += if stage.random.u8(..3) == 0 { 3600 } else { 0 };
+        stage.scenario.tuning.epoch_s += if stage.random.u8(..3) == 0 { 86_400 } else { 0 };
         stage.server = Server::new(&stage.scenario, &mut stage.random);
         stage.server.troubled_us = Some(stage.now_us);
         stage.server.start(stage.now_us, &mut stage.agenda);

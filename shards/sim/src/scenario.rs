@@ -29,6 +29,8 @@ pub struct Scenario {
     pub players: usize,
     /// How many of them, from the first on, play characters. The others are visitors.
     pub characters: usize,
+    /// All are characters, start in the middle and deal in every way, under few faults but crashes.
+    pub is_bazaar: bool,
     /// The kinds of fault that strike.
     pub faults: Vec<Fault>,
     /// The mean time between two strikes.
@@ -80,6 +82,15 @@ impl Scenario {
             });
             activities.append(&mut fights);
         }
+        let is_bazaar = !editions.is_empty() && other.u8(..3) == 0;
+        if is_bazaar {
+            let needed = [Activity::AutoAttack, Activity::UseObject, Activity::Respawn];
+            activities.retain(|it| !it.is_dealing() && !needed.contains(it) && other.bool());
+            activities.extend(Activity::ALL.iter().filter(|it| it.is_dealing()).chain(&needed));
+            (settings.view_m, settings.view_entities) = (settings.view_m.max(40.0), 400);
+            faults.retain(|&it| it != Fault::ServerCrash);
+            faults.push(Fault::ServerCrash);
+        }
 
         if faults.contains(&Fault::SmallRings) {
             settings.ring_batches = random.usize(2..=4);
@@ -96,9 +107,12 @@ impl Scenario {
             tuning,
             settings,
             players,
-            characters: pick(random, &[0, players / 2, players, players]),
+            characters: pick(random, &[0, players / 2, players, players])
+                .max(players * usize::from(is_bazaar)),
+            is_bazaar,
             faults,
-            fault_gap_us: pick(random, &[150_000, 400_000, 1_000_000]),
+            fault_gap_us: pick(random, &[150_000, 400_000, 1_000_000])
+                .max(1_000_000 * u64::from(is_bazaar)),
             sheltered_share: pick(random, &[0.0, 0.25, 0.5]),
             activities,
             play_us: random.u64(MIN_PLAY_US..=20_000_000),

@@ -18,7 +18,11 @@ use crate::{Counter, Monitor, Shard};
 const SLICE_DATAGRAMS: usize = 256;
 
 /// With players on, this bounds the error of the round-trip times that they measure.
-pub(super) const MAX_NAP_US: u64 = 2000;
+pub(super) const MAX_NAP_US: u64 = 8000;
+
+/// It wakes this long before a tick. The tick then has little left to receive, and what this shard
+/// forwards reaches its neighbours in time for theirs.
+const LEAD_US: u64 = 2000;
 
 /// A nap may fill a quarter of the socket's buffer, of which a small datagram takes about 1 KiB.
 const BUFFER_BYTES_PER_NAPPED_DATAGRAM: usize = 4 * 1024;
@@ -80,7 +84,9 @@ impl Worker {
         if self.now_us() >= tick_us {
             self.tick()?;
         }
-        let nap_us = self.shard.next_tick_us().saturating_sub(self.now_us()).min(self.nap_us);
+        let left_us = self.shard.next_tick_us().saturating_sub(self.now_us());
+        let is_early = left_us > LEAD_US && self.nap_us <= MAX_NAP_US;
+        let nap_us = (left_us - if is_early { LEAD_US } else { 0 }).min(self.nap_us);
         Ok((!self.shard.has_stopped()).then(|| Duration::from_micros(nap_us)))
     }
 

@@ -50,12 +50,16 @@ impl Shard {
             Some((
                 &raw const self.players.sessions[row].connection,
                 &raw const self.players.inputs[row],
+                Header::parse(datagram.bytes).ok()?.flags.contains(Flags::ACKS),
             ))
         };
         let players: ArrayVec<_, BATCH_DATAGRAMS> = batch.iter().filter_map(player).collect();
-        let mut loads = players.into_iter().map(|(connection, inputs)| {
+        let mut loads = players.into_iter().map(|(connection, inputs, has_acks)| {
             Connection::RECEIVING_BYTES.into_iter().for_each(|bytes| prefetch(connection, bytes));
             prefetch(inputs, 0..1);
+            if has_acks {
+                prefetch(connection, Connection::ACKNOWLEDGING_BYTES);
+            }
         });
         loads.by_ref().take(PREFETCH_AHEAD).for_each(drop);
         for datagram in batch {

@@ -68,9 +68,9 @@ impl Actor<'_, '_> {
     fn entry(&mut self, id: EntityId) -> &mut Threat {
         let place = self.threats().iter().position(|it| it.id == id).unwrap_or_else(|| {
             let party = self.scene.find(id).map_or(0, |it| it.badge.party);
-            let threats = self.threats_mut();
-            let lowest =
-                (0..threats.len()).min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
+            let (tagger, threats) = (self.fight().tagger, self.threats_mut());
+            let others = (0..threats.len()).filter(|&at| threats[at].id != tagger);
+            let lowest = others.min_by(|&a, &b| threats[a].threat.total_cmp(&threats[b].threat));
             lowest.filter(|_| threats.is_full()).map(|lowest| threats.remove(lowest));
             threats.push(Threat { id, threat: LAPSED, damage: 0, party, reserved: 0 });
             threats.len() - 1

@@ -147,6 +147,7 @@ impl Actor<'_, '_> {
         work(Situation::new(
             status.level,
             status.flags,
+            !self.is_dead() && self.check_able().is_err(),
             self.look().class,
             status.faction,
             self.sheet().key,

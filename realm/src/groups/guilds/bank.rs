@@ -10,7 +10,6 @@ use super::{MASTER, Seat, log};
 use crate::deal::Deal;
 use crate::desk::{Decided, require};
 use crate::ledger::{self, Holder};
-use crate::limits::ITEMS_PER_BEQUEST;
 use crate::player::Player;
 use crate::{mail, rows};
 
@@ -45,20 +44,16 @@ pub(crate) fn withdraw(
     require(gold > 0 || lot.is_some(), Refusal::NOTHING_MOVES)?;
     let (seat, bank) = approach(deal, player, Permissions::WITHDRAW)?;
     let lot = lot.map(|lot| deal.lot_anywhere(&bank, lot)).transpose()?;
-    let (stacks, (gold_left, stacks_left)) = (u32::from(lot.is_some()), left(&seat, deal.now_s));
+    let mut takings = takings(deal, player.id)?;
+    let (stacks, (gold_left, stacks_left)) = (u32::from(lot.is_some()), left(&seat, &takings));
     require(gold <= gold_left && stacks <= stacks_left, Refusal::DAILY_LIMIT)?;
     deal.pay(&bank, &player.holder, gold)?;
     if let Some(lot) = &lot {
         deal.hand(&bank, &player.holder, lot)?;
     }
-    let (gold_before, stacks_before) = taken(&seat.member, deal.now_s);
-    let member = rows::GuildMember {
-        taken_on: deal.now_s / DAY_S,
-        gold_taken: gold_before.saturating_add(gold),
-        stacks_taken: stacks_before.saturating_add(stacks),
-        ..seat.member
-    };
-    deal.put(member);
+    takings.gold_taken = takings.gold_taken.saturating_add(gold);
+    takings.stacks_taken = takings.stacks_taken.saturating_add(stacks);
+    deal.put(takings);
     log::write(deal, seat.guild, player, false, gold, lot)?;
     show(deal, player)
 }
@@ -77,10 +72,7 @@ pub(super) fn empty(deal: &mut Deal<'_>, guild: u64, heir: Option<u64>) -> Decid
     if let Some(heir) = heir {
         let gold = deal.gold(&bank)?;
         deal.pay(&bank, &taker, gold)?;
-        mail::post_for_game(deal, heir, "guild_bank", gold, &[])?;
-        for ids in ids.chunks(ITEMS_PER_BEQUEST) {
-            mail::post_for_game(deal, heir, "guild_bank", 0, ids)?;
-        }
+        mail::post_for_game(deal, heir, "guild_bank", gold, &ids)?;
     }
     for (currency, amount) in ledger::holdings(deal, &bank)?.balances {
         deal.pay_in(&bank, &estate, &currency, amount.unsigned_abs())?;
@@ -91,7 +83,7 @@ pub(super) fn empty(deal: &mut Deal<'_>, guild: u64, heir: Option<u64>) -> Decid
 /// Checks that the player may deal with its guild's bank, and asks for what both of them hold.
 fn approach(deal: &mut Deal<'_>, player: &Player<'_>, permission: u32) -> Decided<(Seat, Holder)> {
     player.check_service(deal.content, Service::Bank)?;
-    let own = deal.items_of(&player.holder);
+    let own = takings(deal, player.id).and(deal.items_of(&player.holder));
     let seat = Seat::permitted(deal, player.id, permission)?;
     let bank = Holder::Guild(seat.guild.id);
     deal.items_of(&bank).and(own)?;
@@ -101,21 +93,30 @@ fn approach(deal: &mut Deal<'_>, player: &Player<'_>, permission: u32) -> Decide
 fn show(deal: &mut Deal<'_>, player: &Player<'_>) -> Decided<()> {
     let seat = Seat::of(deal, player.id)?;
     let bank = Holder::Guild(seat.guild.id);
-    let held: Vec<_> = deal.items_of(&bank)?.into_iter().map(ledger::Item::from).collect();
-    let items: Vec<_> = held.iter().map(ledger::Item::shown).collect();
+    let held = deal.items_of(&bank)?;
+    let items: Vec<_> = held.iter().map(rows::Item::shown).collect();
     let (gold, cells) = (deal.gold(&bank)?, deal.content.guilds.bank_cells);
-    let (gold_left, stacks_left) = left(&seat, deal.now_s);
+    let (gold_left, stacks_left) = left(&seat, &takings(deal, player.id)?);
     deal.tell(player.id, &GuildBank::new(gold, cells, items[..].into(), gold_left, stacks_left));
     Ok(())
 }
 
 /// The gold and the stacks that a member may still take today.
-fn left(seat: &Seat, now_s: u64) -> (u64, u32) {
+fn left(seat: &Seat, takings: &rows::Takings) -> (u64, u32) {
     let Some(rank) = seat.rank().filter(|_| seat.may(Permissions::WITHDRAW)) else { return (0, 0) };
-    let (gold, stacks) = if rank.standing == MASTER { (0, 0) } else { taken(&seat.member, now_s) };
+    let (gold, stacks) =
+        if rank.standing == MASTER { (0, 0) } else { (takings.gold_taken, takings.stacks_taken) };
     (rank.gold_per_day.saturating_sub(gold), rank.stacks_per_day.saturating_sub(stacks))
 }
 
-fn taken(member: &rows::GuildMember, now_s: u64) -> (u64, u32) {
-    if member.taken_on == now_s / DAY_S { (member.gold_taken, member.stacks_taken) } else { (0, 0) }
+/// Those of today.
+fn takings(deal: &mut Deal<'_>, character: u64) -> Decided<rows::Takings> {
+    let taken_on = deal.now_s / DAY_S;
+    let stored = deal.get::<rows::Takings>(character)?.filter(|it| it.taken_on == taken_on);
+    Ok(stored.unwrap_or(rows::Takings { character, taken_on, ..Default::default() }))
+}
+
+pub(crate) fn erase(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
+    deal.get::<rows::Takings>(character)?.into_iter().for_each(|takings| deal.remove(takings));
+    Ok(())
 }

@@ -19,6 +19,7 @@ use crate::limits::{GUILD_NAMES_ASKED, GUILD_NOTICE_BYTES};
 use crate::names::Name;
 use crate::player::Player;
 use crate::rows;
+use crate::social::mutes::check_unmuted;
 use crate::text::check_prose;
 
 // A permission of the content is the bit at its place.
@@ -57,6 +58,7 @@ pub(crate) fn set_notice(
     SetNotice { notice, .. }: SetNotice<'_>,
 ) -> Decided<()> {
     check_prose(notice, GUILD_NOTICE_BYTES, true)?;
+    check_unmuted(deal, player.account)?;
     let Seat { guild, .. } = Seat::permitted(deal, player.id, Permissions::NOTICE)?;
     let members = characters_of(deal, guild.id)?;
     deal.put(rows::Guild { notice: notice.into(), ..guild });
@@ -69,6 +71,7 @@ pub(crate) fn define_rank(
     DefineRank { rank, definition, .. }: DefineRank<'_>,
 ) -> Decided<()> {
     check_prose(definition.name, MAX_RANK_NAME_BYTES, false)?;
+    check_unmuted(deal, player.account)?;
     let Seat { guild, ranks, .. } = Seat::of_master(deal, player.id)?;
     let is_sound = usize::from(rank) < ranks.len()
         && !definition.name.trim().is_empty()

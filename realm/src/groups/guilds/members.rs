@@ -111,7 +111,7 @@ pub(crate) fn erase(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
 
 pub(super) fn enrol(deal: &mut Deal<'_>, character: u64, guild: u64, standing: u32) -> Decided<()> {
     let joined_at = deal.now_s;
-    deal.put(rows::GuildMember { character, guild, standing, joined_at, ..Default::default() });
+    deal.put(rows::GuildMember { character, guild, standing, joined_at });
     let (greeted, regrouped) = (greet(deal, character), regroup(deal, character));
     announce(deal, guild, character, GuildChange::JOINED).and(greeted).and(regrouped)
 }

@@ -121,10 +121,7 @@ pub(crate) fn score(
 
 /// Closes those whose time is up. Says whether there may be more to do.
 pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<rows::War> = desk.due(rows::War::DUE_AT, GROUP_CHORES_PER_ROUND)?;
-    let is_full = due.len() == GROUP_CHORES_PER_ROUND;
-    Deal::run(desk, "war", |deal| gather(due.into_iter().map(|war| close(deal, war))).map(drop))?;
-    Ok(is_full)
+    desk.settle(rows::War::DUE_AT, GROUP_CHORES_PER_ROUND, "war", close)
 }
 
 pub(super) fn greet(deal: &mut Deal<'_>, character: u64, guild: u64) -> Decided<()> {

@@ -21,16 +21,12 @@ pub(crate) fn notice(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
 
 /// Replaces the leaders who have stayed away. Says whether there may be more to do.
 pub(crate) fn replace_leaders(desk: &mut Desk) -> Decided<bool> {
-    let due: Vec<rows::Party> = desk.due(rows::Party::PASSES_AT, GROUP_CHORES_PER_ROUND)?;
-    let is_full = due.len() == GROUP_CHORES_PER_ROUND;
-    Deal::run(desk, "party", |deal| {
-        let replaced = due.into_iter().map(|party| match first_online(deal, &party.members)? {
+    let replace =
+        |deal: &mut Deal<'_>, party: rows::Party| match first_online(deal, &party.members)? {
             Some(heir) => appoint(deal, party, heir),
             None => publish(deal, rows::Party { passes_at: None, ..party }),
-        });
-        gather(replaced).map(drop)
-    })?;
-    Ok(is_full)
+        };
+    desk.settle(rows::Party::PASSES_AT, GROUP_CHORES_PER_ROUND, "party", replace)
 }
 
 /// Stores a party, and sends its members the roster.

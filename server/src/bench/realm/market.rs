@@ -42,11 +42,7 @@ const PATIENCE: Duration = Duration::from_secs(600);
 
 pub(in crate::bench) fn rules(workload: &Workload) -> String {
     let mut rules = include_str!("../worlds/market.toml").to_owned();
-    let size = workload.extent_m;
-    _ = writeln!(
-        rules,
-        "[spawns.auctioneer]\nmap = 'field'\ncreature = 'auctioneer'\nat = [0, 0]\nsize = {size:?}"
-    );
+    rules += &workload.spawn("auctioneer", 1);
     for number in 0..TEMPLATES {
         let (thing, material) = (THINGS[number % 8], MATERIALS[number / 8 % 6]);
         _ = writeln!(
@@ -55,8 +51,7 @@ pub(in crate::bench) fn rules(workload: &Workload) -> String {
         );
         _ = writeln!(rules, "tier = {}\nstack = {LISTINGS_PER_SELLER}", number / 48);
     }
-    // Those of a generated map. There are none in this workload.
-    rules + "[creatures.wolf]\n[creatures.boar]\n[creatures.deer]\n"
+    rules
 }
 
 pub(in crate::bench) fn run(server: &Server, players: u64, seconds: u64) -> Result<Value> {

@@ -108,6 +108,10 @@ impl Activity {
         self as u8 >= Self::AutoAttack as u8
     }
 
+    pub(crate) fn is_dealing(self) -> bool {
+        self as u8 >= Self::Loot as u8 || self == Self::Give
+    }
+
     /// How often it is chosen, compared with the others.
     fn weight(self) -> u32 {
         match self {

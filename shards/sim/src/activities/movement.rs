@@ -96,6 +96,10 @@ pub(super) fn teleport(stage: &mut Stage, entity: EntityId) -> Option<()> {
 }
 
 pub(crate) fn starting_place(stage: &mut Stage) -> Option<[i32; 2]> {
+    if stage.scenario.is_bazaar {
+        let extent = stage.server.extent(MapId::START);
+        return Some(extent.map(|side| side / 2 + stage.random.i32(units(-7.0)..units(7.0))));
+    }
     stage.scenario.gathering.is_none().then(|| some_place(stage, MapId::START))?
 }
 

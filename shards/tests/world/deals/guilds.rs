@@ -74,6 +74,11 @@ fn the_bank_has_daily_limits_and_a_log_and_goes_to_the_master_in_the_end() {
     let taken =
         [(49, 1), (2, 0), (1, 2), (0, 1)].map(|(gold, count)| take(&mut stage, gold, count));
     assert_eq!(taken, [Ok(()), limit, Ok(()), limit]);
+    stage.deal(BO, |it| it.leave_guild()).unwrap();
+    stage.deal(ADA, |it| it.invite_to_guild("Bo")).unwrap();
+    stage.accept(BO).unwrap();
+    stage.deal(ADA, |it| it.assign_rank(bo, 4)).unwrap();
+    assert_eq!(take(&mut stage, 1, 0), limit);
     stage.skip(86_400);
     assert_eq!(take(&mut stage, 11, 0), Err(Refusal::NOT_ENOUGH));
     take(&mut stage, 0, 1).unwrap();

@@ -162,3 +162,18 @@ fn a_container_holds_the_same_after_a_relog_and_a_crash_until_it_resets() {
     assert!(![0, first.0].contains(&shown(&stage, BO).0));
     stage.audit();
 }
+
+#[test]
+fn a_chest_that_is_used_in_every_tick_is_filled_once_for_each_reset() {
+    let (mut stage, _) = town(&CHEST.replace("reset_s = 60", "reset_s = 1"));
+    let chest = stage.actors[ADA].only("chest");
+    for _ in 0..300 {
+        stage.actors[ADA].session.use_object(chest).unwrap();
+        stage.run_ms(12);
+    }
+    stage.run_ms(300);
+    let letters = stage.actors[ADA].take_letters();
+    let mut golds = Vec::from_iter(letters.iter().filter_map(|it| Some(it.get::<Loot>()?.gold)));
+    golds.dedup();
+    assert_eq!((golds.len(), stage.experience()[ADA]), (4, 4 * 7));
+}

@@ -2,8 +2,11 @@
 
 use throng_client::Refusal;
 use throng_client::deal::{Lot, Mail, MailPage, Mailbox, OpenedMail};
+use throng_realm::ledger::Audit;
+use throng_realm::{Character, Request};
 
 use super::town::{ADA, BO, CY, town};
+use crate::stage::Hero;
 
 #[test]
 fn mail_waits_for_its_receiver_alone_and_keeps_what_does_not_fit() {
@@ -91,4 +94,26 @@ fn bad_mail_is_refused_and_costs_nothing() {
     stage.deal(BO, |it| it.list_mail(&next)).unwrap();
     let MailPage { mails, next, .. } = stage.actors[BO].session.latest().unwrap();
     assert_eq!((mails.iter().count(), next), (1, &[][..]));
+}
+
+#[test]
+fn what_an_erased_character_was_sent_goes_back_however_much_it_is() {
+    let (mut stage, stall) =
+        town("economy = { postage = 0, mailbox = 300, mails_per_minute = 300 }");
+    let Hero { login, id } = stage.enrol("Dee");
+    stage.grant_gold(ADA, 100);
+    for _ in 0..200 {
+        stage.actors[ADA].session.send_mail(stall, &Mail::to("Dee").gold(1)).unwrap();
+        stage.run_ms(16);
+    }
+    stage.run_ms(200);
+    stage.ask::<Character>(Request::DeleteCharacter { login, character: id });
+    for (mails, characters) in [(128, 4), (200, 3)] {
+        stage.back.skipped_s += 8 * 86_400;
+        stage.run_until(|it| {
+            it.actors[ADA].session.latest::<Mailbox>().is_some_and(|it| it.mails == mails)
+        });
+        assert_eq!(Audit::of(&stage.back.store).characters, characters);
+        stage.audit();
+    }
 }

@@ -7,6 +7,7 @@ use throng_codec::Input;
 use super::dealer::{Business, Dealer, Wish};
 use super::fighter::distance;
 use super::swarm::Shared;
+use crate::deal::{Letter, TradeProposal};
 use crate::{Event, RequestId, Session};
 
 const THINK_US: u64 = 125_000;
@@ -70,7 +71,10 @@ impl Errands {
     }
 
     pub fn take(&mut self, now_us: u64, event: &Event, Shared { tally, .. }: &mut Shared) {
-        self.dealer.take(event);
+        let is_distraction = |it: &Letter| self.hunts && it.get::<TradeProposal>().is_some();
+        if !matches!(event, Event::Letter(letter) if is_distraction(letter)) {
+            self.dealer.take(event);
+        }
         if let &Event::Outcome(request, outcome) = event
             && let Some((_, kind, asked_us)) = self.asked.take_if(|it| it.0 == request)
         {

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use throng_codec::play::{Attack, Cast};
-use throng_codec::quantise::units;
+use throng_codec::quantise::{metres, units};
 use throng_codec::{EntityId, Input, Key, Message};
 use throng_movement::{blink, physics};
 
@@ -15,6 +15,12 @@ use crate::game::{Aim, Denial, Denied, HitKind, Status};
 use crate::{Entity, Event, Session};
 
 const THINK_US: u64 = 250_000;
+
+/// It goes for creatures of up to so many levels above its own.
+const DARING: u8 = 4;
+
+/// Of so many nearest ones, it takes the first that nothing stands in the way of.
+const CANDIDATES: usize = 8;
 
 /// It stops and swings this near to its prey.
 const MELEE_M: f32 = 2.0;
@@ -32,7 +38,7 @@ const STUCK_M: f32 = 0.2;
 const DETOUR_US: u64 = 1_500_000;
 
 /// It chooses among so many headings, and looks this far along each.
-const HEADINGS: usize = 24;
+const HEADINGS: usize = 48;
 const LOOK_M: f32 = 48.0;
 
 /// In a safe zone it walks on for this long before it looks for prey again.
@@ -128,9 +134,8 @@ impl Fighter {
             }
             return;
         };
-        let (gap_m, [east, south]) =
-            (distance(self.position, at), [0, 1].map(|axis| at[axis] - self.position[axis]));
-        (self.input, self.roam_until_us) = (Input::walking(south.atan2(east)), 0);
+        let gap_m = distance(self.position, at);
+        (self.input, self.roam_until_us) = (towards(self.position, at), 0);
         if gap_m < SPELL_M && !self.is_swinging && session.attack(prey).is_ok() {
             tally.attacks += u64::from(self.attacked.replace(prey) != Some(prey));
             self.is_swinging = true;
@@ -145,15 +150,9 @@ impl Fighter {
 
     /// Of a few headings it takes the one that is free for longest, which finds a town's gates.
     fn roam(&mut self, now_us: u64, session: &Session, random: &mut Rng) {
-        let Some((map, (_, start))) = session.map().zip(session.my_body()) else { return };
-        let free_units = |input: &Input| {
-            let (mut body, heading) = (start, input.direction.map(i32::from));
-            blink(&mut body, heading, units(LOOK_M), &map.terrain, &physics(60));
-            (0..2).map(|axis| body.position[axis].abs_diff(start.position[axis])).max()
-        };
         let headings = (0..HEADINGS).map(|_| Input::walking(random.f32() * TAU));
-        (self.input, self.roam_until_us) =
-            (headings.max_by_key(free_units).unwrap_or_default(), now_us + ROAM_US);
+        let freest = headings.max_by_key(|input| free_m(session, input, LOOK_M) as u32);
+        (self.input, self.roam_until_us) = (freest.unwrap_or_default(), now_us + ROAM_US);
     }
 
     fn choose_prey(&mut self, now_us: u64, session: &Session) -> Option<(EntityId, [f32; 3])> {
@@ -165,9 +164,15 @@ impl Fighter {
             return Some(place(prey));
         }
         self.shunned.retain(|_, until_us| now_us < *until_us);
-        let game = session.entities().filter(is_game).map(place);
-        let nearest = game.filter(|(id, _)| !self.shunned.contains_key(id)).min_by(|one, other| {
-            distance(self.position, one.1).total_cmp(&distance(self.position, other.1))
+        let is_weak = |it: &Entity<'_>| {
+            it.status().level <= session.hero().sheet().level.saturating_add(DARING)
+        };
+        let game = session.entities().filter(is_game).filter(is_weak).map(place);
+        let mut game = Vec::from_iter(game.filter(|(id, _)| !self.shunned.contains_key(id)));
+        game.sort_by_key(|&(_, at)| distance(self.position, at) as u32);
+        let nearest = game.into_iter().take(CANDIDATES).find(|&(_, at)| {
+            let gap_m = distance(self.position, at) - MELEE_M;
+            gap_m <= 0.0 || free_m(session, &towards(self.position, at), gap_m) >= gap_m - 1.0
         });
         (self.prey, self.is_swinging) = (nearest.map(|(id, _)| id), false);
         self.give_up_us = now_us + PATIENCE_US;
@@ -199,7 +204,8 @@ impl Fighter {
                 *tries = tries.wrapping_add(1);
             }
             (Attack::TAG, Denial::NOT_AN_ENEMY | Denial::NO_TARGET) => self.shun(now_us),
-            (Attack::TAG, Denial::SAFE_ZONE) => {
+            // Further off, it may be on its way out.
+            (Attack::TAG, Denial::SAFE_ZONE) if self.input.direction == [0; 2] => {
                 self.shun(now_us);
                 (self.roam_until_us, self.detour_until_us) = (0, now_us + OUTING_US);
             }
@@ -211,6 +217,18 @@ impl Fighter {
     fn shun(&mut self, now_us: u64) {
         self.shunned.extend(self.prey.take().map(|prey| (prey, now_us + PATIENCE_US)));
     }
+}
+
+/// How far it could walk straight that way, up to `most_m`.
+fn free_m(session: &Session, input: &Input, most_m: f32) -> f32 {
+    let Some((map, (_, start))) = session.map().zip(session.my_body()) else { return most_m };
+    let (mut body, heading) = (start, input.direction.map(i32::from));
+    blink(&mut body, heading, units(most_m), &map.terrain, &physics(60));
+    distance(start.position.map(metres), body.position.map(metres))
+}
+
+fn towards(from: [f32; 3], to: [f32; 3]) -> Input {
+    Input::walking((to[1] - from[1]).atan2(to[0] - from[0]))
 }
 
 fn is_game(entity: &Entity<'_>) -> bool {

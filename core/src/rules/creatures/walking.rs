@@ -70,12 +70,22 @@ impl Actor<'_, '_> {
         let (here, speed) = (self.position(), self.speed(pace));
         let is_near =
             level_distance_m(here, goal) <= NEAR_M && (here[2] - goal[2]).abs() < HEIGHT_UNITS;
-        let straight = can_walk(self.terrain(), here, goal)
+        // A line that grazes a corner is free from one point and not from the next. To change between
+        // it and a route at each thought would get nowhere.
+        let route = self.route();
+        let has_route = route.next < route.len;
+        let is_en_route = has_route && level_distance_m(route.goal, goal) <= DRIFT_M;
+        let straight = (!is_en_route && can_walk(self.terrain(), here, goal))
             .then(|| steer(self.terrain(), here, goal, speed))
             .flatten();
         let next = match straight {
             _ if is_near => Err(Walk::Arrived),
-            Some(stride) => Ok((goal, stride)),
+            Some(stride) => {
+                if has_route {
+                    self.route_mut().len = 0;
+                }
+                Ok((goal, stride))
+            }
             None => self.next_stride(goal, speed),
         };
         let (point, stride) = match next {

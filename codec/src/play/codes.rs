@@ -110,5 +110,6 @@ codes! {
         23 QUESTS "quests" "quests",
         24 QUEST_TEMPLATES "quest_templates" "templates of quests",
         25 LINES "lines" "lines of dialogue",
+        26 SETTINGS "settings" "tables of numbers, such as `economy`, by their names",
     }
 }

@@ -76,6 +76,9 @@ impl Cards {
                 .map(|(id, entry)| (key_of(id), Card::new(table, record, id, entry)));
             cards.shelves.insert(table, shelf.collect());
         }
+        let settings =
+            settings().map(|(id, record)| (key_of(id), Card::new(id, record, id, &document[id])));
+        cards.shelves.insert("settings", settings.collect());
         for (language, translations) in entries(&document["translations"]) {
             for (path, text) in entries(translations) {
                 if let (Some(wording), Some(text)) = (cards.wording(path), text.as_str()) {
@@ -131,6 +134,14 @@ pub(super) fn shelves() -> impl Iterator<Item = (&'static str, &'static Record)>
         let Shape::Map { value, .. } = &field.shape else { return None };
         let Shape::Record(record) = &**value else { return None };
         (field.name == "texts" || record.field("name").is_some()).then_some((field.name, record))
+    })
+}
+
+/// The tables of numbers that players may know, such as `economy`: the shelf `settings`.
+pub(super) fn settings() -> impl Iterator<Item = (&'static str, &'static Record)> {
+    ROOT.fields.iter().filter_map(|field| match &field.shape {
+        Shape::Record(record) if field.name != "world" => Some((field.name, record)),
+        _ => None,
     })
 }
 

@@ -49,3 +49,12 @@ fn details_are_bounded() {
     let options = list(256, |index| format!("'{}{index}'", "\"".repeat(60)));
     refused(&format!("features.a = {{ slot = 0, options = [{options}] }}"), "to tell a client of");
 }
+
+#[test]
+fn settings_have_defaults_and_what_the_world_says() {
+    let content = load("economy.postage = 9").unwrap();
+    let economy = details(&content, "settings", "economy");
+    assert_eq!((&economy["postage"], &economy["item_postage"]), (&json!(9), &json!(3)));
+    assert_eq!(details(&content, "settings", "levels")["max"], 100);
+    assert_eq!(content.card("settings", key_of("world"), ""), None);
+}

@@ -50,7 +50,14 @@ fn quests_can_be_begun_and_completed() {
     quest("after = ['a']", "leads back to this quest");
     quest("objectives = [{ type = 'kill', creature = 'wolf', count = 1 }]", "spawns nowhere");
     quest("objectives = [{ type = 'collect', item = 'ore', count = 1 }]", "nobody can get");
-    quest("objectives = [{ type = 'craft', item = 'ore', count = 1 }]", "has no recipe");
+    let craft = "objectives = [{ type = 'craft', item = 'ore', count = 1 }]";
+    quest(craft, "nobody can make");
+    let recipe = "recipes.smelt = { item = 'ore', materials = [{ item = 'letter' }] }";
+    is_refused(
+        &format!("{recipe}\n[quests.a]\ngiver.creature = 'elder'\n{craft}"),
+        "nobody can make",
+    );
+    quest("level = 101", "above the highest level");
     quest("objectives = [{ type = 'deliver', item = 'ore' }]", "has a value or a use");
     quest(
         "objectives = [{ type = 'deliver', item = 'letter' }, { type = 'deliver', item = 'letter' }]",

@@ -41,7 +41,7 @@ const COVERAGE: &[&str] = &[
     "corpses_looted",
     "gathering",
     "auction_ended",
-    "mail_expired",
+    "returned_mails_audited",
     "buy_back_ended",
     "commits_looked_up",
     "resumes",

@@ -30,6 +30,11 @@ impl Turn<'_> {
     }
 
     pub(super) fn sort(&mut self) -> Option<Wish> {
+        if self.random.bool()
+            && let Some(wish) = self.look_after_gear()
+        {
+            return Some(wish);
+        }
         let (lot, cell) = (self.lot_in(Area::BAGS)?, self.random.u32(..8));
         match self.random.u8(..12) {
             0 => wish("sorts", None, Shift::new(lot, Area::BAGS, None)),
@@ -45,6 +50,17 @@ impl Turn<'_> {
             }
             _ => wish("repairs", Some(self.service("repair")?), Repair::new(None)),
         }
+    }
+
+    /// Repairs what is worn out, and puts something on if it wears nothing.
+    fn look_after_gear(&mut self) -> Option<Wish> {
+        let gear = || self.me.holdings.items.iter().filter(|(_, it)| it.quality.max_durability > 0);
+        let worn = || gear().filter(|(_, it)| it.place.area == Area::WORN);
+        if worn().any(|(_, it)| it.quality.durability < it.quality.max_durability) {
+            return wish("repairs", Some(self.service("repair")?), Repair::new(None));
+        }
+        let (&item, _) = gear().find(|(_, it)| it.place.area == Area::BAGS)?;
+        wish("sorts", None, Equip::new(item, None)).filter(|_| worn().next().is_none())
     }
 
     pub(super) fn shop(&mut self) -> Option<Wish> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Draft, Key, id_of};
 use crate::Ref;
+use crate::error::quoted;
 use crate::limits::{MAX_DROPS, MAX_LOOT_DEPTH};
 use crate::world::problem::Report;
 use crate::world::schema::{LootRow, LootTable, ObjectType, Rarity, Recipe, Rules, Skill};
@@ -71,6 +72,7 @@ fn table(key: &Key, table: &LootTable, report: &mut Report) {
         }
     }
     for (group, (sum, has_sharers)) in groups {
+        let group = quoted(group);
         if sum > 1.0 + ROUNDING {
             let predicate = format!("give the group {group} chances of more than 1 together");
             key.get("rows").blame(report, predicate, "lower them");

@@ -13,6 +13,7 @@ struct Supplies {
     is_known: bool,
     spawned: BTreeSet<u32>,
     obtainable: BTreeSet<Ref<Item>>,
+    craftable: BTreeSet<Ref<Item>>,
 }
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
@@ -21,6 +22,10 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
         supplies.contact(&key.get("giver"), &quest.giver, report);
         if let Some(taker) = &quest.taker {
             supplies.contact(&key.get("taker"), taker, report);
+        }
+        if quest.prerequisites.level > rules.levels.max {
+            let cure = format!("lower it to {}", rules.levels.max);
+            key.get("level").blame(report, "is above the highest level", cure);
         }
         objectives(rules, &key, quest, &supplies, report);
         for (name, stacks) in [("items", &quest.reward.items), ("choices", &quest.reward.choices)] {
@@ -56,7 +61,6 @@ fn objectives(rules: &Rules, key: &Key, quest: &Quest, supplies: &Supplies, repo
     let mut seen = BTreeSet::new();
     for (index, objective) in quest.objectives.iter().enumerate() {
         let (key, (kind, subject, _)) = (key.get("objectives").item(index), objective.parts());
-        let is_made = |item| rules.recipes.entries().iter().any(|it| it.value.item == item);
         match *objective {
             _ if !key.is_sound() => {}
             _ if !seen.insert((kind, subject)) => {
@@ -73,9 +77,10 @@ fn objectives(rules: &Rules, key: &Key, quest: &Quest, supplies: &Supplies, repo
                 let cure = "let it drop, or add it to a vendor, a recipe or a reward";
                 key.blame(report, format!("asks for {id}, which nobody can get"), cure);
             }
-            Objective::Craft { item, .. } if !is_made(item) => {
+            Objective::Craft { item, .. } if !supplies.craftable.contains(&item) => {
                 let id = id_of(&rules.items, item);
-                key.blame(report, format!("asks for {id}, which has no recipe"), "add one");
+                let cure = "add a recipe whose station spawns and whose materials can be had";
+                key.blame(report, format!("asks for {id}, which nobody can make"), cure);
             }
             _ => {}
         }
@@ -111,6 +116,29 @@ fn chains(draft: &Draft, report: &mut Report) {
     }
 }
 
+/// What can be made at stations that spawn, from what is obtainable, which it then is too.
+fn craftable(
+    rules: &Rules,
+    spawned: &BTreeSet<u32>,
+    obtainable: &mut BTreeSet<Ref<Item>>,
+) -> BTreeSet<Ref<Item>> {
+    let mut made = BTreeSet::new();
+    loop {
+        let before = made.len();
+        for recipe in rules.recipes.entries().iter().map(|it| &it.value) {
+            if recipe.station.is_none_or(|it| spawned.contains(&it.key()))
+                && recipe.materials.iter().all(|it| obtainable.contains(&it.item))
+            {
+                made.insert(recipe.item);
+                obtainable.insert(recipe.item);
+            }
+        }
+        if made.len() == before {
+            return made;
+        }
+    }
+}
+
 impl Supplies {
     fn of(draft: &Draft) -> Self {
         let rules = draft.rules;
@@ -130,13 +158,13 @@ impl Supplies {
         let rewards = rewards.flat_map(|it| it.items.iter().chain(&it.choices));
         let mut obtainable: BTreeSet<_> = rows.filter_map(|(row, _)| row.item).collect();
         obtainable.extend(wares.map(|it| it.item).chain(rewards.map(|it| it.item)));
-        obtainable.extend(rules.recipes.entries().iter().map(|it| it.value.item));
+        let craftable = craftable(rules, &spawned, &mut obtainable);
 
         let tables = ["spawns", "creatures", "objects", "loot", "vendors", "recipes", "quests"];
         let is_known = draft.is_complete()
             && draft.maps.len() == rules.maps.entries().len()
             && tables.iter().all(|name| draft.table(name).is_sound());
-        Self { is_known, spawned, obtainable }
+        Self { is_known, spawned, obtainable, craftable }
     }
 
     fn contact(&self, key: &Key, contact: &Contact, report: &mut Report) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Draft, Key};
 use crate::error::quoted;
 use crate::limits::{MAX_DETAILS_BYTES, MAX_LABEL_BYTES, MAX_LANGUAGE_BYTES};
-use crate::world::cards::{details, entries, shelves, split_path};
+use crate::world::cards::{details, entries, settings, shelves, split_path};
 use crate::world::problem::Report;
 use crate::world::suggest::{did_you_mean, listed, nearest};
 
@@ -30,13 +30,19 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
     }
     for (table, record) in shelves() {
         for (id, entry) in entries(&draft.document[table]) {
-            let bytes = details(table, record, entry).len();
-            if bytes > MAX_DETAILS_BYTES {
-                let predicate = format!("takes {bytes} bytes to tell a client of");
-                let cure = format!("shorten its lists or their ids, to {MAX_DETAILS_BYTES} bytes");
-                draft.table(table).get(id).blame(report, predicate, cure);
-            }
+            size(&draft.table(table).get(id), &details(table, record, entry), report);
         }
+    }
+    for (table, record) in settings() {
+        size(&draft.table(table), &details(table, record, &draft.document[table]), report);
+    }
+}
+
+fn size(key: &Key, details: &str, report: &mut Report) {
+    if details.len() > MAX_DETAILS_BYTES {
+        let predicate = format!("takes {} bytes to tell a client of", details.len());
+        let cure = format!("shorten its lists or their ids, to {MAX_DETAILS_BYTES} bytes");
+        key.blame(report, predicate, cure);
     }
 }
 

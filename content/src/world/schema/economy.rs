@@ -29,7 +29,7 @@ records! {
         /// The same for one with cash on delivery.
         charged_mail_s: u32 = 259_200 => SECONDS,
         /// The durations that an auction can have.
-        auction_hours: Vec<u32> = vec![24, 48, 168] => between(1.0, 8_760.0),
+        auction_hours: Vec<u32> = vec![24, 48, 168] => between(1.0, 8_760.0).count(1, 16),
         /// What listing costs, as a share of the buyout, or else of the opening price.
         listing_fee: f32 = 0.01 => SHARE,
         /// The least that it costs, after any discount.

@@ -16,7 +16,7 @@ variants! {
             /// Required. How many.
             count: u16 => COUNT,
         },
-        /// Bring items, from any source. The taker keeps them.
+        /// Bring items, from any source. Completing the quest takes them away.
         Collect {
             /// Required. Which.
             item: Ref<Item>,

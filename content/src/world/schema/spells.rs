@@ -58,7 +58,7 @@ records! {
         duel_range_m: f32 = 50.0 => REACH,
         /// A challenge to a duel stands for this long.
         challenge_s: f32 = 30.0 => SECONDS,
-        /// How far a trainer can be.
+        /// How far a trainer, a vendor, a mailbox or anything else that a player deals with can be.
         talk_range_m: f32 = 5.0 => REACH,
         /// The skill that being hit by damage that armour does not stop raises.
         resisting_skill: Option<Ref<Skill>>,

@@ -41,7 +41,7 @@ const CAUSES: [(&str, &[&str]); 21] = [
 ];
 
 /// What no player asks for, and must be met for a run to have shown anything of it.
-const SETTLEMENTS: [&str; 4] = ["auction_ended", "mail_expired", "buy_back_ended", "gathering"];
+const SETTLEMENTS: [&str; 3] = ["auction_ended", "buy_back_ended", "gathering"];
 
 /// By currency or template.
 type Purse = BTreeMap<String, u64>;
@@ -80,6 +80,10 @@ impl Checker for Conservation {
             }
             Observation::Note(Note::Crashed) => {
                 self.corpses.clear();
+                // What a mail takes back stays in escrow, so no transaction shows its return.
+                let returned =
+                    rows(stage, "mails").filter(|it| it.text("reason") == Some("returned"));
+                self.counts.add("returned_mails_audited", returned.count() as u64);
                 self.audit(stage)?;
             }
             _ => {}
@@ -192,15 +196,13 @@ impl Conservation {
     }
 
     fn audit(&self, stage: &Stage) -> Verdict {
-        let store = &stage.database.store;
-        let found = Audit::of(store);
+        let found = Audit::of(&stage.database.store);
         require!(found.problems == 0, "the books do not balance: {}", found.listed[0]);
         let mut stored = BTreeMap::<Holder, Purse>::new();
         for (name, goods, amount) in
             [("balances", "currency", "amount"), ("items", "template", "count")]
         {
-            let tables = TABLES.iter().filter(|table| table.name == name);
-            for row in tables.flat_map(|table| store.rows(table).map(|cells| Row(table, cells))) {
+            for row in rows(stage, name) {
                 if let Some(holder) =
                     row.text("holder").and_then(|it| it.parse().ok()).filter(is_owner)
                     && let Some((goods, amount @ 1..)) = row.text(goods).zip(row.number(amount))
@@ -216,6 +218,11 @@ impl Conservation {
         }
         Ok(())
     }
+}
+
+fn rows<'a>(stage: &'a Stage, name: &'a str) -> impl Iterator<Item = Row<'a>> {
+    let tables = TABLES.iter().filter(move |table| table.name == name);
+    tables.flat_map(|table| stage.database.store.rows(table).map(|cells| Row(table, cells)))
 }
 
 fn is_owner(holder: &Holder) -> bool {

@@ -27,7 +27,8 @@ use crate::characters::Flight;
 use crate::observation::Note;
 use crate::{Counts, Scenario, database};
 
-/// The longest that a datagram waits for a worker that has nothing else to do.
+/// The longest that a datagram waits for a worker that has nothing else to do. The executor naps
+/// for longer; short naps make more interleavings.
 const NAP_US: u64 = 2000;
 
 /// Threads wake up to this late, which puts the shards in a new order in every tick.

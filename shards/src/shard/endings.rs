@@ -79,7 +79,9 @@ impl Shard {
         for (row, &id) in world.entities.ids().iter().enumerate() {
             if world.entities.column(self.game.kind)[row] == Kind::PLAYER && !self.journeys.has(id)
             {
-                self.journeys.begin(id, world.haven(row), &mut self.peers);
+                // One who has left a shared instance and come back has its haven inside.
+                let haven = Some(world.haven(row)).filter(|it| it.instance != world.instance);
+                self.journeys.begin(id, haven.unwrap_or_default(), &mut self.peers);
             }
         }
     }

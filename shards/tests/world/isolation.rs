@@ -84,6 +84,19 @@ fn a_panic_ends_its_instance_alone_and_the_players_go_back_to_where_they_came_fr
 }
 
 #[test]
+fn one_who_came_from_the_instance_that_ends_goes_to_the_first_map() {
+    let mut stage = Stage::new(haunted(), 1);
+    let actor = stage.join_at(50.0);
+    for copy in [0, 1, 0] {
+        stage.teleport(actor, 1, copy, [20.0, 20.0]);
+        stage.run_ms(1000);
+    }
+    curse(&mut stage, actor, 1);
+    stage.run_ms(1000);
+    assert_eq!(stage.actors[actor].place(), ("field", 0));
+}
+
+#[test]
 fn on_a_seamless_map_only_the_region_is_rebuilt_and_its_players_stay() {
     let mut stage = Stage::new(haunted(), 2);
     let [west, east] = [50.0, 200.0].map(|east_m| stage.join_at(east_m));

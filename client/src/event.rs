@@ -59,6 +59,22 @@ pub enum Event {
     EnteredZone(EnteredZone),
     /// The player is to be shown a text from [`Shelf::TEXTS`].
     ShowText(ShowText),
+    /// Words of the game's own, which are no player's.
+    Speech {
+        /// Who has said them, unless they are a notice to this player.
+        speaker: Option<EntityId>,
+        /// What the speaker is called.
+        name: String,
+        /// The words.
+        text: String,
+    },
+    /// A message from the world's scripts.
+    Custom {
+        /// What kind it is.
+        name: String,
+        /// Its value.
+        json: String,
+    },
     /// A player challenges this one. To accept, [`duel`](crate::Session::duel) it.
     Challenged(Challenged),
     /// A duel has begun or ended.

@@ -25,6 +25,9 @@ pub const VIEW_SLOTS: usize = 512;
 /// seconds, so that a client which gets that wrong fails at once and not after an hour.
 pub const NUMBERS_START: u16 = 65_400;
 
+/// The first message tag of the modules that come with Throng.
+pub const FIRST_MODULE_TAG: u32 = 512;
+
 /// The first message tag that belongs to games. Lower tags belong to Throng.
 pub const FIRST_GAME_TAG: u32 = 1024;
 

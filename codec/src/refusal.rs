@@ -55,6 +55,8 @@ codes! {
         49 TEXT_TOO_LONG "text_too_long" "the text is too long",
         50 CONTROL_CHARACTER "control_character" "the text has a control character",
         51 STUNNED "stunned" "you are stunned or afraid",
+        52 VETOED "vetoed" "a rule of this world does not allow that",
+        53 MODULE_FAILED "module_failed" "the feature has failed, and nothing has changed",
 
         // Vendors, trade, mail and auctions, from 60.
         60 NOT_STOCKED "not_stocked" "the vendor does not have that",
@@ -135,6 +137,11 @@ codes! {
         196 BAD_CHOICE "bad_choice" "pick one of the choices on offer",
         197 NOTHING_FITS "nothing_fits" "nothing nearby makes such a quest for you",
         198 NO_PARCEL_LOST "no_parcel_lost" "no parcel is missing; look in the bank",
+
+        // Mercenaries.
+        210 RETINUE_FULL "retinue_full" "you have all the mercenaries that you may; dismiss one",
+        211 PARTY_RETINUE_FULL "party_retinue_full" "your party has all the mercenaries that it may",
+        212 NO_SUCH_CONTRACT "no_such_contract" "you have no such mercenary",
     }
 }
 

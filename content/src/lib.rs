@@ -28,6 +28,9 @@ mod world;
 pub use error::MapError;
 pub use map::Map;
 pub use marker::{Area, Spawn, Warp};
+#[doc(hidden)]
+pub use world::shape;
 pub use world::{
-    Content, Entry, Problem, Problems, Ref, Shown, Surroundings, Table, key_of, schema,
+    Addition, Content, Entry, Problem, Problems, Ref, Review, Shown, Surroundings, Table,
+    WorldFormat, key_of, schema,
 };

@@ -222,3 +222,6 @@ pub const MAX_BAG_CELLS: usize = 50;
 
 /// The stacks that are attached to one mail.
 pub const MAX_ATTACHMENTS: usize = 16;
+
+/// The files that one [addition](crate::Addition) reads, such as scripts, together.
+pub const MAX_ADDED_FILE_BYTES: u64 = 8 << 20;

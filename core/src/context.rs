@@ -5,6 +5,7 @@ use throng_codec::play::{Badge, Status};
 use throng_navigation::Pathfinder;
 use throng_navigation::limits::TICK_BUDGET;
 
+use crate::module::Host;
 use crate::{Game, Kind, Rulebook};
 
 /// What a shard lends a world. To clone their `Arc`s would have all shards write to one cache line.
@@ -18,6 +19,10 @@ pub struct Context<'a> {
     pub surroundings: &'a dyn Surroundings,
     /// Finds paths.
     pub navigator: &'a mut Navigator,
+    /// Runs the game's modules.
+    pub host: &'a mut Host,
+    /// What else the shard knows.
+    pub lookout: &'a dyn Lookout,
 }
 
 impl<'a> Context<'a> {
@@ -27,8 +32,30 @@ impl<'a> Context<'a> {
         rulebook: &'a Rulebook,
         surroundings: &'a dyn Surroundings,
         navigator: &'a mut Navigator,
+        host: &'a mut Host,
+        lookout: &'a dyn Lookout,
     ) -> Self {
-        Self { game, rulebook, surroundings, navigator }
+        Self { game, rulebook, surroundings, navigator, host, lookout }
+    }
+}
+
+/// What a shard knows beyond the [`Surroundings`] of a world.
+pub trait Lookout {
+    /// Whether a player sees that point of the world, or is about to.
+    fn is_watched(&self, point: [i32; 2]) -> bool;
+
+    /// Whether an entity that the shard has made is still anywhere in the game.
+    fn exists(&self, id: EntityId) -> bool;
+}
+
+/// There is nobody.
+impl Lookout for () {
+    fn is_watched(&self, _: [i32; 2]) -> bool {
+        false
+    }
+
+    fn exists(&self, _: EntityId) -> bool {
+        false
     }
 }
 

@@ -13,6 +13,7 @@ use throng_movement::limits::MAX_SPEED_UNITS;
 use crate::actions::{self, Despawn, Teleport};
 use crate::keeping::Keeper;
 use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ};
+use crate::module::Installed;
 use crate::rules::{self, Parts};
 use crate::systems::System;
 use crate::travel::Trail;
@@ -123,6 +124,7 @@ pub struct Game {
     pub(crate) trail: Component<Trail>,
     pub(crate) keepers: Vec<Keeper>,
     pub(crate) systems: Vec<System>,
+    pub(crate) modules: Vec<Arc<Installed>>,
     pub(crate) message_handlers: BTreeMap<u32, Handler>,
     pub(crate) action_handlers: BTreeMap<u32, Handler>,
 }
@@ -161,6 +163,7 @@ impl Game {
             speed_units: units(tuning.speed_m_per_s / f32::from(tuning.tick_hz)),
             keepers: Vec::new(),
             systems: Vec::new(),
+            modules: Vec::new(),
             message_handlers: BTreeMap::new(),
             action_handlers: BTreeMap::from([
                 (Despawn::TAG, Box::new(actions::despawn) as Handler),
@@ -250,7 +253,13 @@ impl Game {
 
     /// Whether players' messages with `tag` have a handler.
     pub fn handles(&self, tag: u32) -> bool {
-        rules::COMMAND_TAGS.contains(&tag) || self.message_handlers.contains_key(&tag)
+        rules::COMMAND_TAGS.contains(&tag)
+            || self.message_handlers.contains_key(&tag)
+            || self.module_for_message(tag).is_some()
+    }
+
+    pub(crate) fn module_for_message(&self, tag: u32) -> Option<usize> {
+        self.modules.iter().position(|it| it.claims.messages.contains(&tag))
     }
 }
 

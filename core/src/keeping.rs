@@ -33,7 +33,12 @@ impl Game {
         let restore = move |world: &mut World, row, kept: Option<Kept<'_>>| {
             let current = kept.filter(|kept| kept.version == version);
             let value = current.and_then(|kept| read(kept.bytes, is_sparse));
-            world.entities.set(row, component, value.unwrap_or_else(|| make(kept)));
+            let value = value.unwrap_or_else(|| make(kept));
+            // Zero takes no memory.
+            if bytemuck::bytes_of(&value) != bytemuck::bytes_of(world.entities.get(row, component))
+            {
+                world.entities.set(row, component, value);
+            }
         };
         self.keepers.retain(|keeper| keeper.field.number != field.number);
         self.keepers.push(Keeper { field, version, restore: Box::new(restore) });

@@ -14,6 +14,7 @@ mod land;
 mod level;
 pub mod limits;
 mod mail;
+pub mod module;
 mod motion;
 pub mod realm;
 mod rulebook;
@@ -23,7 +24,7 @@ mod travel;
 mod world;
 
 pub use actions::Action;
-pub use context::{Context, Navigator, Presence, Surroundings};
+pub use context::{Context, Lookout, Navigator, Presence, Surroundings};
 pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sight, Traveller};
 pub use fault::Fault;
 pub use game::{Game, GameError, Kind, Tuning};

@@ -88,3 +88,43 @@ pub(crate) const MAX_DEED_BYTES: usize = 1024;
 
 /// The members of a party or a raid.
 pub const MAX_PARTY: usize = throng_content::limits::MAX_RAID_SIZE;
+
+/// The modules of one game.
+pub const MAX_MODULES: usize = 16;
+
+/// The counters and gauges of one module.
+pub const MAX_METRICS: usize = 16;
+
+/// A module's share of one tick, in microseconds.
+pub const MODULE_BUDGET_US: RangeInclusive<u32> = 10..=1_000_000;
+
+/// A module that has overrun by more than the budget of so many ticks has failed once.
+pub const MAX_OVERRUN_TICKS: u32 = 60;
+
+/// A module that fails this often within one minute of the clock is switched off.
+pub const MAX_FAILURES_A_MINUTE: u64 = 10;
+
+/// The entities that one module spawns on a shard in a tick. Further ones are refused as busy.
+pub const MODULE_SPAWNS_PER_TICK: u32 = 256;
+
+/// The events that follow from one, as modules answer each with more. Further ones are dropped, and
+/// the module has failed once.
+pub const MAX_CHAINED_EVENTS: u32 = 64;
+
+/// The fields of a module's deed. Its actions are [smaller](MAX_ACTION_BYTES).
+pub const MAX_MODULE_DEED_BYTES: usize = 768;
+
+/// The fields of a module's call to the realm.
+pub const MAX_CALL_BYTES: usize = 64 << 10;
+
+/// The key by which a module's deed is carried out once.
+pub const MAX_ONCE_BYTES: usize = 64;
+
+/// What an entity says aloud, with its name.
+pub const MAX_SPEECH_BYTES: usize = 216;
+
+/// The name that a module gives an extra.
+pub const MAX_ALIAS_BYTES: usize = 32;
+
+/// A module's lines that wait to be logged. The oldest are dropped.
+pub(crate) const WAITING_LOG_LINES: usize = 64;

@@ -99,6 +99,7 @@ pub struct World {
     pub(crate) records: Vec<Record>,
     pub(crate) agenda: Agenda,
     ids: Ids,
+    has_ended: bool,
 }
 
 impl World {
@@ -129,6 +130,7 @@ impl World {
             records: vec![Record::default(); game.systems.len()],
             agenda: Agenda::default(),
             ids,
+            has_ended: false,
             game,
         }
     }
@@ -218,12 +220,16 @@ impl World {
             (self.entities.awake().start, game.level(self.instance.map).physics());
         self.entities.motion.step(first_row, self.land.terrain(), physics);
         self.contain(|world| follow_steps(&mut Play::new(world, context)));
+        if !game.modules.is_empty() && !self.has_ended {
+            self.contain(|world| Play::new(world, context).run_module_systems());
+        }
         run_systems(self, game);
     }
 
     /// Stops the game's systems for good.
     pub fn end(&mut self) {
         self.records.fill(Record::ENDED);
+        self.has_ended = true;
     }
 
     /// Says whether `work` ran to its end.

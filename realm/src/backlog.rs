@@ -54,7 +54,7 @@ impl Backlog {
         });
         match task {
             Task::Request(..) | Task::Ask(..) => self.requests < WAITING_REQUESTS && has_room,
-            Task::Deed(_) => self.deeds < WAITING_DEEDS,
+            Task::Deed(_) | Task::Call(_) => self.deeds < WAITING_DEEDS,
             _ => true,
         }
     }
@@ -108,7 +108,7 @@ impl Backlog {
     fn count_for(&mut self, task: &Task) -> Option<&mut usize> {
         match task {
             Task::Request(..) | Task::Ask(..) => Some(&mut self.requests),
-            Task::Deed(_) => Some(&mut self.deeds),
+            Task::Deed(_) | Task::Call(_) => Some(&mut self.deeds),
             _ => None,
         }
     }

@@ -135,6 +135,7 @@ fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
     if !mail::clear_out(desk, character.id)? {
         return Ok(());
     }
+    crate::modules::erase(desk, character.id)?;
     features::run_hooks(desk, features::ON_ERASING, "erasure", character.id)?;
     let (giver, taker) = (Holder::Character(character.id), Holder::sink("deletion"));
     let (save, holdings) = (desk.get::<rows::Save>(character.id)?, ledger::holdings(desk, &giver)?);

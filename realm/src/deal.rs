@@ -102,6 +102,11 @@ impl<'a> Deal<'a> {
         self.orders.push((character, OrderKind::Word(word.encoded())));
     }
 
+    /// Any order that is to follow the letters about holdings.
+    pub fn order_last(&mut self, character: u64, kind: OrderKind) {
+        self.orders.push((character, kind));
+    }
+
     /// For moves that take no account of bags.
     pub fn ledger(&mut self) -> (&mut Posting, &mut Desk) {
         (&mut self.posting, self.desk)

@@ -13,8 +13,9 @@ use throng_codec::Refusal;
 use throng_core::Rulebook;
 use throng_core::realm::{Order, OrderKind};
 
+use crate::modules::{Effect, Modules};
 use crate::paging::Stretch;
-use crate::rows::{Cell, Cells, Head, Row, Sheet, Slot, TABLES, Value};
+use crate::rows::{Cell, Cells, Head, Row, Sheets, Slot, Table, Value};
 use crate::social::Note;
 use crate::store::{Filter, Found, Read, Write};
 use crate::{Refused, Rules};
@@ -46,6 +47,7 @@ pub(crate) struct Mark {
     edits: usize,
     orders: usize,
     notes: usize,
+    effects: usize,
 }
 
 /// A table, a column, a span of its values, and the most rows.
@@ -63,7 +65,11 @@ pub(crate) struct Desk {
     pub notes: Vec<(u64, Note)>,
     /// Counts for the chore that is being decided.
     pub settlements_refused: u64,
-    sheets: Vec<Sheet>,
+    pub modules: Modules,
+    pub effects: Vec<Effect>,
+    /// Those of modules in this pass. Unlike all else, they outlast an undoing.
+    pub failures: Vec<Effect>,
+    sheets: Sheets,
     /// The table, column and value of each lookup that has been asked for, and answered.
     asked: FxHashSet<(usize, usize, Value)>,
     known: FxHashSet<(usize, usize, Value)>,
@@ -76,8 +82,7 @@ pub(crate) struct Desk {
 }
 
 impl Desk {
-    pub fn new(rules: Rules, book: Arc<Rulebook>, run: u64, now_s: u64) -> Self {
-        let sheets = TABLES.iter().map(|table| Sheet::new(table)).collect();
+    pub fn new(rules: Rules, book: Arc<Rulebook>, modules: Modules, run: u64, now_s: u64) -> Self {
         let (head, orders, notes, asked, known, reads, edits) = Default::default();
         let random = Rng::with_seed(0);
         let (asked_spans, horizons) = Default::default();
@@ -91,7 +96,10 @@ impl Desk {
             orders,
             notes,
             settlements_refused: 0,
-            sheets,
+            modules,
+            effects: Vec::new(),
+            failures: Vec::new(),
+            sheets: Sheets::new(),
             asked,
             known,
             asked_spans,
@@ -113,24 +121,37 @@ impl Desk {
 
     /// The rows with that value in the first column, or in an indexed one.
     pub fn all<R: Row>(&mut self, column: usize, value: impl Cell) -> Decided<Vec<R>> {
-        let lookup @ (table, ..) = (R::TABLE.number, column, value.into_value());
+        self.read(R::TABLE, column, value.into_value(), R::from_cells)
+    }
+
+    /// The same for any table.
+    pub fn read<T>(
+        &mut self,
+        table: &'static Table,
+        column: usize,
+        value: Value,
+        make: impl Fn(&[Value]) -> T,
+    ) -> Decided<Vec<T>> {
+        let lookup @ (sheet, ..) = (self.sheets.place(table), column, value);
         if self.known.contains(&lookup) {
-            return Ok(self.sheets[table]
+            return Ok(self.sheets[sheet]
                 .equal(column, &lookup.2)
                 .into_iter()
-                .map(|it| R::from_cells(it))
+                .map(|it| make(it))
                 .collect());
         }
         if self.asked.insert(lookup.clone()) {
             let same = self.reads.iter_mut().find_map(|read| match &mut read.filter {
-                Filter::AnyOf(values) if (read.table.number, read.column) == (table, column) => {
+                Filter::AnyOf(values) if (read.column, read.table.name) == (column, table.name) => {
                     Some(values)
                 }
                 _ => None,
             });
             match same {
                 Some(values) => values.push(lookup.2),
-                None => self.ask::<R>(column, Filter::AnyOf(vec![lookup.2])),
+                None => {
+                    self.reads.push(Read { table, column, filter: Filter::AnyOf(vec![lookup.2]) })
+                }
             }
         }
         Err(Stop::Unread)
@@ -181,9 +202,7 @@ impl Desk {
 
     /// Writes a row that has been looked up, or whose key is new.
     pub fn put<R: Row>(&mut self, row: R) {
-        let cells = row.into_cells();
-        let slot = self.sheets[R::TABLE.number].slot(&cells);
-        self.edit(R::TABLE.number, slot, Some(cells));
+        self.write(R::TABLE, row.into_cells(), false);
     }
 
     /// Says that the database has no row with that value, because it has only just been made up.
@@ -199,8 +218,15 @@ impl Desk {
     }
 
     pub fn remove<R: Row>(&mut self, row: R) {
-        let slot = self.sheets[R::TABLE.number].slot(&row.into_cells());
-        self.edit(R::TABLE.number, slot, None);
+        self.write(R::TABLE, row.into_cells(), true);
+    }
+
+    /// Puts or removes a row of any table.
+    pub fn write(&mut self, table: &'static Table, cells: Cells, is_removal: bool) {
+        let sheet = self.sheets.place(table);
+        let slot = self.sheets[sheet].slot(&cells);
+        let old = self.sheets[sheet].set(slot, Some(cells).filter(|_| !is_removal));
+        self.edits.push((sheet, slot, old));
     }
 
     /// The order leaves after the commit.
@@ -219,6 +245,7 @@ impl Desk {
             edits: self.edits.len(),
             orders: self.orders.len(),
             notes: self.notes.len(),
+            effects: self.effects.len(),
         }
     }
 
@@ -229,6 +256,7 @@ impl Desk {
         self.head = mark.head;
         self.orders.truncate(mark.orders);
         self.notes.truncate(mark.notes);
+        self.effects.truncate(mark.effects);
     }
 
     /// What has been asked for since the last call.
@@ -241,12 +269,13 @@ impl Desk {
         assert!(self.edits.is_empty());
         self.known.extend(self.asked.drain());
         for (table, cells) in found {
+            let sheet = self.sheets.place(table);
             // A row that was found by an index need not be read by its key.
             if table.key_columns == 1 && !table.indexes.is_empty() {
-                self.known.insert((table.number, 0, cells[0].clone()));
+                self.known.insert((sheet, 0, cells[0].clone()));
             }
-            let slot = self.sheets[table.number].slot(&cells);
-            self.sheets[table.number].set(slot, Some(cells));
+            let slot = self.sheets[sheet].slot(&cells);
+            self.sheets[sheet].set(slot, Some(cells));
         }
         for lookup in self.asked_spans.drain() {
             let (table, column, span, limit) = &lookup;
@@ -262,6 +291,10 @@ impl Desk {
         self.edits.len() > mark.edits
     }
 
+    pub fn has_reads(&self) -> bool {
+        !self.reads.is_empty()
+    }
+
     pub fn has_changes(&self) -> bool {
         !self.edits.is_empty()
     }
@@ -272,7 +305,7 @@ impl Desk {
         self.edits.sort_by_key(|&(table, slot, _)| (table, slot));
         self.edits.dedup_by_key(|&mut (table, slot, _)| (table, slot));
         let write = |edits: &[(usize, Slot, Option<Cells>)]| {
-            let (table, sheet) = (TABLES[edits[0].0], &mut self.sheets[edits[0].0]);
+            let (table, sheet) = (self.sheets[edits[0].0].table, &mut self.sheets[edits[0].0]);
             let (mut deletes, mut updates, mut inserts) = (Vec::new(), Vec::new(), Vec::new());
             for (_, slot, old) in edits {
                 match (old, sheet.take(*slot)) {
@@ -291,11 +324,6 @@ impl Desk {
 
     fn ask<R: Row>(&mut self, column: usize, filter: Filter) {
         self.reads.push(Read { table: R::TABLE, column, filter });
-    }
-
-    fn edit(&mut self, table: usize, slot: Slot, cells: Option<Cells>) {
-        let old = self.sheets[table].set(slot, cells);
-        self.edits.push((table, slot, old));
     }
 }
 

@@ -6,7 +6,7 @@ use throng_codec::{Envelope, Message, Refusal};
 use throng_core::realm::{Ask, Deed, Situation, deeds};
 
 use crate::deal::Deal;
-use crate::desk::{Decided, Desk, gather};
+use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::Holder;
 use crate::player::Player;
 use crate::*;
@@ -187,6 +187,12 @@ pub(crate) fn take_request(desk: &mut Desk, ask: &Ask<'_>) -> Decided<u64> {
         return Ok(done.number);
     }
     let player = player(character?, ask.situation);
+    require(tag != Ask::VETOED, Refusal::VETOED)?;
+    if let Some(module) = desk.module_for_request(tag) {
+        return Deal::run_as(desk, id, module.manifest.name, &player.name, |deal| {
+            modules::take_request(deal, &module, &player, Envelope { tag, body })
+        });
+    }
     Deal::run_as(desk, id, reason_of_request(tag)?, &player.name, |deal| {
         decide_request(deal, &player, Envelope { tag, body })
     })
@@ -195,6 +201,9 @@ pub(crate) fn take_request(desk: &mut Desk, ask: &Ask<'_>) -> Decided<u64> {
 pub(crate) fn take_deed(desk: &mut Desk, deed: &Deed<'_>) -> Decided<()> {
     let Deed { character, tag, body, situation, .. } = *deed;
     let player = player(desk.get(character)?.ok_or(Refusal::NO_SUCH_CHARACTER)?, situation);
+    if let Ok(sealed) = (Envelope { tag, body }).decode() {
+        return modules::take_deed(desk, &player, sealed);
+    }
     Deal::run(desk, reason_of_deed(tag)?, |deal| decide_deed(deal, &player, Envelope { tag, body }))
 }
 

@@ -180,3 +180,6 @@ const _: () = assert!(
         < MAX_MESSAGE_BYTES
 );
 const _: () = assert!(*CHARACTER_NAME.end() * 4 <= throng_core::limits::MAX_NAME_BYTES);
+
+/// The stacks that a module makes with one call. More are refused.
+pub(crate) const MODULE_STACKS: u32 = 100;

@@ -12,12 +12,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use throng_codec::Refusal;
 use throng_content::Content;
+use throng_core::module::Installed;
 use throng_core::realm::Order;
 use throng_core::{Rulebook, Tuning};
 
 use crate::backlog::Backlog;
 use crate::desk::Desk;
 use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT};
+use crate::modules::{Effect, Modules};
 use crate::rows::Head;
 use crate::social::{Clock, Lounge};
 use crate::store::{Found, Job, StoreError};
@@ -53,6 +55,7 @@ struct Commit {
 pub struct Realm {
     rules: Rules,
     book: Arc<Rulebook>,
+    modules: Modules,
     run: u64,
     /// Seeds each round.
     random: Rng,
@@ -87,6 +90,7 @@ impl Realm {
         Self {
             rules,
             book: Rulebook::new(Content::bare(Vec::new()), &Tuning::default()).into(),
+            modules: Modules::default(),
             run,
             random: Rng::with_seed(run),
             seed: 0,
@@ -111,6 +115,11 @@ impl Realm {
     /// Decides by that content from the next round on. At first the world is bare.
     pub fn follow(&mut self, book: Arc<Rulebook>) {
         self.book = book;
+    }
+
+    /// Decides for these modules too. Its store must have their tables.
+    pub fn serve(&mut self, modules: &[Arc<Installed>]) {
+        self.modules = modules.into();
     }
 
     /// Says what time it is, as [`next_job`](Self::next_job) does. Chat's rates and mutes go by it,
@@ -205,7 +214,15 @@ impl Realm {
 
     /// Decides the round with the rows that are there. It is done if none is missing.
     fn work(&mut self, unix_s: u64) -> Result<Job, Halt> {
-        let new_desk = || Desk::new(self.rules, Arc::clone(&self.book), self.run, unix_s);
+        let new_desk = || {
+            Desk::new(
+                self.rules,
+                Arc::clone(&self.book),
+                Arc::clone(&self.modules),
+                self.run,
+                unix_s,
+            )
+        };
         let mut desk = self.desk.take().unwrap_or_else(new_desk);
         let head = desk.get::<Head>(0u64).ok().map(Option::unwrap_or_default);
         if let Some(head) = head {
@@ -225,6 +242,7 @@ impl Realm {
 
         let (start, mut results) = (desk.mark(), Results::default());
         let mut random = Rng::with_seed(self.seed);
+        desk.failures.clear();
         for task in &self.round {
             desk.random = random.fork();
             task.decide(&mut desk, &mut results);
@@ -246,6 +264,7 @@ impl Realm {
         }
         results.orders = std::mem::take(&mut desk.orders);
         results.notes = std::mem::take(&mut desk.notes);
+        results.effects = desk.effects.drain(..).chain(desk.failures.drain(..)).collect();
         self.commit = Some(Commit { serial, results });
         Ok(Job::Commit(desk.into_writes()))
     }
@@ -267,6 +286,17 @@ impl Realm {
         self.released.answers.append(&mut results.answers);
         self.released.orders.append(&mut results.orders);
         self.released.stats += results.stats;
+        for effect in results.effects {
+            match effect {
+                Effect::Count(module, counter, amount) => module.count(counter, amount),
+                Effect::Fail(module, text) => module.fail(None, self.clock.unix_s, &text),
+                Effect::Announce(text) => {
+                    self.released
+                        .orders
+                        .extend(self.lounge.announce(&text).ok().map(|(_, order)| order));
+                }
+            }
+        }
         if results.chores_remain {
             self.chores_due_us = 0;
         }

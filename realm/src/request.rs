@@ -8,6 +8,7 @@ use crate::accounts::{self, Account, Ban, Login, Proof, Role, Who};
 use crate::characters::{self, Character};
 use crate::desk::{Decided, Desk};
 use crate::ledger::{self, Holder, Holdings, Receipt, Transaction};
+use crate::modules::{self, Reply};
 use crate::social::mutes::{self, Mute};
 use crate::social::reports::{self, Report};
 
@@ -65,6 +66,8 @@ pub enum Request {
     CloseReport(u64),
     /// Tells everyone who is online, without waiting for the database: `Announced`.
     Announce(String),
+    /// Gives a module one of its commands: a `Reply`.
+    Command { module: String, name: String, arguments: Vec<String> },
 }
 
 /// An announcement that is on its way.
@@ -89,6 +92,7 @@ pub enum Answer {
     Report(Report),
     Reports(Vec<Report>),
     Announced(Announced),
+    Reply(Reply),
 }
 
 macro_rules! answers {
@@ -118,6 +122,7 @@ answers! {
     Report Report,
     Reports Vec<Report>,
     Announced Announced,
+    Reply Reply,
 }
 
 /// A request that has changed nothing.
@@ -189,6 +194,9 @@ impl Request {
             Self::FindMute(who) => mutes::find(desk, who)?.into(),
             Self::ListReports => reports::list(desk)?.into(),
             Self::CloseReport(id) => reports::close(desk, *id)?.into(),
+            Self::Command { module, name, arguments } => {
+                modules::take_command(desk, module, name, arguments)?.into()
+            }
             Self::Announce(_) => unreachable!("it is answered on arrival"),
         })
     }

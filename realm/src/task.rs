@@ -10,7 +10,7 @@ use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 use crate::desk::{Decided, Desk, Stop};
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
 use crate::social::Note;
-use crate::{Answer, Refused, Request, Stats, features, marks, stays};
+use crate::{Answer, Refused, Request, Stats, features, marks, modules, stays};
 
 const HEAVY_REQUESTS: [u32; 6] =
     [ListMail::TAG, SendMail::TAG, TakeMail::TAG, Craft::TAG, Talk::TAG, SeekQuests::TAG];
@@ -26,6 +26,8 @@ pub(crate) enum Task {
     Ask(u64, Vec<u8>),
     /// The fields of a [`Deed`](throng_core::realm::Deed).
     Deed(Vec<u8>),
+    /// The fields of a [`Call`](throng_core::realm::Call).
+    Call(Vec<u8>),
     Remember(marks::Instance, Mark),
     /// For that shard.
     Recall(u8, marks::Instance),
@@ -39,6 +41,7 @@ pub(crate) struct Results {
     pub answers: Vec<(u64, Result<Answer, Refused>)>,
     pub orders: Vec<Order>,
     pub notes: Vec<(u64, Note)>,
+    pub effects: Vec<modules::Effect>,
     pub stats: Stats,
     /// The chores had no time for all that is due.
     pub chores_remain: bool,
@@ -65,7 +68,11 @@ impl Task {
         match *self {
             Self::Request(ticket, _) => results.answers.push((ticket, Err(refused))),
             Self::Save(_) => results.stats.saves_refused += 1,
-            Self::Deed(_) => results.stats.deeds_refused += 1,
+            Self::Deed(ref body) => {
+                results.stats.deeds_refused += 1;
+                return modules::decline(&read(body), refused.reason);
+            }
+            Self::Call(_) => results.stats.deeds_refused += 1,
             Self::Leave(_) | Self::Remember(..) | Self::Recall(..) | Self::Chore(_) => {}
             Self::Enter(Enter { character, lease, .. }) => {
                 let kind = OrderKind::Dismiss { lease: lease + 1, cause: Dismissal::Replaced };
@@ -94,7 +101,7 @@ impl Task {
                 request if HEAVY_REQUESTS.contains(&request.tag) => HEAVY_TASK,
                 _ => ORDINARY_TASK,
             },
-            Self::Deed(_) => ORDINARY_TASK,
+            Self::Deed(_) | Self::Call(_) => ORDINARY_TASK,
             _ => 1,
         }
     }
@@ -122,6 +129,7 @@ impl Task {
                 desk.order(*character, outcome(&ask, Ok(transaction)));
             }
             Self::Deed(body) => features::take_deed(desk, &read(body))?,
+            Self::Call(body) => modules::take_call(desk, &read(body))?,
             Self::Remember(instance, mark) => marks::remember(desk, instance, *mark)?,
             Self::Recall(shard, instance) => marks::recall(desk, *shard, instance)?,
             Self::Chore(chore) => {

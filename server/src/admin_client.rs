@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 use ureq::http::{Method, Request, StatusCode};
 
 use crate::admin::content::Reloaded;
+use crate::admin::modules::{Listing, Output, Status};
 use crate::admin::stats::Stats;
 use crate::data_folder::DataFolder;
 
@@ -59,6 +60,29 @@ impl AdminClient {
         self.call(&Method::PUT, route, &body.to_string()).map(drop)
     }
 
+    pub fn modules(&self) -> Result<Listing> {
+        Ok(serde_json::from_slice(&self.get("modules")?)?)
+    }
+
+    pub fn switch_module(&self, module: &str, enabled: bool) -> Result<Status> {
+        let body = json!({ "enabled": enabled }).to_string();
+        Ok(serde_json::from_slice(&self.call(&Method::PUT, &route_of(module)?, &body)?)?)
+    }
+
+    pub fn command_module(
+        &self,
+        module: &str,
+        command: &str,
+        arguments: &[String],
+    ) -> Result<Output> {
+        let body = json!({ "command": command, "arguments": arguments }).to_string();
+        Ok(serde_json::from_slice(&self.call(
+            &Method::POST,
+            &(route_of(module)? + "/commands"),
+            &body,
+        )?)?)
+    }
+
     fn call(&self, method: &Method, route: &str, body: &str) -> Result<Vec<u8>> {
         let mut tries = 0;
         loop {
@@ -85,4 +109,11 @@ impl AdminClient {
             }
         }
     }
+}
+
+fn route_of(module: &str) -> Result<String> {
+    let is_name =
+        !module.is_empty() && module.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    ensure!(is_name, "{module:?} is no module's name; see `throng admin modules`");
+    Ok(format!("modules/{module}"))
 }

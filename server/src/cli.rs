@@ -12,7 +12,7 @@ use tracing_subscriber::prelude::*;
 use crate::admin_client::AdminClient;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, print};
-use crate::{bench, bots, config, db, map_info, map_paths, serve, sim, world_files};
+use crate::{admin_command, bench, bots, config, db, map_info, map_paths, serve, sim, world_files};
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -36,6 +36,8 @@ enum Command {
     Sim(sim::Flags),
     /// Check, back up, restore or move the realm's database
     Db(db::Flags),
+    /// Inspect and steer a running server
+    Admin(admin_command::Flags),
     /// Write the starter world into a folder, to build on
     Init(world_files::Flags),
     /// List every mistake in a world's files
@@ -84,7 +86,7 @@ enum MapCommand {
 }
 
 /// Runs the `throng` command with the process's arguments.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && error.to_string().starts_with("error:") => {
@@ -130,6 +132,7 @@ fn run(command: Command) -> Result<()> {
         Command::Bench(flags) => bench::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
         Command::Db(flags) => db::run(&flags),
+        Command::Admin(flags) => admin_command::run(&flags),
         Command::Init(flags) => world_files::init(&flags),
         Command::Check(flags) => world_files::check(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer};
+use throng_core::module::Section;
 use throng_shards::Io;
 use toml::Spanned;
 
@@ -126,9 +127,18 @@ pub(crate) struct Config {
     pub http_connections: usize,
     pub http_connections_per_source: usize,
     pub http_timeout_s: u64,
+    pub modules: BTreeMap<String, Section>,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
     origins: BTreeMap<String, String>,
+}
+
+type Keys = BTreeMap<Spanned<String>, serde::de::IgnoredAny>;
+
+#[derive(Deserialize)]
+struct ModuleKeys {
+    #[serde(default)]
+    modules: Keys,
 }
 
 impl Default for Config {
@@ -190,6 +200,7 @@ impl Default for Config {
             http_connections: 4096,
             http_connections_per_source: 256,
             http_timeout_s: 10,
+            modules: BTreeMap::new(),
             origins: BTreeMap::new(),
         }
     }
@@ -252,10 +263,12 @@ impl Config {
         };
 
         let mut config: Self = toml::from_str(&text).map_err(explain)?;
-        let keys: BTreeMap<Spanned<String>, serde::de::IgnoredAny> =
-            toml::from_str(&text).map_err(explain)?;
-        config.origins =
-            keys.into_keys().map(|key| (key.get_ref().clone(), place(key.span().start))).collect();
+        let keys: Keys = toml::from_str(&text).map_err(explain)?;
+        let ModuleKeys { modules } = toml::from_str(&text).map_err(explain)?;
+        for (prefix, keys) in [("", keys), ("modules.", modules)] {
+            let origin = |key: Spanned<String>| (format!("{prefix}{key}"), place(key.span().start));
+            config.origins.extend(keys.into_keys().map(origin));
+        }
         if config.map.as_ref().is_some_and(|map| map.as_os_str().is_empty()) {
             return Err(config.blame("map", "map is empty; name a file, or leave the key out"));
         }

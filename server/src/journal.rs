@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use throng_core::Game;
+use throng_core::module::{Entry, Installed, Severity};
 use throng_netio::DropReason;
 use throng_shards::{Counter, Incident, Monitor};
 use tracing::{error, info, warn};
 
 /// The looks between two summaries.
 const LOOKS_PER_SUMMARY: u32 = 40;
+
+/// The lines of one module that are logged at each look.
+const LINES_PER_LOOK: usize = 64;
 
 pub(crate) struct Journal {
     game: Arc<Game>,
@@ -51,6 +55,7 @@ impl Journal {
                 );
             }
         }
+        self.game.modules().iter().for_each(|module| relay(module));
         self.looks += 1;
         if self.looks.is_multiple_of(LOOKS_PER_SUMMARY) {
             self.summarise();
@@ -99,6 +104,21 @@ impl Journal {
             shed_ticks: total(Counter::ShedTicks),
             skipped_ticks: total(Counter::SkippedTicks),
             journeys_refused: total(Counter::JourneysRefused),
+        }
+    }
+}
+
+/// A module's lines may hold a player's text.
+fn relay(installed: &Installed) {
+    let module = installed.manifest.name;
+    for Entry { shard, severity, text, .. } in
+        std::iter::from_fn(|| installed.take_entry()).take(LINES_PER_LOOK)
+    {
+        let text = text.replace(char::is_control, " ");
+        match severity {
+            Severity::Info => info!(module, shard, "{text}"),
+            Severity::Error => warn!(module, shard, "{text}"),
+            _ => error!(module, shard, "a module is switched off, since {text}"),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! An authoritative MMORPG server: one seamless world across all cores.
 //!
-//! This crate is the command line, the configuration, and the wiring of the other crates.
+//! This crate is the command line, the configuration, and the wiring of the other crates. A studio
+//! builds its own binary from [`Server`] and its [modules](module).
 
 mod admin;
 mod admin_client;
+mod admin_command;
 mod bench;
 mod bots;
 mod cli;
@@ -16,6 +18,7 @@ mod journal;
 mod login;
 mod map_info;
 mod map_paths;
+mod modules;
 mod node;
 mod realm;
 mod report;
@@ -25,4 +28,10 @@ mod sim;
 mod watchdog;
 mod world_files;
 
-pub use cli::main;
+pub use throng_core::module;
+
+pub use self::modules::Server;
+
+/// The global allocator that a server should have. It keeps the heap in huge pages: a shard reads
+/// thousands of connections in no order, and with small pages nearly each read would miss the TLB.
+pub use mimalloc::MiMalloc as Allocator;

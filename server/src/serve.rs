@@ -76,7 +76,7 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
         entropy().expect("the random source has just worked")
     })?;
     keep_off(&cores[..cores.len().min(settings.shards)])?;
-    let realm = RealmService::start(config, rules, Arc::clone(game.rulebook()), &shards.0)?;
+    let realm = RealmService::start(config, rules, &game, &shards.0)?;
     let running =
         throng_shards::start(shards, sockets, &cores, config.io).map_err(|error| match error {
             StartError::Uring(_) => config.blame("io", format!("{error}; or use --io portable")),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use throng_content::limits::MAX_SPAWN_COUNT;
 use throng_content::{Content, Map};
 use throng_core::{Game, GameError, Tuning};
@@ -17,7 +17,7 @@ use throng_shards::{Settings, limits};
 use crate::admin::faults;
 use crate::config::Config;
 use crate::watchdog::STUCK_S;
-use crate::{cores, login};
+use crate::{cores, login, modules};
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
@@ -81,7 +81,7 @@ fn content(config: &Config) -> Result<Content> {
             "world",
             "a world names its own maps; leave out map, more_maps and map_side_cells",
         )),
-        Some(folder) => Content::load(folder).map_err(|problems| {
+        Some(folder) => modules::format().load(folder).map_err(|problems| {
             eprintln!("{problems}");
             config.blame(
                 "world",
@@ -100,7 +100,10 @@ fn content(config: &Config) -> Result<Content> {
             Ok(Content::starter()
                 .on_maps([Ok(first)].into_iter().chain(more).collect::<Result<_, _>>()?))
         }
-        None => Ok(Content::starter()),
+        None => modules::format().starter().map_err(|problems| {
+            eprintln!("{problems}");
+            anyhow!("the modules bring the problems above into the starter world; correct them")
+        }),
     }
 }
 
@@ -119,6 +122,7 @@ fn game(config: &Config) -> Result<Game> {
         GameError::NothingWalkable(name) if *name == first_map => config.blame("map", error),
         _ => config.blame("more_maps", error),
     })?;
+    modules::install(&mut game, config)?;
     if config.allow_faults {
         faults::allow(&mut game)?;
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
-use throng_content::Content;
 
+use crate::modules;
 use crate::report::print;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(crate) struct Flags {
 
 pub(crate) fn init(flags: &Flags) -> Result<()> {
     let folder = for_shell(&flags.folder);
-    let files = Content::write_starter(&flags.folder).map_err(|error| {
+    let files = modules::format().write_starter(&flags.folder).map_err(|error| {
         anyhow!(
             "cannot write a world into {folder}: {error}; name a new folder that you may write to"
         )
@@ -36,7 +36,7 @@ pub(crate) fn init(flags: &Flags) -> Result<()> {
 
 pub(crate) fn check(flags: &Flags) -> Result<()> {
     let folder = for_shell(&flags.folder);
-    let content = match Content::load(&flags.folder) {
+    let content = match modules::format().load(&flags.folder) {
         Ok(content) => content,
         Err(problems) => {
             let report = json!({ "ok": false, "problems": problems });

@@ -129,6 +129,12 @@ impl RealmLink {
                 for ((queues, _), share) in self.shards.iter().zip(shares) {
                     queues.chat.push(reach, &message, share);
                 }
+            } else if let OrderKind::Bulletin { shard, .. } = order.kind {
+                let shards = (0..).zip(&mut self.shards);
+                for (_, (_, waiting)) in shards.filter(|it| shard.is_none_or(|shard| shard == it.0))
+                {
+                    waiting.push_back(order.clone());
+                }
             } else {
                 self.shards[home(order.character)].1.push_back(order);
             }

@@ -181,6 +181,10 @@ pub struct Sighting {
     pub yaw: u16,
     /// No player is near it.
     pub is_asleep: bool,
+    /// The name of the module that has spawned it, if any has.
+    pub module: Option<&'static str>,
+    /// How it is doing.
+    pub status: throng_codec::play::Status,
 }
 
 /// The entities that one shard owned at the end of one tick.

@@ -9,6 +9,7 @@ mod guilds;
 mod items;
 mod loot;
 mod mail;
+mod mercenaries;
 mod parties;
 mod quests;
 mod social;

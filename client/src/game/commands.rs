@@ -1,8 +1,8 @@
 //! What a player asks for.
 
 use throng_codec::play::{
-    Attack, CancelCast, CancelCondition, Cast, CommandPet, Duel, Emote, Enlist, Learn, PetOrder,
-    ResetDungeon, Respawn, SpendPoints, UseObject,
+    Attack, CancelCast, CancelCondition, Cast, CommandPet, Custom, Duel, Emote, Enlist, Learn,
+    PetOrder, ResetDungeon, Respawn, SpendPoints, UseObject,
 };
 use throng_codec::quantise::units;
 use throng_codec::{Channel, EntityId, Key, Message};
@@ -108,7 +108,12 @@ impl Session {
         self.command(&Enlist::new(None))
     }
 
-    fn command<'m>(&mut self, command: &impl Message<'m>) -> Result<(), SendError> {
+    /// Sends a JSON value to the world's scripts.
+    pub fn send_custom(&mut self, name: &str, json: &str) -> Result<(), SendError> {
+        self.command(&Custom::new(name, json))
+    }
+
+    pub(crate) fn command<'m>(&mut self, command: &impl Message<'m>) -> Result<(), SendError> {
         self.inbox.play.as_ref().ok_or(SendError::NotOpen)?;
         self.send(Channel::Ordered, command)
     }

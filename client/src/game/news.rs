@@ -1,9 +1,9 @@
 //! What the server says of the hero, and the events for it.
 
 use throng_codec::play::{
-    self, Bindings, CancelCast, Cast, CastBegun, CastDone, Challenged, Conditions, Denial, Denied,
-    Died, DuelNews, EnteredZone, Hit, MatchNews, MatchPhase, Pet, Respawned, Rewarded, ShowText,
-    Skills, Spellbook, UseObject,
+    self, Bindings, CancelCast, Cast, CastBegun, CastDone, Challenged, Conditions, Custom, Denial,
+    Denied, Died, DuelNews, EnteredZone, Hit, MatchNews, MatchPhase, Pet, Respawned, Rewarded,
+    ShowText, Skills, Speech, Spellbook, UseObject,
 };
 use throng_codec::{DecodeError, Envelope, Message};
 
@@ -41,6 +41,14 @@ impl Hero {
             Rewarded::TAG => Event::Rewarded(envelope.decode()?),
             EnteredZone::TAG => Event::EnteredZone(envelope.decode()?),
             ShowText::TAG => Event::ShowText(envelope.decode()?),
+            Speech::TAG => {
+                let Speech { speaker, name, text, .. } = envelope.decode()?;
+                Event::Speech { speaker, name: name.into(), text: text.into() }
+            }
+            Custom::TAG => {
+                let Custom { name, json, .. } = envelope.decode()?;
+                Event::Custom { name: name.into(), json: json.into() }
+            }
             Challenged::TAG => Event::Challenged(envelope.decode()?),
             DuelNews::TAG => Event::DuelNews(envelope.decode()?),
             MatchNews::TAG => Event::MatchNews(envelope.decode()?),

@@ -9,6 +9,7 @@ mod guilds;
 mod items;
 mod loot;
 mod mail;
+mod mercenaries;
 mod parties;
 mod quality;
 mod quests;
@@ -23,6 +24,7 @@ pub use self::guilds::*;
 pub use self::items::*;
 pub use self::loot::*;
 pub use self::mail::*;
+pub use self::mercenaries::*;
 pub use self::parties::*;
 pub use self::quality::{Affix, Affixes, Area, Place, Quality, Rarity};
 pub use self::quests::*;
@@ -104,4 +106,9 @@ letters! {
     QuestLog<'a>,
     Conversation<'a>,
     Leads<'a>,
+
+    // Mercenaries, from 520.
+    ForHire<'a>,
+    Retinue<'a>,
+    ContractEnded,
 }

@@ -10,6 +10,7 @@ codes! {
         3 DELIVER "deliver" "deliver this parcel",
         4 CRAFT "craft" "craft these items",
         5 EXPLORE "explore" "go to this zone",
+        6 TASK "task" "do what this text says",
     }
 
     /// How a quest stands for a character.

@@ -44,6 +44,8 @@ codes! {
         39 FULL "full" "there is no room for more",
         40 BUSY "busy" "the server is busy; try again",
         41 PRICED "priced" "that spell has a price; ask to train it",
+        42 VETOED "vetoed" "a rule of this world does not allow that",
+        43 SWITCHED_OFF "switched_off" "this world does not offer that",
     }
 
     /// What a [`Hit`](super::Hit) was.

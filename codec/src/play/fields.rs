@@ -124,6 +124,8 @@ impl Status {
     pub const PET: u8 = 32;
     /// It is hidden from those who cannot see the hidden.
     pub const HIDDEN: u8 = 64;
+    /// It only plays a part: it fights and helps none but other extras, and is worth nothing.
+    pub const EXTRA: u8 = 128;
 
     /// Whether it has any of `flags`.
     #[inline]

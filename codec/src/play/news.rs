@@ -123,4 +123,22 @@ wire_structs! {
         /// How it ended, if it has.
         ending: Option<Ending>,
     }
+
+    /// From the server: words of the game's own, which are no player's.
+    pub struct Speech<'a> = 76 {
+        /// Who has said them, unless they are a notice to this player.
+        speaker: Option<EntityId>,
+        /// What the speaker is called.
+        name: &'a str,
+        /// The words.
+        text: &'a str,
+    }
+
+    /// In either direction: a message between a game's client and its scripts.
+    pub struct Custom<'a> = 528 {
+        /// What kind it is.
+        name: &'a str,
+        /// Its value, as JSON.
+        json: &'a str,
+    }
 }

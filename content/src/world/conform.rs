@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::merge::Merged;
 use super::node::{Data, Node};
 use super::problem::{Report, Spot};
-use super::shape::{Choice, ROOT, Record, Shape};
+use super::shape::{Choice, Record, Shape};
 use super::suggest::{self, did_you_mean, nearest};
 use super::wording::expected;
 use crate::error::quoted;
@@ -18,11 +18,11 @@ use crate::limits::{FORMAT, MAX_ID_BYTES};
 
 type Table = BTreeMap<String, Node>;
 
-pub(super) fn conform(merged: &mut Merged, report: &mut Report) -> Value {
+pub(super) fn conform(merged: &mut Merged, root: &Record, report: &mut Report) -> Value {
     let ids_of = |node: &Node| node.entries().map(|(id, _)| id.to_owned()).collect();
     let ids = merged.tables.iter().map(|(table, node)| (table.clone(), ids_of(node))).collect();
     let mut walk = Walk { ids, broken: &merged.broken, report };
-    let tables = ROOT.fields.iter().filter_map(|field| {
+    let tables = root.fields.iter().filter_map(|field| {
         let node = merged.tables.get_mut(field.name);
         let value = node.and_then(|node| walk.value(field.name, node, &field.shape));
         Some((field.name, value.or_else(|| field.default.clone())?))

@@ -34,8 +34,12 @@ impl Listing {
         listing
     }
 
-    pub fn toml_files(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(String::as_str).filter(|path| is_toml(path))
+    /// Those with that extension, in any letter case, that are no assets.
+    pub fn ending_in(&self, extension: &str) -> impl Iterator<Item = &str> {
+        self.files.iter().map(String::as_str).filter(move |path| {
+            !path.starts_with(ASSETS)
+                && path.rsplit_once('.').is_some_and(|(_, it)| it.eq_ignore_ascii_case(extension))
+        })
     }
 
     /// Relative to the folder `assets`.
@@ -103,11 +107,4 @@ impl Listing {
         entries.sort();
         Ok(entries)
     }
-}
-
-fn is_toml(path: &str) -> bool {
-    !path.starts_with(ASSETS)
-        && path
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("toml"))
 }

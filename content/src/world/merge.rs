@@ -7,7 +7,7 @@ use std::path::Path;
 use super::listing::Listing;
 use super::node::{self, Data, Node};
 use super::problem::{Report, Spot};
-use super::shape::{ROOT, Shape};
+use super::shape::{Record, Shape};
 use super::suggest;
 use super::wording::expected;
 use crate::limits::{MAX_TOML_BYTES, MAX_TOML_FILES};
@@ -21,9 +21,14 @@ pub(super) struct Merged {
     pub broken: Vec<String>,
 }
 
-pub(super) fn read(origin: Origin, listing: &Listing, report: &mut Report) -> Merged {
+pub(super) fn read(
+    origin: Origin,
+    listing: &Listing,
+    root: &Record,
+    report: &mut Report,
+) -> Merged {
     let (mut merged, mut bytes_left) = (Merged::default(), MAX_TOML_BYTES);
-    for (count, path) in listing.toml_files().enumerate() {
+    for (count, path) in listing.ending_in("toml").enumerate() {
         let bytes = match origin.read(Path::new(path), bytes_left) {
             Ok(Some(bytes)) if count < MAX_TOML_FILES => bytes,
             Ok(_) => {
@@ -42,7 +47,7 @@ pub(super) fn read(origin: Origin, listing: &Listing, report: &mut Report) -> Me
             }
         };
         bytes_left -= bytes.len() as u64;
-        merged.add(report.register(path), &bytes, report);
+        merged.add(report.register(path), &bytes, root, report);
     }
     merged
 }
@@ -53,7 +58,7 @@ impl Merged {
         self.broken.iter().any(|text| text.contains(id))
     }
 
-    fn add(&mut self, file: u32, bytes: &[u8], report: &mut Report) {
+    fn add(&mut self, file: u32, bytes: &[u8], root: &Record, report: &mut Report) {
         let text = match str::from_utf8(bytes) {
             // Line ends are part of a text that spans lines.
             Ok(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
@@ -68,10 +73,10 @@ impl Merged {
             return self.broken.push(text);
         };
         for (key, node) in tables {
-            match ROOT.field(&key) {
+            match root.field(&key) {
                 Some(field) => insert(&mut self.tables, "", key, node, &field.shape, report),
                 None => {
-                    let names = ROOT.fields.iter().map(|field| field.name);
+                    let names = root.fields.iter().map(|field| field.name);
                     let cause = format!("a world has no table {}", suggest::key(&key));
                     report.at(node.spot, cause, suggest::one_of(&key, names));
                     let ids: Vec<_> = node.entries().map(|(id, _)| id).collect();

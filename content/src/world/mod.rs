@@ -1,5 +1,6 @@
 //! A world: its rules and its maps.
 
+mod addition;
 mod cards;
 mod checks;
 mod conform;
@@ -13,7 +14,7 @@ mod merge;
 mod node;
 mod problem;
 pub mod schema;
-mod shape;
+pub mod shape;
 mod starter;
 mod suggest;
 mod surroundings;
@@ -22,12 +23,15 @@ mod transplant;
 mod version;
 mod wording;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+pub use self::addition::{Addition, WorldFormat};
 use self::cards::Cards;
 pub use self::cards::Shown;
+pub use self::checks::Review;
 pub use self::problem::{Problem, Problems};
 use self::schema::Rules;
 pub use self::surroundings::Surroundings;
@@ -48,19 +52,33 @@ pub struct Content {
     document: Arc<Value>,
     cards: Arc<Cards>,
     surroundings: Arc<[Surroundings]>,
+    additions: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Content {
     /// A world of nothing but maps. Nobody can fight in it, and the maps' creatures only wander.
     pub fn bare(maps: Vec<Map>) -> Self {
-        let (rules, document, cards, surroundings) = Default::default();
-        Self { rules, maps, version: 0, document, cards, surroundings }
+        let (rules, document, cards, surroundings, additions) = Default::default();
+        Self { rules, maps, version: 0, document, cards, surroundings, additions }
+    }
+
+    /// What an addition has made of the world, if that was loaded in a format which has it.
+    pub fn addition<A: Addition>(&self) -> Option<&A> {
+        self.additions.iter().find_map(|it| it.downcast_ref())
     }
 
     fn new(rules: Rules, maps: Vec<Map>, document: Value) -> Self {
         let (version, cards) = (version::of(&document, &maps), Cards::new(&document).into());
         let surroundings = surroundings::survey(&rules, &maps).into();
-        Self { rules, maps, version, document: document.into(), cards, surroundings }
+        Self {
+            rules,
+            maps,
+            version,
+            document: document.into(),
+            cards,
+            surroundings,
+            additions: Vec::new(),
+        }
     }
 
     /// The name of a map that differs between the two: in its place among the maps, its terrain,

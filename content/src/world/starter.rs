@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::Content;
-use super::schema::json_schema;
+use super::export::json_schema::of_root;
+use super::{Content, WorldFormat};
 
 const SCHEMA: &str = "world.schema.json";
 
@@ -70,9 +70,25 @@ impl Content {
     /// One of the files exists already, and then nothing is written; or writing fails. The error
     /// names the file.
     pub fn write_starter(folder: &Path) -> io::Result<usize> {
-        let mut files: Vec<_> =
-            FILES.iter().map(|&(path, text)| (path, headed(path, text))).collect();
-        files.push((SCHEMA, json_schema()));
+        WorldFormat::default().write_starter(folder)
+    }
+}
+
+impl WorldFormat {
+    /// As [`Content::starter`], with what the additions bring.
+    ///
+    /// # Errors
+    /// Every mistake in that.
+    pub fn starter(&self) -> Result<Content, super::Problems> {
+        let files = self.starter_files();
+        self.from_files(&Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_str()))))
+    }
+
+    /// As [`Content::write_starter`], with what the additions bring.
+    pub fn write_starter(&self, folder: &Path) -> io::Result<usize> {
+        let mut files = self.starter_files();
+        files.iter_mut().for_each(|(path, text)| *text = headed(path, text));
+        files.push((SCHEMA, of_root(&self.root())));
         files.push((
             ".taplo.toml",
             format!(
@@ -88,6 +104,11 @@ impl Content {
                 .map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
         }
         Ok(files.len())
+    }
+
+    fn starter_files(&self) -> Vec<(&'static str, String)> {
+        let own = FILES.iter().map(|&(path, text)| (path, text.into()));
+        own.chain(self.additions.iter().flat_map(|it| (it.starter)())).collect()
     }
 }
 

@@ -5,12 +5,13 @@
 
 pub mod deeds;
 mod situation;
+pub mod tables;
 pub mod words;
 
 use std::sync::Arc;
 
 use throng_codec::messages::Request;
-use throng_codec::{Key, List, wire_structs};
+use throng_codec::{Envelope, Key, List, wire_structs};
 
 pub use self::situation::{Other, Situation};
 
@@ -107,6 +108,26 @@ wire_structs! {
         copy: u64,
     }
 
+    /// From a module on a shard, for the same module in the realm.
+    pub struct Call<'a> = 8 {
+        /// The shard.
+        shard: u8,
+        /// What it says.
+        note: Sealed<'a>,
+    }
+
+    /// A module's own message, as an action, a deed or a word. Nothing else reads it.
+    pub struct Sealed<'a> = 64 {
+        /// The key of the module's name.
+        module: Key,
+        /// Unless this is empty, the realm carries out only one deed of a character that has it.
+        once: &'a str,
+        /// The message's tag.
+        tag: u32,
+        /// Its fields.
+        body: &'a [u8],
+    }
+
     /// Says which copy of a dungeon a party enters.
     pub struct PartyBinding {
         /// The dungeon.
@@ -128,6 +149,19 @@ wire_structs! {
         /// Until when, in milliseconds since 1970.
         until_ms: u64,
     }
+}
+
+impl<'a> Sealed<'a> {
+    /// The message.
+    pub fn envelope(&self) -> Envelope<'a> {
+        Envelope { tag: self.tag, body: self.body }
+    }
+}
+
+impl Ask<'_> {
+    /// Replaces the tag of a request that a module has vetoed. Only the realm can refuse it, as it
+    /// may be the repeat of one that has been committed.
+    pub const VETOED: u32 = u32::MAX;
 }
 
 impl Mark {
@@ -178,6 +212,13 @@ pub enum OrderKind {
     },
     /// One of the encoded [words] for the character's rules. It keeps its place among the letters.
     Word(Vec<u8>),
+    /// An encoded [`Sealed`] for a module on a shard, and for no character.
+    Bulletin {
+        /// Without one it is for all.
+        shard: Option<u8>,
+        /// The message.
+        message: Vec<u8>,
+    },
     /// Ends the connections whose leases are older than `lease`.
     Dismiss {
         /// The oldest lease that holds.

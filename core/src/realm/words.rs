@@ -1,10 +1,10 @@
 //! What the realm tells a character's rules, after it has committed it. A new connection is told all
 //! of it again.
 
-use throng_codec::{Key, List, wire_structs};
+use throng_codec::{EntityId, Key, List, Refusal, wire_structs};
 use throng_content::limits::SHOWN_SLOTS;
 
-use super::PartyBinding;
+use super::{PartyBinding, Sealed};
 use crate::Destination;
 
 /// The name of the kept component that holds the number of the last [`Grant`] that has had its effect.
@@ -33,6 +33,22 @@ wire_structs! {
         zones: List<'a, Key>,
     }
 
+    /// It has talked with somebody.
+    pub struct Talked = 33 {
+        /// With whom.
+        speaker: EntityId,
+        /// The line that was said, or none.
+        line: Key,
+    }
+
+    /// A module's deed has changed nothing.
+    pub struct Declined<'a> = 65 {
+        /// The deed.
+        deed: Sealed<'a>,
+        /// Why.
+        reason: Refusal,
+    }
+
     /// Something that a transaction has earned or bought, and that is saved with the character.
     #[derive(Default)]
     pub struct Boon {
@@ -48,6 +64,8 @@ wire_structs! {
         skill: Key,
         /// How often.
         uses: u32,
+        /// The cause is a quest, which it has completed.
+        is_quest: bool,
     }
 
     /// The boons of one transaction. The realm keeps it until a save shows that it has had its

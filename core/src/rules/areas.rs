@@ -5,6 +5,7 @@ use throng_codec::play::EnteredZone;
 
 use super::Actor;
 use crate::level::is_at_height;
+use crate::module::Event;
 
 impl Actor<'_, '_> {
     pub fn step_into(&mut self, from: [i32; 2], cell: [i32; 2]) {
@@ -31,6 +32,7 @@ impl Actor<'_, '_> {
             self.standing_mut().zone = zone;
             self.report_arrival();
             self.tell(&EnteredZone::new(zone));
+            self.announce(Event::EnteredZone { zone });
         }
     }
 

@@ -14,6 +14,8 @@ impl Actor<'_, '_> {
     pub fn take_command(&mut self, envelope: Envelope<'_>) {
         if let Ok(petition) = envelope.decode() {
             self.vouch(petition);
+        } else if let Some(verdict) = self.take_message(envelope) {
+            verdict.unwrap_or_else(|reason| self.deny(envelope.tag, Key::NONE, reason));
         } else if let Ok((subject, Err(reason))) = self.obey(envelope) {
             self.deny(envelope.tag, subject, reason);
         }

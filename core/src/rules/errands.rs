@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use throng_codec::play::{Denial, Ending, Hit, MatchNews, PetOrder};
+use throng_codec::play::{Denial, Ending, Hit, MatchNews, PetOrder, Speech};
 use throng_codec::{DecodeError, EntityId, Envelope, Key, Message, wire_structs};
 use throng_content::limits::MAX_EFFECTS;
 
 use super::{Actor, Happening};
 use crate::actions::{Recalled, Retire, SetVitals};
+use crate::module::{Event, Signal};
+use crate::realm::Sealed;
 use crate::realm::deeds::Opened;
 
 pub(crate) const ACTION_TAGS: Range<u32> = SetVitals::TAG..96;
@@ -141,6 +143,11 @@ wire_structs! {
     pub(super) struct Embroil = 40 {
         until_ms: u64,
     }
+
+    /// To a player who is near one that a module has made speak.
+    pub(super) struct Overheard<'a> = 41 {
+        speech: Speech<'a>,
+    }
 }
 
 impl Actor<'_, '_> {
@@ -176,6 +183,9 @@ impl Actor<'_, '_> {
             Heel::TAG => self.heel(envelope.decode()?),
             PetGone::TAG => self.lose_pet(envelope.decode()?),
             Muster::TAG => self.take_muster(envelope.decode()?),
+            Overheard::TAG => self.tell(&envelope.decode::<Overheard>()?.speech),
+            Sealed::TAG => self.unseal(envelope.decode()?, Event::Action),
+            Signal::TAG => self.spread(&mut Event::Signal { signal: envelope.decode()? }),
             _ => {}
         }
         Ok(())

@@ -12,7 +12,8 @@ pub(super) fn offset_m(from: [i32; 3], to: [i32; 3]) -> [f32; 3] {
     std::array::from_fn(|axis| metres(to[axis].saturating_sub(from[axis])))
 }
 
-pub(super) fn distance_m(from: [i32; 3], to: [i32; 3]) -> f32 {
+/// Between two positions.
+pub fn distance_m(from: [i32; 3], to: [i32; 3]) -> f32 {
     offset_m(from, to).map(|part| part * part).into_iter().sum::<f32>().sqrt()
 }
 
@@ -22,7 +23,7 @@ pub(super) fn level_distance_m(from: [i32; 3], to: [i32; 3]) -> f32 {
 }
 
 /// In radians from east towards south.
-pub(super) fn heading(from: [i32; 3], to: [i32; 3]) -> f32 {
+pub fn heading(from: [i32; 3], to: [i32; 3]) -> f32 {
     let [east, south, _] = offset_m(from, to);
     south.atan2(east)
 }

@@ -5,6 +5,7 @@ use throng_codec::play::Status;
 
 use super::errands::PetGone;
 use super::{Actor, Play};
+use crate::module::Event;
 use crate::{Context, Handle, Kind, Placement, World};
 
 impl World {
@@ -25,6 +26,7 @@ impl World {
             } else {
                 actor.become_creature()
             }
+            actor.announce(Event::Spawned {});
         });
         id
     }
@@ -34,7 +36,10 @@ impl World {
         self.visit(context, handle, |actor| {
             if actor.is_player() {
                 actor.land()
+            } else if actor.is_awaited() {
+                actor.appear();
             }
+            actor.announce(Event::Arrived {});
         });
     }
 
@@ -43,6 +48,7 @@ impl World {
         self.visit(context, handle, |actor| {
             actor.deny_use(throng_codec::Key::NONE, Err(throng_codec::play::Denial::FULL));
             actor.give_up_match();
+            actor.is_gone |= actor.is_awaited();
         });
     }
 
@@ -57,6 +63,7 @@ impl World {
             actor.yield_duel();
             actor.withdraw();
             actor.report_wear();
+            actor.announce(Event::Leaving {});
         });
     }
 

@@ -14,6 +14,7 @@ mod errands;
 mod geometry;
 mod hooks;
 mod instances;
+mod modules;
 mod objects;
 mod parts;
 mod play;
@@ -27,8 +28,11 @@ use throng_codec::{Body, Channel, EntityId, Key, Message};
 pub(crate) use self::characters::Progress;
 use self::characters::Unsent;
 pub(crate) use self::commands::COMMAND_TAGS;
+pub use self::creatures::Walk;
 pub(crate) use self::errands::ACTION_TAGS;
+pub use self::geometry::{distance_m, heading};
 pub use self::instances::Marshal;
+pub use self::modules::{Me, Newcomer, Region, Scope};
 pub(crate) use self::parts::{KEPT_VERSION, Parts, keep};
 pub(crate) use self::play::{Agenda, Play};
 use crate::{Handle, Kind, Presence};
@@ -83,7 +87,17 @@ pub(crate) struct Actor<'p, 'a> {
 impl Actor<'_, '_> {
     /// Does whatever is due, and sets the alarm for the rest.
     fn attend(&mut self) {
-        if self.status().is(Status::OBJECT) {
+        if !self.host.seats.is_empty() {
+            if self.is_player() {
+                self.run_introductions();
+            } else {
+                self.is_gone |= self.is_orphaned();
+            }
+            self.run_timers();
+        }
+        if self.is_gone {
+            return;
+        } else if self.status().is(Status::OBJECT) {
             return self.run_object();
         }
         if self.status().level > 0 {
@@ -155,22 +169,8 @@ impl Actor<'_, '_> {
         self.body().position
     }
 
-    /// As it is now, and not as it was last shown.
     fn presence(&self) -> Presence {
-        let Self { id, kind, .. } = *self;
-        let hidden_by = self.world.entities.sights()[self.row].hidden_by;
-        let (status, bond, target) = (self.status(), self.bond(), self.target());
-        Presence {
-            id,
-            position: self.position(),
-            hidden_by,
-            kind,
-            status,
-            bond,
-            target,
-            badge: self.badge(),
-            discretion: self.discretion(),
-        }
+        self.presence_of(self.row)
     }
 
     fn can_see(&self, other: &Presence) -> bool {

@@ -10,6 +10,7 @@ use super::errands::{Operate, Operated};
 use super::geometry::distance_m;
 use super::instances::LONGEST_VISIT_MS;
 use super::{Actor, Verdict, ms, require};
+use crate::module::Event;
 use crate::realm::Mark;
 use crate::realm::deeds::{Gathered, Opened};
 use crate::rulebook::Spawn;
@@ -34,6 +35,7 @@ impl<'a> Actor<'_, 'a> {
     /// The time that it takes has passed.
     pub(super) fn finish_use(&mut self, id: EntityId) -> Verdict {
         let (kind, object) = self.check_use(id)?;
+        self.raise(&mut Event::Use { object: kind })?;
         if object.r#type == ObjectType::Portal {
             self.end_use(Operated::new(id, kind, true, None, None));
         } else {
@@ -47,7 +49,7 @@ impl<'a> Actor<'_, 'a> {
         let Some(object) = self.rules.objects.get(kind).filter(|_| !self.is_dead()) else { return };
         if object.r#type == ObjectType::Portal {
             let entered =
-                self.check_fit_for(object).and_then(|()| self.take_gifts(None, kind, object));
+                self.may_trip(kind, object).and_then(|()| self.take_gifts(None, kind, object));
             return self.deny_use(kind, entered);
         }
         let reach_cells = SEARCH_CELLS
@@ -66,7 +68,7 @@ impl<'a> Actor<'_, 'a> {
                 }
             },
         );
-        if let Some(trigger) = nearest.filter(|_| self.check_fit_for(object).is_ok()) {
+        if let Some(trigger) = nearest.filter(|_| self.may_trip(kind, object).is_ok()) {
             self.play.send(trigger.id, &Operate::new(self.id));
         }
     }
@@ -112,6 +114,11 @@ impl<'a> Actor<'_, 'a> {
         Ok((Key(found.kind.0), object))
     }
 
+    fn may_trip(&mut self, kind: Key, object: &Object) -> Verdict {
+        self.check_fit_for(object)?;
+        self.raise(&mut Event::Use { object: kind })
+    }
+
     fn check_fit_for(&self, object: &Object) -> Verdict {
         require(self.status().level >= object.level, Denial::LEVEL_TOO_LOW)?;
         require(
@@ -127,6 +134,7 @@ impl<'a> Actor<'_, 'a> {
         self.gain_experience(id, kind, object.experience.into());
         object.text.into_iter().for_each(|text| self.tell(&ShowText::new(Key(text.key()))));
         object.spell.into_iter().for_each(|spell| self.undergo(Key(spell.key())));
+        self.announce(Event::Used { object: kind, entity: id });
         Ok(())
     }
 }

@@ -13,9 +13,11 @@ use super::combat::{Aura, Cooldown, Fight, Foe, Threat};
 use super::creatures::{Brain, Route};
 use super::dealings::Piece;
 use super::instances::{Fellowship, Tie};
+use super::modules::Timer;
 use super::slots::Slots;
 use crate::limits::{
-    MAX_BINDINGS, MAX_CONDITIONS, MAX_COOLDOWNS, MAX_FOES, MAX_PIECES, MAX_THREATS,
+    MAX_ALIAS_BYTES, MAX_BINDINGS, MAX_CONDITIONS, MAX_COOLDOWNS, MAX_FOES, MAX_MODULES,
+    MAX_PIECES, MAX_THREATS,
 };
 use crate::{Audience, Component, Components, Game, GameError};
 
@@ -105,6 +107,8 @@ parts! {
         outfit outfit_mut: Slots<Piece, MAX_PIECES> = true,
         granted granted_mut: u64 = true,
         standing standing_mut: Standing = true,
+        timers timers_mut: Slots<Timer, { MAX_MODULES + 1 }> = true,
+        alias alias_mut: [u8; MAX_ALIAS_BYTES] = true,
     }
 }
 

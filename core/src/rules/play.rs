@@ -8,9 +8,13 @@ use throng_content::schema::{MapSettings, Rules};
 use throng_movement::Terrain;
 
 use super::combat::Missile;
+use super::modules::Docket;
 use super::{Actor, Happening};
+use crate::module::Host;
 use crate::rulebook::MapSheet;
-use crate::{Action, Context, Game, Handle, Navigator, Rulebook, Surroundings, World};
+use crate::{
+    Action, Context, Game, Handle, Lookout, Navigator, Presence, Rulebook, Surroundings, World,
+};
 
 /// An alarm that has been overtaken by an earlier one stays in the heap until its time. None is set
 /// further ahead than this, so those cannot pile up.
@@ -25,6 +29,7 @@ pub(crate) struct Agenda {
     overflow: VecDeque<Action>,
     were_creatures_resting: bool,
     pub(super) looks: super::dealings::Looks,
+    pub modules: Docket,
 }
 
 pub(crate) struct Play<'a> {
@@ -34,18 +39,31 @@ pub(crate) struct Play<'a> {
     pub(super) rules: &'a Rules,
     pub(super) scene: &'a dyn Surroundings,
     pub(super) navigator: &'a mut Navigator,
+    pub(super) host: &'a mut Host,
+    pub(super) lookout: &'a dyn Lookout,
     pub(super) now_ms: u64,
 }
 
 impl<'a> Play<'a> {
     pub fn new(world: &'a mut World, context: &'a mut Context<'_>) -> Self {
-        let Context { game, rulebook: book, surroundings: scene, .. } = *context;
-        let (now_ms, navigator) = (world.now_ms(), &mut *context.navigator);
-        Self { world, game, book, rules: book.rules(), scene, navigator, now_ms }
+        let Context { game, rulebook: book, surroundings: scene, lookout, .. } = *context;
+        let (now_ms, navigator, host) =
+            (world.now_ms(), &mut *context.navigator, &mut *context.host);
+        Self { world, game, book, rules: book.rules(), scene, navigator, host, lookout, now_ms }
+    }
+
+    pub(super) fn reborrow(&mut self) -> Play<'_> {
+        Play { world: self.world, navigator: self.navigator, host: self.host, ..*self }
     }
 
     /// Runs `work` for a row that is awake, and then whatever is due for it.
     pub fn visit(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
+        self.visit_alone(row, work);
+        self.deliver_events();
+    }
+
+    /// The same without the events that it causes for others.
+    pub(super) fn visit_alone(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
         let entities = &self.world.entities;
         let (handle, id, kind) =
             (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));
@@ -54,8 +72,27 @@ impl<'a> Play<'a> {
         actor.follow_content();
         work(&mut actor);
         actor.attend();
+        while actor.deliver_event() {
+            actor.attend();
+        }
         if actor.is_gone {
             self.world.despawn(handle);
+        }
+    }
+
+    /// As it is now, and not as it was last shown.
+    pub(super) fn presence_of(&self, row: usize) -> Presence {
+        let (entities, parts) = (&self.world.entities, &self.game.parts);
+        Presence {
+            id: entities.ids()[row],
+            position: entities.motion().body(row).position,
+            hidden_by: entities.sights()[row].hidden_by,
+            kind: *entities.get(row, self.game.kind),
+            status: *entities.get(row, parts.status),
+            bond: *entities.get(row, parts.bond),
+            target: *entities.get(row, parts.target),
+            badge: *entities.get(row, parts.badge),
+            discretion: *entities.get(row, parts.discretion),
         }
     }
 

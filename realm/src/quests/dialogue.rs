@@ -6,6 +6,7 @@ use throng_codec::deal::{Conversation, Lead, Leads, QuestState, SeekQuests, Talk
 use throng_codec::{Key, Refusal};
 use throng_content::key_of;
 use throng_content::schema::Rules;
+use throng_core::realm::words::Talked;
 
 use super::offers::{self, Applicant};
 use super::{log, undertaking};
@@ -41,6 +42,7 @@ pub(crate) fn talk(deal: &mut Deal<'_>, player: &Player<'_>, talk: Talk) -> Deci
         player.id,
         &Conversation::new(speaker.id, line, choices[..].into(), quests[..].into()),
     );
+    deal.instruct(player.id, &Talked::new(speaker.id, line));
     Ok(())
 }
 

@@ -9,5 +9,5 @@ mod undertaking;
 
 pub(crate) use self::dialogue::{seek, talk};
 pub(crate) use self::log::{erase, greet};
-pub(crate) use self::progress::{count_kill, count_visit, crafted, wants};
+pub(crate) use self::progress::{count_kill, count_task, count_visit, crafted, wants};
 pub(crate) use self::undertaking::{abandon, accept, complete, replace_parcels};

@@ -21,6 +21,15 @@ pub(crate) fn crafted(deal: &mut Deal<'_>, character: u64, item: Key, made: u32)
     count(deal, character, GoalKind::CRAFT, item, made)
 }
 
+pub(crate) fn count_task(
+    deal: &mut Deal<'_>,
+    character: u64,
+    text: Key,
+    amount: u32,
+) -> Decided<()> {
+    count(deal, character, GoalKind::TASK, text, amount)
+}
+
 /// Whether its quests ask for more of an item than it has, in the bags or anywhere else.
 pub(crate) fn wants(deal: &mut Deal<'_>, character: u64, item: Key) -> Decided<bool> {
     Ok(log::lack(deal, character, GoalKind::COLLECT, item)? > 0)

@@ -62,7 +62,7 @@ pub(crate) fn complete(
         deal.award(QUESTS, player.id, items)?;
     }
     let mut boon = Boon::default();
-    (boon.cause, boon.experience) = (key, quest.experience);
+    (boon.cause, boon.experience, boon.is_quest) = (key, quest.experience, true);
     (boon.skill, boon.uses) = (Key(content.questing.skill.map_or(0, u32::from)), 1);
     deal.grant(player.id, boon);
 

@@ -6,7 +6,7 @@ use throng_codec::deal::{
 };
 use throng_codec::{Envelope, Envelopes, Message, Refusal};
 use throng_core::realm::deeds::Arrived;
-use throng_core::realm::{Ask, Deed, Enter, Leave, Order, Recall, Remember, Save};
+use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, Recall, Remember, Save};
 
 use super::Realm;
 use crate::desk::{Decided, Stop, require};
@@ -48,6 +48,8 @@ impl Realm {
                 self.backlog.push_mark((map.into(), copy), mark);
             } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
                 self.queue(Task::Recall(shard, (map.into(), copy)));
+            } else if envelope.decode::<Call>().is_ok() {
+                self.queue(Task::Call(envelope.body.into()));
             } else if let Ok(enter) = envelope.decode::<Enter>() {
                 self.queue(Task::Enter(enter));
             } else if let Ok(Leave { character, .. }) = envelope.decode() {

@@ -12,6 +12,8 @@ wire_structs! {
     }
 }
 
+impl throng_core::realm::tables::Listed for Lying {}
+
 tables! {
     /// What is left in a corpse or a chest.
     struct Hoard in "hoards" key 1, unique ENTITY entity, index ERASE_AT erase_at {

@@ -1,12 +1,12 @@
 //! Rows of one table in memory, with its indexes.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Cells, Table, Value};
+use super::{Cells, TABLES, Table, Value};
 
 /// The place of a primary key in a [`Sheet`], whether or not it has a row.
 pub(crate) type Slot = usize;
@@ -14,9 +14,51 @@ pub(crate) type Slot = usize;
 /// It is only looked up.
 type Index = FxHashMap<Value, SmallVec<[Slot; 2]>>;
 
+/// One for each of the realm's tables, at its number, and after those one for each module's that has been used.
+#[derive(Clone)]
+pub(crate) struct Sheets(Vec<Sheet>);
+
+impl Sheets {
+    pub fn new() -> Self {
+        Self(TABLES.iter().map(|table| Sheet::new(table)).collect())
+    }
+
+    pub fn find(&self, table: &Table) -> Option<usize> {
+        let own = Some(table.number).filter(|&number| number < TABLES.len());
+        own.or_else(|| self.0.iter().rposition(|sheet| sheet.table.name == table.name))
+    }
+
+    /// The place of a table's sheet, which is made if need be.
+    pub fn place(&mut self, table: &'static Table) -> usize {
+        self.find(table).unwrap_or_else(|| {
+            self.0.push(Sheet::new(table));
+            self.0.len() - 1
+        })
+    }
+
+    pub fn of(&mut self, table: &'static Table) -> &mut Sheet {
+        let place = self.place(table);
+        &mut self.0[place]
+    }
+}
+
+impl Deref for Sheets {
+    type Target = [Sheet];
+
+    fn deref(&self) -> &[Sheet] {
+        &self.0
+    }
+}
+
+impl DerefMut for Sheets {
+    fn deref_mut(&mut self) -> &mut [Sheet] {
+        &mut self.0
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Sheet {
-    table: &'static Table,
+    pub table: &'static Table,
     /// Each slot's second key column, and its row.
     slots: Vec<(Value, Option<Cells>)>,
     /// By column. The first has every slot, and the others leave out nulls.

@@ -13,6 +13,7 @@ use throng_codec::deal::Permissions;
 pub(crate) use self::ignores::check_heard;
 pub(crate) use self::lounge::{Lounge, Note};
 pub(crate) use self::speech::Clock;
+pub(crate) use self::speech::check_line;
 use crate::deal::Deal;
 use crate::desk::{Decided, gather};
 use crate::{groups, rows};

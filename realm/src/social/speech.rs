@@ -140,7 +140,7 @@ fn is_public(room: Room) -> bool {
     matches!(room, Room::ZONE | Room::CHANNEL)
 }
 
-fn check_line(text: &str, max_bytes: usize) -> Decided<()> {
+pub(crate) fn check_line(text: &str, max_bytes: usize) -> Decided<()> {
     check_prose(text, max_bytes, false)?;
     require(!text.trim().is_empty(), Refusal::NO_TEXT)
 }

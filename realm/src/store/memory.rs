@@ -1,18 +1,18 @@
 //! A store in memory, for simulations.
 
-use super::{Cells, Filter, Found, Job, Read, StoreError, TABLES, Table, Write};
-use crate::rows::{Head, Row, Sheet};
+use super::{Cells, Filter, Found, Job, Read, StoreError, Table, Write};
+use crate::rows::{Head, Row, Sheets};
 
 /// Holds a realm's rows, and enforces the constraints that a database does.
 #[derive(Clone)]
 pub struct MemoryStore {
-    sheets: Vec<Sheet>,
+    sheets: Sheets,
 }
 
 impl Default for MemoryStore {
     fn default() -> Self {
-        let mut sheets: Vec<_> = TABLES.iter().map(|table| Sheet::new(table)).collect();
-        let (head, sheet) = (Head::default().into_cells(), &mut sheets[Head::TABLE.number]);
+        let mut sheets = Sheets::new();
+        let (head, sheet) = (Head::default().into_cells(), sheets.of(Head::TABLE));
         let slot = sheet.slot(&head);
         sheet.set(slot, Some(head));
         Self { sheets }
@@ -30,11 +30,12 @@ impl MemoryStore {
 
     /// A table's rows, in the order of their keys.
     pub fn rows(&self, table: &Table) -> impl Iterator<Item = &Cells> {
-        self.sheets[table.number].rows().into_iter()
+        self.sheets.find(table).into_iter().flat_map(|place| self.sheets[place].rows())
     }
 
     fn read(&self, &Read { table, column, ref filter }: &Read) -> Found {
-        let (sheet, found) = (&self.sheets[table.number], |cells: &Cells| (table, cells.clone()));
+        let Some(place) = self.sheets.find(table) else { return Found::new() };
+        let (sheet, found) = (&self.sheets[place], |cells: &Cells| (table, cells.clone()));
         match filter {
             Filter::AnyOf(values) => {
                 values.iter().flat_map(|value| sheet.equal(column, value)).map(found).collect()
@@ -52,7 +53,7 @@ impl MemoryStore {
     fn commit(&mut self, writes: Vec<Write>) -> Result<(), StoreError> {
         let (mut undo, mut broken) = (Vec::new(), None);
         for Write { table, deletes, updates, inserts } in writes {
-            let sheet = &mut self.sheets[table.number];
+            let sheet = self.sheets.of(table);
             for key in deletes {
                 let slot = sheet.slot(&key);
                 undo.push((table, slot, sheet.set(slot, None)));
@@ -72,7 +73,7 @@ impl MemoryStore {
         }
         let Some(problem) = broken else { return Ok(()) };
         for (table, slot, old) in undo.into_iter().rev() {
-            self.sheets[table.number].set(slot, old);
+            self.sheets.of(table).set(slot, old);
         }
         Err(StoreError::Rejected(problem))
     }

@@ -7,6 +7,7 @@ use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
+use throng_codec::play::Status;
 use throng_shards::{Counter, Sighting};
 
 use super::{Admin, Refusal};
@@ -52,6 +53,11 @@ pub(crate) struct Entity {
     pub yaw: u16,
     pub asleep: bool,
     pub mode: u8,
+    pub fighting: bool,
+    /// The one that has spawned it.
+    pub module: Option<String>,
+    /// It only makes the world look lived in.
+    pub extra: bool,
 }
 
 pub(super) async fn get(
@@ -75,19 +81,32 @@ pub(super) async fn get(
     let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
     tokio::time::sleep(ahead).await;
 
-    let entity =
-        |&Sighting { id, instance, kind, player, body, yaw, is_asleep, .. }: &Sighting| Entity {
-            id: id.0,
-            kind: admin.library.current.load().id_of(kind).into(),
-            player,
-            map: admin.game.level(instance.map).name().into(),
-            copy: instance.copy,
-            position: body.position,
-            velocity: body.velocity,
-            yaw,
-            asleep: is_asleep,
-            mode: body.mode.0,
-        };
+    let entity = |&Sighting {
+                      id,
+                      instance,
+                      kind,
+                      player,
+                      body,
+                      yaw,
+                      is_asleep,
+                      module,
+                      status,
+                      ..
+                  }: &Sighting| Entity {
+        id: id.0,
+        kind: admin.library.current.load().id_of(kind).into(),
+        player,
+        map: admin.game.level(instance.map).name().into(),
+        copy: instance.copy,
+        position: body.position,
+        velocity: body.velocity,
+        yaw,
+        asleep: is_asleep,
+        mode: body.mode.0,
+        fighting: status.is(Status::FIGHTING),
+        module: module.map(Into::into),
+        extra: status.is(Status::EXTRA),
+    };
     let gather = async {
         let mut shards = Vec::new();
         while let Some(monitor) = admin.monitors.get(shards.len()) {

@@ -9,7 +9,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use throng_content::Content;
 use throng_core::Rulebook;
 use throng_shards::Counter;
 use tokio::sync::Mutex;
@@ -61,7 +60,8 @@ async fn switch(admin: Arc<Admin>) -> Result<Reloaded, Refusal> {
     let folder = library.folder.clone().ok_or((StatusCode::CONFLICT, cure.into()))?;
     let (mut previous, old) = (library.previous.lock().await, library.current.load_full());
     let load = move || {
-        let content = Content::load(&folder)
+        let content = crate::modules::format()
+            .load(&folder)
             .map_err(|problems| (StatusCode::UNPROCESSABLE_ENTITY, format!("{problems}\n")))?;
         if let Some(map) = content.changed_map(old.content()) {
             let cure =

@@ -7,6 +7,8 @@ pub(crate) mod content;
 pub(crate) mod faults;
 mod keys;
 mod ledger;
+mod metrics;
+pub(crate) mod modules;
 mod saves;
 pub(crate) mod stats;
 mod teleport;
@@ -87,11 +89,13 @@ impl Admin {
             .merge(chat::routes())
             .merge(keys::routes())
             .merge(ledger::routes())
+            .merge(modules::routes())
             .merge(saves::routes())
             .layer(from_fn_with_state(Arc::clone(self), require_token));
         let routes = Router::new()
             .route("/healthz", get("ok\n"))
             .route("/readyz", get(ready))
+            .route("/metrics", get(metrics::get))
             .nest("/api/v1", api);
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -81,7 +81,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     }
     ensure!(
         flags.database.is_none(),
-        "--database: this workload has no accounts; use battle, market, ledger, saves or logins"
+        "--database: this workload has no accounts; use battle, market, modules, ledger, saves or logins"
     );
     let start = || placement.start(&workload.config(flags.io));
     flags.format.print(&match flags.scenario {
@@ -148,8 +148,13 @@ fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) 
             let server = start_in_world(workload, &rules, database)?;
             measure_world(flags, workload, placement, server, |_| Ok(()))
         }
-        Scenario::Market => {
+        Scenario::Market | Scenario::Modules => {
             let run = |workload: &Workload, database| {
+                if flags.scenario == Scenario::Modules {
+                    let server =
+                        start_in_world(workload, &realm::modules::rules(workload), database)?;
+                    return realm::modules::run(&server, workload, seconds);
+                }
                 let server = start_in_world(workload, &realm::market::rules(workload), database)?;
                 realm::market::run(&server, workload.players, seconds)
             };

@@ -44,11 +44,16 @@ pub(super) enum Scenario {
     Battle,
     /// 5,000 players at 1 Hz, under searches of 100,000 auctions and messages to everyone
     Market,
+    /// 125 players, with and without 500 mercenaries and 5,000 simulated players
+    Modules,
 }
 
 impl Scenario {
     pub fn has_accounts(self) -> bool {
-        matches!(self, Self::Ledger | Self::Saves | Self::Logins | Self::Battle | Self::Market)
+        matches!(
+            self,
+            Self::Ledger | Self::Saves | Self::Logins | Self::Battle | Self::Market | Self::Modules
+        )
     }
 }
 
@@ -61,7 +66,7 @@ pub(super) struct Workload {
     pub pen: Option<Pen>,
     map: Option<PathBuf>,
     side_m: u32,
-    extent_m: [u32; 2],
+    pub extent_m: [u32; 2],
 }
 
 impl Workload {
@@ -76,6 +81,7 @@ impl Workload {
             Scenario::World | Scenario::Sleepers => (2500, 1, 1024, 20, 1),
             Scenario::Flood | Scenario::Logins => (1000, 1, 648, 20, 1),
             Scenario::Ledger => (1000, 0, 648, 20, 1),
+            Scenario::Modules => (125, 0, 2048, 20, 1),
             Scenario::Market => (5000, 0, 1448, 1, 1),
             Scenario::Saves | Scenario::Battle => (1500, 1, 793, 20, 1),
             Scenario::Overload => (2000, 1, 1024, 20, 1),
@@ -146,6 +152,7 @@ impl Workload {
             .extend(self.map.iter().map(|file| ("map".into(), file.display().to_string().into())));
         config.extend(match self.scenario {
             Scenario::Saves => toml::toml! { allow_faults = true resume_s = 3600 timeout_s = 3 },
+            Scenario::Modules => toml::toml! { modules.mercenaries.per_player = 4 },
             Scenario::Logins => toml::toml! { trusted_proxies = ["127.0.0.1"] },
             _ => toml::Table::new(),
         });

@@ -138,6 +138,9 @@ mod tests {
             velocity: [0; 3],
             yaw: 0,
             mode: 0,
+            fighting: false,
+            module: None,
+            extra: false,
         }
     }
 

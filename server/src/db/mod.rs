@@ -69,7 +69,9 @@ async fn migrate(whereabouts: &Whereabouts, format: Format) -> Result<()> {
     let before = Schema::of(database).await?;
     let version_before = before.as_ref().map_or(0, |schema| schema.version);
     whereabouts.make_folder()?;
-    let schema = match before.filter(|schema| schema.version >= MIGRATIONS.len()) {
+    let schema = match before
+        .filter(|schema| schema.version >= MIGRATIONS.len() && schema.modules_due == 0)
+    {
         Some(schema) => schema,
         None => sql::migrate(database, MIGRATIONS).await?,
     };

@@ -19,6 +19,7 @@ pub(super) struct Flags {
 
 pub(super) async fn run(whereabouts: &Whereabouts, flags: &Flags) -> Result<()> {
     let database = flags.file.as_deref().map_or(whereabouts.database.clone(), Database::file);
+    let database = database.with_modules(&crate::modules::manifests());
     let mut snapshot = Snapshot::open(&database).await?;
     let verified = snapshot.verify().await?;
     snapshot.close().await;

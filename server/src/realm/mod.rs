@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arc_swap::ArcSwap;
-use throng_core::Rulebook;
+use throng_core::{Game, Rulebook};
 use throng_realm::store::sql::{Database, DatabaseError, IfMissing, Problem, SqlStore};
 use throng_realm::{Answer, Realm, Refusal, Refused, Request, Rules, Stats};
 use throng_shards::{RealmLink, Shard};
@@ -104,23 +104,19 @@ pub(crate) struct RealmService {
 
 impl RealmService {
     /// Returns once the database has been claimed and migrated. The data folder must exist.
-    pub fn start(
-        config: &Config,
-        rules: Rules,
-        book: Arc<Rulebook>,
-        shards: &[Shard],
-    ) -> Result<Self> {
+    pub fn start(config: &Config, rules: Rules, game: &Game, shards: &[Shard]) -> Result<Self> {
         let whereabouts = Whereabouts::find(config)?;
         let database = whereabouts.database.clone();
         let if_missing =
             if whereabouts.is_remembered() { IfMissing::Refuse } else { IfMissing::Create };
         let (link, monitors) =
             (RealmLink::new(shards), shards.iter().map(Shard::monitor).collect());
-        let realm = Realm::new(rules, u64::from_le_bytes(entropy()?));
+        let mut realm = Realm::new(rules, u64::from_le_bytes(entropy()?));
+        realm.serve(game.modules());
         let ((calls, called), (leash, collar)) =
             (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
         let (report, health) = watch::channel(Health::default());
-        let book = Arc::new(ArcSwap::new(book));
+        let book = Arc::new(ArcSwap::new(Arc::clone(game.rulebook())));
         let driver = Driver::new(realm, Arc::clone(&book), link, monitors, called, report);
         let handle = RealmHandle { calls, health, book, database: database.clone() };
 

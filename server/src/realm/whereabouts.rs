@@ -53,6 +53,7 @@ impl Whereabouts {
             Some(path) => Some(format!("sqlite:{}", path.display())),
             None => config.database.clone().or(recorded),
         };
+        let database = database.with_modules(&crate::modules::manifests());
         Ok(Self { database, remembered, url: url.unwrap_or(DEFAULT_URL.into()), folder })
     }
 

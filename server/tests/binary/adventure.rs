@@ -1,114 +1,16 @@
 //! The starter world, played from creation to a restart, and a world that changes while it runs.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::json;
-use throng_client::game::{Aim, Stat, Status};
-use throng_client::login::{Account, NewCharacter};
-use throng_client::{Client, EntityId, Event, Input, Key, Options};
+use throng_client::game::{Stat, Status};
+use throng_client::login::NewCharacter;
+use throng_client::{Client, Event, Key};
 
+use crate::player::{Player, nearest};
 use crate::rig::{Server, error, report, run, wait_for};
-
-/// A fight or a walk takes seconds.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-struct Player<'a> {
-    server: &'a Server<'a>,
-    client: Client,
-    events: Vec<Event>,
-}
-
-impl<'a> Player<'a> {
-    fn join(server: &'a Server<'a>, account: &Account, character: u64) -> Self {
-        let client =
-            Client::connect(account.select(character).unwrap(), Options::default()).unwrap();
-        let mut player = Self { server, client, events: Vec::new() };
-        player.wait(|client| client.me().is_some() && client.hero().sheet().level > 0);
-        player
-    }
-
-    /// Runs frames until `steer` has no more input.
-    fn play(&mut self, mut steer: impl FnMut(&mut Client) -> Option<Input>) {
-        let start = Instant::now();
-        while let Some(input) = steer(&mut self.client) {
-            assert!(
-                start.elapsed() < PATIENCE,
-                "it never happened: {:?}",
-                self.events.iter().rev().take(9).collect::<Vec<_>>()
-            );
-            self.client.update(input);
-            self.events.extend(
-                std::iter::from_fn(|| self.client.next_event())
-                    .filter(|it| !matches!(it, Event::Update(_))),
-            );
-            std::thread::sleep(Duration::from_millis(8));
-        }
-    }
-
-    fn wait(&mut self, is_done: impl Fn(&Client) -> bool) {
-        self.play(|client| (!is_done(client)).then(Input::default));
-    }
-
-    fn admin(&self, route: &str, mut body: serde_json::Value) {
-        body["entity"] = self.client.my_body().unwrap().0.0.into();
-        assert_eq!(self.server.post(&format!("/api/v1/{route}"), &body.to_string()).0, 202);
-    }
-
-    /// Saves the test a long walk.
-    fn skip_to(&mut self, place_m: [f32; 2]) {
-        let map = self.client.map().unwrap();
-        self.admin("teleport", json!({ "map": map.name, "copy": map.copy, "position_m": place_m }));
-        self.wait(|client| towards(client, place_m).1 < 1.0);
-    }
-
-    fn find(&mut self, kind: &str) -> EntityId {
-        self.wait(|client| nearest(client, kind).is_some());
-        nearest(&self.client, kind).unwrap()
-    }
-
-    fn kill(&mut self, kind: &str) {
-        let prey = self.find(kind);
-        self.client.attack(prey).unwrap();
-        self.play(|client| {
-            assert!(!client.hero().is_dead());
-            let prey = client.entity(prey).filter(|it| !it.status().is(Status::DEAD))?;
-            let ([x, y, _], id) = (prey.pose().position, prey.id());
-            let (input, distance_m) = towards(client, [x, y]);
-            if distance_m < 2.0
-                && client.hero().global_cooldown().is_zero()
-                && client.hero().cooldown("rend").is_zero()
-            {
-                client.cast("rend", Aim::Target(id)).unwrap();
-            }
-            Some(if distance_m < 2.0 { input.released() } else { input })
-        });
-    }
-
-    /// Returns the copy.
-    fn enter_crypt(&mut self) -> u64 {
-        self.skip_to([128.0, 87.0]);
-        self.play(|client| {
-            (client.map().unwrap().name != "crypt").then(|| towards(client, [128.0, 80.0]).0)
-        });
-        self.client.map().unwrap().copy
-    }
-}
-
-fn towards(client: &Client, [x, y]: [f32; 2]) -> (Input, f32) {
-    let here = client.me().unwrap().position;
-    let [east, south] = [x - here[0], y - here[1]];
-    (Input::walking(south.atan2(east)), east.hypot(south))
-}
-
-fn nearest(client: &Client, kind: &str) -> Option<EntityId> {
-    let living =
-        client.entities().filter(|it| it.kind() == Key::of(kind) && !it.status().is(Status::DEAD));
-    living
-        .min_by_key(|it| towards(client, [it.pose().position[0], it.pose().position[1]]).1 as u32)
-        .map(|it| it.id())
-}
 
 #[test]
 fn a_player_levels_up_beats_the_dungeon_dies_respawns_and_finds_it_all_after_a_restart() {
@@ -147,6 +49,12 @@ fn a_player_levels_up_beats_the_dungeon_dies_respawns_and_finds_it_all_after_a_r
     player.client.use_object(door).unwrap();
     player.wait(|client| client.entity(door).unwrap().barrier().is_none());
     player.kill("crypt_lord");
+    for line in ["Who wakes me?", "Rise, and hold them!", "The dark will have me back!"] {
+        player.hear(line);
+    }
+    let is_rattle = |it: &Event| matches!(it, Event::Hit(hit) if hit.cause == Key::of("rattle"));
+    assert!(player.events.iter().any(is_rattle));
+    player.wait(|client| nearest(client, "restless_bones").is_none());
     player.wait(|client| client.hero().bindings().any(|binding| binding.is_locked));
     player.skip_to([24.0, 6.0]);
     let chest = player.find("crypt_chest");

@@ -4,7 +4,10 @@ use std::path::Path;
 
 #[test]
 fn each_crate_uses_only_the_crates_below_it() {
-    let allowed: [(&str, &[&str]); 10] = [
+    let allowed: [(&str, &[&str]); 13] = [
+        ("modules/mercenaries", &["core"]),
+        ("modules/population", &["core"]),
+        ("modules/scripts", &["core"]),
         ("codec", &[]),
         ("content", &[]),
         ("netio", &["codec"]),
@@ -16,7 +19,18 @@ fn each_crate_uses_only_the_crates_below_it() {
         ("shards", &["codec", "core", "movement", "netio"]),
         (
             "shards/sim",
-            &["client", "codec", "content", "core", "movement", "netio", "realm", "shards"],
+            &[
+                "client",
+                "codec",
+                "content",
+                "core",
+                "mercenaries",
+                "movement",
+                "netio",
+                "population",
+                "realm",
+                "shards",
+            ],
         ),
     ];
     for (folder, allowed) in allowed {
@@ -30,5 +44,27 @@ fn each_crate_uses_only_the_crates_below_it() {
             .filter_map(|name| name.strip_prefix("throng-"))
             .collect();
         assert!(used.iter().all(|name| allowed.contains(name)), "{folder} uses {used:?}");
+    }
+}
+
+#[test]
+fn the_engine_names_neither_module_and_neither_names_the_other() {
+    fn check(path: &Path, words: &[&str]) {
+        if path.is_dir() {
+            return path.read_dir().unwrap().for_each(|it| check(&it.unwrap().path(), words));
+        }
+        let text = std::fs::read_to_string(path).unwrap().to_lowercase();
+        assert_eq!(words.iter().find(|word| text.contains(*word)), None, "{}", path.display());
+    }
+    let both = ["mercenar", "population"];
+    for (folder, words) in [
+        ("core/src", &both[..]),
+        ("shards/src", &both),
+        ("realm/src", &both),
+        ("modules/scripts", &both),
+        ("modules/population", &both[..1]),
+        ("modules/mercenaries", &both[1..]),
+    ] {
+        check(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder), words);
     }
 }

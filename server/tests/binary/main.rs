@@ -1,6 +1,25 @@
 //! The real binary, over real sockets.
 #![allow(clippy::unwrap_used)]
 
+/// Makes a test for each engine of each of these functions, which take a `Site`.
+macro_rules! on_both_engines {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use crate::storage::site::Site;
+
+            #[test]
+            fn sqlite() {
+                super::$test(Site::sqlite());
+            }
+
+            #[test]
+            fn postgres() {
+                Site::postgres().map(super::$test);
+            }
+        }
+    )*};
+}
+
 mod accounts;
 mod adventure;
 mod bad_input;
@@ -8,8 +27,10 @@ mod characters;
 mod crashes;
 mod layering;
 mod maps;
+mod modules;
 mod paths;
 mod play;
+mod player;
 mod public_maps;
 mod reports;
 mod rig;

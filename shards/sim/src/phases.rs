@@ -114,6 +114,7 @@ impl Simulation {
     fn leave(&mut self) -> Result<(), Failure> {
         self.stage.players.iter_mut().for_each(|player| player.present = false);
         self.stage.stays.iter_mut().for_each(|stay| stay.leave());
+        self.stage.server.game.module("population").inspect(|it| it.switch(false));
         for id in std::mem::take(&mut self.strays) {
             self.stage.server.edit(id, Edit::Despawn);
         }

@@ -31,6 +31,8 @@ pub struct Scenario {
     pub characters: usize,
     /// All are characters, start in the middle and deal in every way, under few faults but crashes.
     pub is_bazaar: bool,
+    /// Whether the mercenaries and the population are on when a server starts.
+    pub modules: [bool; 2],
     /// The kinds of fault that strike.
     pub faults: Vec<Fault>,
     /// The mean time between two strikes.
@@ -92,6 +94,8 @@ impl Scenario {
             faults.push(Fault::ServerCrash);
         }
 
+        let modules = [other.u8(..4) > 0, other.bool()];
+
         if faults.contains(&Fault::SmallRings) {
             settings.ring_batches = random.usize(2..=4);
         }
@@ -110,6 +114,7 @@ impl Scenario {
             characters: pick(random, &[0, players / 2, players, players])
                 .max(players * usize::from(is_bazaar)),
             is_bazaar,
+            modules,
             faults,
             fault_gap_us: pick(random, &[150_000, 400_000, 1_000_000])
                 .max(1_000_000 * u64::from(is_bazaar)),

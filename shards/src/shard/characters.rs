@@ -1,6 +1,6 @@
 //! A home shard's dealings with the realm: it asks who may enter, and carries out the orders.
 
-use throng_codec::{EntityId, Reader, Wire};
+use throng_codec::{EntityId, Envelopes, Reader, Wire};
 use throng_core::realm::{Dismissal, Enter, Order, OrderKind, State};
 use throng_netio::{Close, CloseReason};
 
@@ -21,8 +21,9 @@ impl Shard {
     }
 
     pub(super) fn take_orders(&mut self) {
-        for _ in 0..REALM_ORDERS.min(self.action_room) {
-            let Some(Order { character, kind }) = self.courier.take() else { break };
+        for _ in 0..REALM_ORDERS {
+            let order = (self.action_room > 0).then(|| self.courier.take());
+            let Some(Order { character, kind }) = order.flatten() else { break };
             match kind {
                 OrderKind::Admit { lease, name, state, messages } => {
                     self.let_character_in(character, lease, &name, state.as_deref(), &messages);
@@ -45,6 +46,9 @@ impl Shard {
                     );
                 }
                 OrderKind::Marks { map, copy, marks } => self.take_marks(&map, copy, &marks),
+                OrderKind::Bulletin { message, .. } => {
+                    self.take_bulletin(Envelopes::new(&message).flatten().next());
+                }
                 _ => {}
             }
         }

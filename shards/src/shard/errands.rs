@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use throng_codec::messages::Name;
 use throng_codec::{Channel, EntityId, Envelopes, Symbol};
-use throng_core::Kind;
 
 use super::Shard;
 use crate::Counter;
@@ -26,7 +25,12 @@ impl Shard {
         match errand {
             Errand::AskName(asker) => {
                 let name = session.and_then(|session| session.persona.as_ref()?.name);
-                let name = name.or(players::Name::from(self.rulebook.name_of(Kind::PLAYER)).ok())?;
+                let world = &self.zones[seat.zone].world;
+                let at = world.entities.row(seat.handle)?;
+                let other = world
+                    .alias(at)
+                    .unwrap_or(self.rulebook.name_of(*world.entities.get(at, self.game.kind)));
+                let name = name.or(players::Name::from(other).ok())?;
                 return Some((asker, Errand::TellName(entity, name)));
             }
             Errand::TellName(named, name) => {

@@ -137,7 +137,12 @@ impl Shard {
             self.directory.arrive(traveller.id, seat, moves);
             self.keep_terrain_around(seat, player.is_some());
 
-            let Some(mut player) = player else { continue };
+            let Some(mut player) = player else {
+                if is_journey {
+                    self.run_in(id, |world, context| world.land(context, seat.handle));
+                }
+                continue;
+            };
             player.session.connection.attach(&mut self.host, self.index);
             if is_journey {
                 self.welcome(&mut player, seat);

@@ -57,7 +57,7 @@ impl Shard {
         };
         census.tick = self.tick;
         let only = census.map;
-        for World { entities, instance, .. } in
+        for world @ World { entities, instance, .. } in
             self.worlds().filter(|it| only.is_none_or(|map| map == it.instance.map))
         {
             let (kinds, players) =
@@ -70,6 +70,8 @@ impl Shard {
                 body: entities.motion().body(row),
                 yaw: entities.inputs()[row].yaw,
                 is_asleep: !entities.awake().contains(&row),
+                module: world.module_of(row).map(|it| it.manifest.name),
+                status: world.status(row),
             }));
         }
         self.monitor.census_taken.force_push(census);

@@ -13,6 +13,7 @@ mod ingress;
 mod inspect;
 mod journeys;
 mod lifecycle;
+mod modules;
 mod parcels;
 mod report;
 mod requests;
@@ -28,7 +29,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use throng_codec::EntityId;
-use throng_core::{Game, Ids, Instance, MapId, Marshal, Navigator, Rulebook};
+use throng_core::{Game, Ids, Instance, MapId, Marshal, Navigator, Rulebook, module};
 use throng_netio::{Gate, Host};
 
 use self::journeys::Journeys;
@@ -61,6 +62,7 @@ pub struct Shard {
     /// The next one, and the tick from which it holds.
     reload: Option<(u64, Arc<Rulebook>)>,
     navigator: Navigator,
+    modules: module::Host,
     ids: Ids,
     zones: Zones,
     directory: Directory,
@@ -146,6 +148,7 @@ impl Shard {
             rulebook: Arc::clone(game.rulebook()),
             reload: None,
             navigator: Navigator::default(),
+            modules: module::Host::new(&game, index, settings.shards as u8),
             counts: Counts::new(),
             monitor: Arc::new(Monitor::new()),
             census: None,
@@ -165,6 +168,7 @@ impl Shard {
         let clock_tick = self.advance_clock(now_us);
         self.begin_tick(unix_s);
         self.follow_reload();
+        self.follow_modules();
         self.read_rings(now_us);
         self.take_deliveries();
         self.take_orders();

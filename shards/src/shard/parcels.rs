@@ -5,6 +5,7 @@
 //! shard that it last heard of, until the parcel catches up or the home knows that it never will.
 
 use throng_codec::EntityId;
+use throng_core::module::Host;
 use throng_core::{Action, Ids, Marshal};
 
 use super::Shard;
@@ -76,6 +77,12 @@ impl Shard {
             && (parcel.target, self.index) == (Marshal::ID, Ids::home(Marshal::ID))
         {
             self.marshal.apply(&self.rulebook, self.game.tuning().time_ms(self.tick), action);
+            return self.settle(parcel.origin);
+        }
+        if let Content::Action(action) = &parcel.content
+            && parcel.target == Host::address(self.index)
+        {
+            self.take_bulletin(action.envelope());
             return self.settle(parcel.origin);
         }
         let Some(seat) = self.directory.seat(parcel.target) else {

@@ -4,7 +4,7 @@ use throng_codec::limits::MAX_REQUEST_BYTES;
 use throng_codec::messages::{
     Name, NameRequest, Outcome, Ping, Pong, Request, TerrainChunk, TerrainRequest,
 };
-use throng_codec::play::{Template, TemplateRequest};
+use throng_codec::play::{Status, Template, TemplateRequest};
 use throng_codec::quantise::units;
 use throng_codec::{
     Channel, DecodeError, EntityId, Envelope, Envelopes, Inputs, Message, Refusal, SymbolWriter,
@@ -156,9 +156,9 @@ impl Desk<'_> {
             return false;
         }
         self.zones[self.seat.zone].scene.find(entity).is_some_and(
-            |throng_core::Presence { kind, .. }| {
-                // Only the shard that owns a player has its name.
-                if kind == Kind::PLAYER {
+            |throng_core::Presence { kind, status, .. }| {
+                // Only the shard that owns a player or an extra has its name.
+                if kind == Kind::PLAYER || status.is(Status::EXTRA) {
                     let has_room = self.name_requests.len() < NAME_REQUESTS;
                     self.name_requests.extend(has_room.then_some((*self.entity, entity)));
                     return has_room;

@@ -8,7 +8,7 @@ use super::Shard;
 use crate::lanes::Notice;
 use crate::limits::LOADING_MARGIN_M;
 use crate::loader::Delivery;
-use crate::zone::{Seat, Zone, ZoneId};
+use crate::zone::{Outlook, Seat, Zone, ZoneId};
 
 /// Nothing walks as far as the margin between two surveys.
 const SURVEYS_PER_S: u64 = 2;
@@ -38,12 +38,13 @@ impl Shard {
             }
             self.wake_for_new_borders(id);
             self.recall_marks(id);
-            let Zone { world, scene, sectors, herds, is_ending, .. } = &mut self.zones[id];
+            let Zone { world, scene, sectors, herds, watch, is_ending, .. } = &mut self.zones[id];
             if !*is_ending {
                 world.changes.action_room = self.action_room;
-                let mut context =
-                    Context::new(&self.game, &self.rulebook, scene, &mut self.navigator);
-                herds.tend(world, &mut context, sectors, &self.directory, self.settings.view_m);
+                let Self { game, rulebook, navigator, modules, directory, .. } = self;
+                let lookout = Outlook { watch, directory };
+                let mut context = Context::new(game, rulebook, scene, navigator, modules, &lookout);
+                herds.tend(world, &mut context, sectors, directory, self.settings.view_m);
                 self.dispatch_actions(id);
             }
             self.review(id, is_due);

@@ -9,7 +9,7 @@ use super::Shard;
 use crate::Counter;
 use crate::lanes::Notice;
 use crate::overload::Shed;
-use crate::zone::{LOBBY, Seat, Zone, ZoneId};
+use crate::zone::{LOBBY, Outlook, Seat, Zone, ZoneId};
 
 impl Shard {
     /// Lets `work` change the shard's part of an instance, if it has one. Call it only after
@@ -43,10 +43,12 @@ impl Shard {
         work: impl FnOnce(&mut World, &mut Context<'_>) -> T,
     ) -> T {
         self.wake(id);
-        let Zone { world, scene, .. } = &mut self.zones[id];
+        let Zone { world, scene, watch, .. } = &mut self.zones[id];
         world.changes.action_room = self.action_room;
+        let Self { game, rulebook, navigator, modules, directory, .. } = self;
+        let lookout = Outlook { watch, directory };
         let result =
-            work(world, &mut Context::new(&self.game, &self.rulebook, scene, &mut self.navigator));
+            work(world, &mut Context::new(game, rulebook, scene, navigator, modules, &lookout));
         self.counts[Counter::DeedsDropped] += self.courier.collect(&mut world.changes);
         self.dispatch_actions(id);
         result

@@ -16,6 +16,7 @@ pub(crate) use self::frontier::{Frontier, GHOST_TICKS};
 pub(crate) use self::herds::Herds;
 pub(crate) use self::sectors::Sectors;
 pub(crate) use self::table::{LOBBY, ZoneId, Zones};
+pub(crate) use self::watch::Outlook;
 use self::watch::Watch;
 use crate::Region;
 use crate::replication::Scene;

@@ -1,6 +1,10 @@
 //! The parts of a map that players are near. Creatures anywhere else sleep.
 
+use throng_codec::EntityId;
 use throng_codec::quantise::UNITS_PER_METRE;
+use throng_core::Lookout;
+
+use crate::directory::Directory;
 
 /// The map is judged in squares of this size.
 const SQUARE_SHIFT: u32 = (16 * UNITS_PER_METRE).ilog2();
@@ -58,5 +62,21 @@ impl Watch {
     #[inline]
     fn bit(&self, [column, row]: [i32; 2]) -> usize {
         (row * self.squares[0] + column) as usize
+    }
+}
+
+/// What a zone's world is told beyond its scene.
+pub(crate) struct Outlook<'a> {
+    pub watch: &'a Watch,
+    pub directory: &'a Directory,
+}
+
+impl Lookout for Outlook<'_> {
+    fn is_watched(&self, point: [i32; 2]) -> bool {
+        self.watch.covers(point)[0]
+    }
+
+    fn exists(&self, id: EntityId) -> bool {
+        self.directory.find(id).is_some()
     }
 }

@@ -5,13 +5,15 @@ use rustc_hash::FxHashMap;
 use super::Draft;
 use crate::world::key_of;
 use crate::world::problem::Report;
-use crate::world::shape::{ROOT, Shape};
+use crate::world::shape::Shape;
 
 pub(super) fn check(draft: &Draft, report: &mut Report) {
     // An entity, or a quest in a log, has a key without saying which of two tables that is in.
     const SHARED: [[&str; 2]; 2] = [["creatures", "objects"], ["quests", "quest_templates"]];
     SHARED.iter().for_each(|tables| check_space(draft, tables, report));
-    for field in ROOT.fields.iter().filter(|field| !SHARED.as_flattened().contains(&field.name)) {
+    for field in
+        draft.root.fields.iter().filter(|field| !SHARED.as_flattened().contains(&field.name))
+    {
         if matches!(&field.shape, Shape::Map { key, .. } if matches!(**key, Shape::Id)) {
             check_space(draft, &[field.name], report);
         }

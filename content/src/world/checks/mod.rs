@@ -14,6 +14,7 @@ mod loot;
 mod placing;
 mod quests;
 mod reach;
+mod review;
 mod spells;
 mod texts;
 mod things;
@@ -21,11 +22,12 @@ mod things;
 use serde_json::Value;
 
 use self::key::Key;
+pub use self::review::Review;
 use super::listing::Listing;
 use super::merge::Merged;
 use super::problem::Report;
 use super::schema::Rules;
-use super::shape::Tabled;
+use super::shape::{Record, Tabled};
 use super::{Ref, Table, flood, ground};
 use crate::Map;
 use crate::origin::Origin;
@@ -34,6 +36,7 @@ use crate::origin::Origin;
 pub(super) struct Draft<'a> {
     pub origin: Origin<'a>,
     pub listing: &'a Listing,
+    pub root: &'a Record,
     pub merged: &'a Merged,
     pub document: &'a Value,
     pub rules: &'a Rules,

@@ -52,6 +52,11 @@ pub(super) fn check(draft: &Draft, report: &mut Report) {
             _ if !key.has("type") || !key.trusts(&["type", "parcel"]) => {}
             (ObjectiveType::Deliver, Some(item)) => parcel(rules, &key.get("parcel"), item, report),
             (ObjectiveType::Deliver, None) => key.blame(report, "lacks a parcel", "name an item"),
+            (ObjectiveType::Task, _) => key.get("type").blame(
+                report,
+                "cannot be generated",
+                "write that quest under [quests]",
+            ),
             _ => key.forbid(report, &["parcel"], "unless it is a delivery", "remove it"),
         }
     }

@@ -8,8 +8,12 @@ use crate::world::shape::{ROOT, Record, Shape};
 /// The JSON Schema (draft 7) of any one of a world's TOML files. A key that names an entry of a
 /// table says which in `x-table`.
 pub fn json_schema() -> String {
+    of_root(&ROOT)
+}
+
+pub(in crate::world) fn of_root(root: &Record) -> String {
     let mut definitions = Map::new();
-    let mut schema = of_record(&ROOT, &mut definitions);
+    let mut schema = of_record(root, &mut definitions);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "A file of a Throng world".into();
     schema["definitions"] = definitions.into();

@@ -1,6 +1,6 @@
 //! The schema for editors and for readers.
 
-mod json_schema;
+pub(super) mod json_schema;
 mod reference;
 
 pub use self::json_schema::json_schema;

@@ -27,14 +27,17 @@ pub(super) const PROSE: Bounds = bytes(MAX_TEXT_BYTES);
 pub(super) const MODIFIERS: Bounds = at_most(MAX_MODIFIERS);
 pub(super) const SPELLS: Bounds = at_most(MAX_KNOWN_SPELLS);
 
-pub(super) const fn between(min: f64, max: f64) -> Bounds {
+/// Limits a number, or those in a list.
+pub const fn between(min: f64, max: f64) -> Bounds {
     Bounds { numbers: Some([min, max]), count: None, bytes: None }
 }
 
-pub(super) const fn at_most(count: usize) -> Bounds {
+/// Limits the entries of a list or a table.
+pub const fn at_most(count: usize) -> Bounds {
     Bounds { numbers: None, count: Some([0, count]), bytes: None }
 }
 
-pub(super) const fn bytes(max: usize) -> Bounds {
+/// Limits the length of a text, or of those in a list.
+pub const fn bytes(max: usize) -> Bounds {
     Bounds { numbers: None, count: None, bytes: Some(max) }
 }

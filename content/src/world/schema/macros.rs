@@ -1,7 +1,8 @@
-//! Each macro defines a type together with its [`Shape`](crate::world::shape::Shape).
+//! Each macro defines a type together with its [`Shape`](crate::shape::Shape).
 
 /// Defines structs whose fields are keys of a file: `name: Type = default => bounds`. A key is
-/// required if its docs begin with "Required.".
+/// required if its docs begin with "Required.". The crate that uses it needs `serde`.
+#[macro_export]
 macro_rules! records {
     ($(
         $(#[doc = $doc:literal])*
@@ -21,26 +22,28 @@ macro_rules! records {
         #[allow(clippy::derivable_impls)]
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: or_default!($($default)?),)* }
+                Self { $($field: $crate::or_default!($($default)?),)* }
             }
         }
 
-        impl crate::world::shape::Described for $name {
-            fn shape(_: crate::world::shape::Bounds) -> crate::world::shape::Shape {
-                let mut record = crate::world::shape::Record::new(stringify!($name), concat!($($doc),*));
+        impl $crate::shape::Described for $name {
+            fn shape(_: $crate::shape::Bounds) -> $crate::shape::Shape {
+                let mut record = $crate::shape::Record::new(stringify!($name), concat!($($doc),*));
                 $(record.add::<$type>(
                     stringify!($field),
                     concat!($($field_doc),*),
                     stringify!($($how)?),
-                    or_default!($($default)?),
-                    or_default!($($bounds)?),
+                    $crate::or_default!($($default)?),
+                    $crate::or_default!($($bounds)?),
                 );)*
-                crate::world::shape::Shape::Record(record)
+                $crate::shape::Shape::Record(record)
             }
         }
     )*};
 }
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! or_default {
     () => {
         Default::default()
@@ -71,23 +74,23 @@ macro_rules! variants {
             $variant { $($(#[serde($how)])? $(#[doc = $field_doc])* $field: $type,)* },
         )*}
 
-        impl crate::world::shape::Described for $name {
-            fn shape(_: crate::world::shape::Bounds) -> crate::world::shape::Shape {
+        impl $crate::shape::Described for $name {
+            fn shape(_: $crate::shape::Bounds) -> $crate::shape::Shape {
                 let variants = vec![$({
                     #[allow(unused_mut)]
                     let mut record =
-                        crate::world::shape::Record::new(stringify!($variant), concat!($($variant_doc),*));
+                        $crate::shape::Record::new(stringify!($variant), concat!($($variant_doc),*));
                     $(record.add::<$type>(
                         stringify!($field),
                         concat!($($field_doc),*),
                         stringify!($($how)?),
                         Default::default(),
-                        or_default!($($bounds)?),
+                        $crate::or_default!($($bounds)?),
                     );)*
                     record
                 }),*];
-                crate::world::shape::Shape::Variants(
-                    crate::world::shape::Choice::new(stringify!($name), concat!($($doc),*), variants),
+                $crate::shape::Shape::Variants(
+                    $crate::shape::Choice::new(stringify!($name), concat!($($doc),*), variants),
                 )
             }
         }
@@ -95,6 +98,7 @@ macro_rules! variants {
 }
 
 /// Defines enums whose variants are words in a file. The first is the default.
+#[macro_export]
 macro_rules! choices {
     ($(
         $(#[doc = $doc:literal])*
@@ -117,9 +121,9 @@ macro_rules! choices {
             pub const ALL: &[Self] = &[Self::$first, $(Self::$variant),*];
         }
 
-        impl crate::world::shape::Described for $name {
-            fn shape(_: crate::world::shape::Bounds) -> crate::world::shape::Shape {
-                use crate::world::shape::{Choice, Record, Shape};
+        impl $crate::shape::Described for $name {
+            fn shape(_: $crate::shape::Bounds) -> $crate::shape::Shape {
+                use $crate::shape::{Choice, Record, Shape};
                 let words = vec![
                     Record::new(stringify!($first), concat!($($first_doc),*)),
                     $(Record::new(stringify!($variant), concat!($($variant_doc),*)),)*
@@ -127,8 +131,8 @@ macro_rules! choices {
                 Shape::Word(Choice::new(stringify!($name), concat!($($doc),*), words))
             }
 
-            fn written(&self) -> Option<serde_json::Value> {
-                Some(crate::world::shape::snake_case(&format!("{self:?}")).into())
+            fn written(&self) -> Option<$crate::shape::Value> {
+                Some($crate::shape::snake_case(&format!("{self:?}")).into())
             }
         }
     )*};
@@ -137,7 +141,7 @@ macro_rules! choices {
 /// Says in which table of [`Rules`](super::Rules) each type's entries stand.
 macro_rules! tables {
     ($($type:ident $table:literal,)*) => {$(
-        impl crate::world::shape::Tabled for $type {
+        impl $crate::shape::Tabled for $type {
             const TABLE: &str = $table;
         }
     )*};

@@ -23,6 +23,7 @@ mod stats;
 use std::collections::BTreeMap;
 
 use self::bounds::*;
+pub use self::bounds::{at_most, between, bytes};
 pub use self::characters::*;
 pub use self::conditions::*;
 pub use self::creatures::*;

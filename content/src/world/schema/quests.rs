@@ -40,6 +40,13 @@ variants! {
             /// Required. Which.
             zone: Ref<Zone>,
         },
+        /// Do something that a script or a module counts.
+        Task {
+            /// Required. The text that says what, and by whose id it is counted.
+            text: Ref<Text>,
+            /// Required. How often.
+            count: u16 => COUNT,
+        },
     }
 }
 
@@ -56,6 +63,8 @@ choices! {
         Craft,
         /// A zone that the giver is not in.
         Explore,
+        /// Only written quests can have this.
+        Task,
     }
 }
 
@@ -194,7 +203,7 @@ impl Contact {
 }
 
 impl Objective {
-    /// Its type, the key of its creature, item or zone, and its count.
+    /// Its type, the key of its creature, item, zone or text, and its count.
     pub fn parts(&self) -> (ObjectiveType, u32, u16) {
         match *self {
             Self::Kill { creature, count } => (ObjectiveType::Kill, creature.key(), count),
@@ -202,6 +211,7 @@ impl Objective {
             Self::Deliver { item } => (ObjectiveType::Deliver, item.key(), 1),
             Self::Craft { item, count } => (ObjectiveType::Craft, item.key(), count),
             Self::Explore { zone } => (ObjectiveType::Explore, zone.key(), 1),
+            Self::Task { text, count } => (ObjectiveType::Task, text.key(), count),
         }
     }
 }

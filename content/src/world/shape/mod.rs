@@ -1,22 +1,19 @@
 //! The schema as data. The checks, the JSON Schema and the reference all read it.
+#![allow(missing_docs, reason = "it is exported only for the macros")]
 
 mod described;
 
 use std::sync::LazyLock;
 
-use serde_json::Value;
+pub use serde_json::Value;
 
 use super::schema::Rules;
 use crate::limits::MAX_ENTRIES;
 
-/// What a file may hold.
-pub(crate) static ROOT: LazyLock<Record> =
-    LazyLock::new(|| match Rules::shape(Bounds::default()) {
-        Shape::Record(record) => record,
-        _ => unreachable!("the rules are a record"),
-    });
+/// What a file may hold, without any addition.
+pub(crate) static ROOT: LazyLock<Record> = LazyLock::new(Record::of::<Rules>);
 
-pub(crate) enum Shape {
+pub enum Shape {
     Flag,
     Number {
         whole: bool,
@@ -44,14 +41,14 @@ pub(crate) enum Shape {
     Variants(Choice),
 }
 
-pub(crate) struct Record {
+pub struct Record {
     /// The type's name in snake case.
     pub name: String,
     pub docs: &'static str,
     pub fields: Vec<Field>,
 }
 
-pub(crate) struct Field {
+pub struct Field {
     pub name: &'static str,
     pub docs: &'static str,
     pub required: bool,
@@ -61,7 +58,7 @@ pub(crate) struct Field {
     pub on_card: bool,
 }
 
-pub(crate) struct Choice {
+pub struct Choice {
     pub name: String,
     pub docs: &'static str,
     pub options: Vec<Record>,
@@ -69,14 +66,14 @@ pub(crate) struct Choice {
 
 /// The limits of a key. Those on numbers and texts reach into its lists and tables.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Bounds {
+pub struct Bounds {
     pub numbers: Option<[f64; 2]>,
     pub count: Option<[usize; 2]>,
     pub bytes: Option<usize>,
 }
 
 /// A type that a file can hold.
-pub(crate) trait Described {
+pub trait Described {
     fn shape(bounds: Bounds) -> Shape;
 
     /// This default as a file would give it, if it can.
@@ -91,7 +88,7 @@ pub(crate) trait Described {
 }
 
 /// A type whose values have ids.
-pub(crate) trait Tabled {
+pub trait Tabled {
     const TABLE: &str;
 }
 
@@ -111,6 +108,13 @@ impl Bounds {
 }
 
 impl Record {
+    pub(crate) fn of<T: Described>() -> Self {
+        match T::shape(Bounds::default()) {
+            Shape::Record(record) => record,
+            _ => panic!("`records!` must define what a file holds"),
+        }
+    }
+
     pub fn new(name: &str, docs: &'static str) -> Self {
         Self { name: snake_case(name), docs: docs.trim(), fields: Vec::new() }
     }
@@ -163,7 +167,7 @@ impl Choice {
     }
 }
 
-pub(crate) fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
         if letter.is_ascii_uppercase() && !words.is_empty() {

@@ -7,6 +7,7 @@ use throng_content::limits::MAX_ATTRIBUTES;
 use throng_content::schema::{Levels, Rank, Stat};
 
 use super::Unsent;
+use crate::module::Event;
 use crate::rules::errands::Slain;
 use crate::rules::slots::Slots;
 use crate::rules::{Actor, Happening, Verdict, require};
@@ -57,6 +58,11 @@ impl Actor<'_, '_> {
         slain @ Slain { creature: id, kind, share, map, copy, .. }: Slain,
     ) {
         self.report_kill(&slain);
+        self.announce(Event::Slew {
+            creature: kind,
+            entity: id,
+            has_tagged: slain.tagger == self.id,
+        });
         self.play.note(Happening::Rewarded { creature: id, player: self.id });
         let (Some(creature), levels) = (self.rules.creatures.get(kind), &self.rules.levels) else {
             return;

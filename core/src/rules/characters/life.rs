@@ -5,7 +5,9 @@ use throng_content::schema::Stat;
 
 use crate::Destination;
 use crate::actions::SetVitals;
+use crate::module::Event;
 use crate::rules::errands::Source;
+use crate::rules::modules::somebody;
 use crate::rules::{Actor, Happening, NOBODY, Verdict, ms, require};
 
 const REGENERATION_MS: u64 = 1000;
@@ -86,6 +88,7 @@ impl Actor<'_, '_> {
     /// Its health has run out.
     pub(in crate::rules) fn die(&mut self, killer: Source) {
         self.play.note(Happening::Died(self.id));
+        self.announce(Event::Died { killer: somebody(killer.id) });
         self.break_cast(Denial::DEAD);
         self.set_flag(Status::DEAD, true);
         if self.is_player() {
@@ -108,7 +111,7 @@ impl Actor<'_, '_> {
 
     pub(super) fn tell_death(&mut self, killer: throng_codec::EntityId) {
         let wait_ms = self.remaining_ms(self.standing().died_ms + ms(self.rules.death.respawn_s));
-        self.tell(&Died::new(Some(killer).filter(|&id| id != NOBODY), wait_ms));
+        self.tell(&Died::new(somebody(killer), wait_ms));
     }
 
     pub(in crate::rules) fn respawn(&mut self) -> Verdict {

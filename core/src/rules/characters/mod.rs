@@ -20,6 +20,7 @@ use super::Actor;
 use super::dealings::Wear;
 use super::instances::Enlistment;
 use crate::Choices;
+use crate::limits::MAX_MODULES;
 
 /// What a player has for one stay in the world.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,6 +43,8 @@ pub(crate) struct Standing {
     pub(super) zone: Key,
     /// One if it is to come back to life where its journey ends.
     pub(super) is_respawning: u32,
+    /// For each module that knows of its connection, how that was switched then.
+    pub(super) introduced: [u16; MAX_MODULES],
 }
 
 impl Actor<'_, '_> {
@@ -97,8 +100,10 @@ impl Actor<'_, '_> {
             (status.level, status.faction) =
                 (self.progress().level as u8, Key(faction.map_or(0, u32::from)));
         } else if let Some(creature) = self.creature().filter(|_| !status.is(Status::PET)) {
-            (status.level, status.faction) =
-                (creature.level, Key(creature.faction.map_or(0, u32::from)));
+            status.faction = Key(creature.faction.map_or(0, u32::from));
+            if !status.is(Status::EXTRA) {
+                status.level = creature.level;
+            }
         }
         self.set_status(status);
         self.learn_unaided();

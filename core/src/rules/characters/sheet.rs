@@ -41,6 +41,7 @@ fn millionths(value: f32) -> i64 {
 impl Actor<'_, '_> {
     /// Tells a new connection everything.
     pub(in crate::rules) fn greet(&mut self) {
+        self.standing_mut().introduced = [0; _];
         self.unsent = Unsent::ALL;
         self.send_unsent();
         self.tell_cooldowns();

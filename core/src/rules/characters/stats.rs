@@ -48,6 +48,14 @@ pub(crate) struct Stats {
     numbers: [f32; NUMBERS],
 }
 
+impl Stats {
+    pub(in crate::rules) fn most(&self) -> Vitals {
+        let [health, mana, stamina] = [Stat::Health, Stat::Mana, Stat::Stamina]
+            .map(|it| self.numbers[it as usize].round() as u32);
+        Vitals::new(health.max(1), mana, stamina)
+    }
+}
+
 /// What modifiers add to each number, and multiply it by.
 struct Terms([[f32; 2]; NUMBERS]);
 
@@ -98,17 +106,15 @@ impl<'a> Actor<'_, 'a> {
     }
 
     pub(in crate::rules) fn most(&self) -> Vitals {
-        let [health, mana, stamina] =
-            [Stat::Health, Stat::Mana, Stat::Stamina].map(|it| self.stat(it).round() as u32);
-        Vitals::new(health.max(1), mana, stamina)
+        self.stats().most()
     }
 
     pub(in crate::rules) fn class(&self) -> Option<&'a Class> {
-        self.rules.classes.get(self.look().class)
+        self.rules.classes.get(self.look().class).filter(|_| self.is_player())
     }
 
     pub(super) fn race(&self) -> Option<&'a Race> {
-        self.rules.races.get(self.look().race)
+        self.rules.races.get(self.look().race).filter(|_| self.is_player())
     }
 
     /// Call it after any change to what they follow from.
@@ -166,7 +172,7 @@ impl<'a> Actor<'_, 'a> {
                 (None, None) => stat.neutral(),
                 (Some(creature), _) => {
                     let own = creature.stats.get(&stat).copied().unwrap_or(stat.neutral());
-                    match (stat, self.status().is(Status::PET)) {
+                    match (stat, self.status().is(Status::PET | Status::EXTRA)) {
                         (Stat::Health, true) => {
                             own * self.stats().pet_power * level / f32::from(creature.level)
                         }

@@ -6,8 +6,10 @@ use throng_codec::{EntityId, Key, Message};
 use throng_content::schema::{Affects, Aim, Effect, Pvp, Spell};
 
 use crate::limits::{MAX_MISSILES, MAX_REWIND_MS};
+use crate::module::Event;
 use crate::rules::characters::Traits;
 use crate::rules::geometry::distance_m;
+use crate::rules::modules::somebody;
 use crate::rules::{Actor, NOBODY, Verdict, ms, require};
 
 /// A caster that has gone this far has moved. Inputs that were on their way when it began take it less far.
@@ -80,6 +82,8 @@ impl Actor<'_, '_> {
             Denial::GLOBAL_COOLDOWN,
         )?;
         let aiming = self.check_spell(spell, aiming, 0.0)?;
+        self.raise(&mut Event::Cast { spell: key, target: somebody(aiming.target) })?;
+        self.check_free()?;
 
         if spell.global_cooldown {
             self.fight_mut().global_cooldown_ms = now_ms + ms(self.rules.combat.global_cooldown_s);

@@ -4,12 +4,14 @@ use throng_codec::play::{Ending, Hit, HitKind};
 use throng_codec::{EntityId, Key};
 use throng_content::schema::Stat;
 
+use crate::module::{self, Event};
 use crate::rules::errands::{Impact, Provoke, Report, Source};
+use crate::rules::modules::somebody;
 use crate::rules::{Actor, Happening, NOBODY};
 
 /// Damage or healing, as its source made it.
 #[derive(Clone, Copy)]
-pub(super) struct Blow {
+pub(in crate::rules) struct Blow {
     pub source: Source,
     pub cause: Key,
     pub amount: f64,
@@ -27,6 +29,17 @@ impl Blow {
             is_critical,
             is_periodic: false,
         }
+    }
+
+    /// One from nobody.
+    pub fn plain(amount: u32) -> Self {
+        let (source, cause, is_critical, is_periodic) = Default::default();
+        Self { source, cause, amount: amount.into(), is_critical, is_periodic }
+    }
+
+    fn shown(&self) -> module::Blow {
+        let [source, player] = [self.source.id, self.source.player].map(somebody);
+        module::Blow { source, player, cause: self.cause, amount: self.amount }
     }
 
     /// One of no amount.
@@ -49,7 +62,20 @@ impl Blow {
 }
 
 impl Actor<'_, '_> {
-    pub(super) fn take_damage(&mut self, blow: Blow, kind: Key) {
+    /// What modules leave of a blow, unless they veto it or have killed the entity.
+    #[inline]
+    fn submit(&mut self, mut blow: Blow, mut event: Event<'_>) -> Option<Blow> {
+        if self.raise(&mut event).is_err() {
+            self.report(blow.source, blow.hit(self.id, HitKind::IMMUNE));
+            return None;
+        } else if let Event::Damage { blow: changed } | Event::Healing { blow: changed } = event {
+            blow.amount = changed.amount.max(0.0);
+        }
+        Some(blow).filter(|_| !self.is_dead())
+    }
+
+    pub(in crate::rules) fn take_damage(&mut self, blow: Blow, kind: Key) {
+        let Some(blow) = self.submit(blow, Event::Damage { blow: blow.shown() }) else { return };
         let (combat, source, mut hit) =
             (&self.rules.combat, blow.source, blow.hit(self.id, HitKind::DAMAGE));
         let is_physical = self.rules.damage_kinds.get(kind).is_some_and(|it| it.armour);
@@ -89,6 +115,9 @@ impl Actor<'_, '_> {
             self.end_duel(Ending::LOST);
         }
         if hit.amount > 0 {
+            self.announce(Event::Wounded {
+                blow: Blow { amount: hit.amount.into(), ..blow }.shown(),
+            });
             self.end_conditions(|_, it| it.is_some_and(|it| it.ends_on_damage));
         }
         combat
@@ -98,7 +127,8 @@ impl Actor<'_, '_> {
             .for_each(|skill| self.practise(skill));
     }
 
-    pub(super) fn take_healing(&mut self, blow: Blow) {
+    pub(in crate::rules) fn take_healing(&mut self, blow: Blow) {
+        let Some(blow) = self.submit(blow, Event::Healing { blow: blow.shown() }) else { return };
         let mut hit = blow.hit(self.id, HitKind::HEALING);
         hit.amount = (blow.amount.round() as u32).min(self.most().health - self.vitals().health);
         if blow.is_periodic && hit.amount == 0 {

@@ -3,12 +3,14 @@
 use throng_codec::play::{Cast, Denial, HitKind, Status};
 use throng_codec::quantise::{UNITS_PER_METRE, units};
 use throng_codec::{Key, Message};
-use throng_content::schema::{Affects, Effect, Pvp, Stat};
+use throng_content::schema::{Affects, Effect, Pvp, Spell, Stat};
 use throng_movement::limits::MAX_SPEED_UNITS;
 
 use super::damage::Blow;
+use crate::module::Event;
 use crate::rules::errands::{Embroil, Impact, Source};
 use crate::rules::geometry::heading;
+use crate::rules::modules::somebody;
 use crate::rules::{Actor, NOBODY};
 
 impl Actor<'_, '_> {
@@ -27,6 +29,11 @@ impl Actor<'_, '_> {
                 return self.report(source, Blow::of(impact, 0).hit(self.id, HitKind::EVADED));
             }
         }
+        self.be_affected(spell, impact, is_harmful);
+    }
+
+    pub(super) fn be_affected(&mut self, spell: &Spell, impact: &Impact, is_harmful: bool) {
+        self.announce(Event::Affected { spell: impact.spell, source: somebody(impact.source.id) });
         self.take_effects(&spell.effects, impact, is_harmful);
     }
 

@@ -21,6 +21,7 @@ pub(super) use self::casting::Aiming;
 use self::casting::Channel;
 pub(crate) use self::casting::Cooldown;
 pub(crate) use self::conditions::Aura;
+pub(super) use self::damage::Blow;
 pub(super) use self::missiles::Missile;
 pub(crate) use self::threat::Threat;
 use super::errands::{Engaged, Source};

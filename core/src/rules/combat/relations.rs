@@ -18,6 +18,7 @@ impl Play<'_> {
         let denial =
             if affects == Affects::Enemies { Denial::NOT_AN_ENEMY } else { Denial::NOT_A_FRIEND };
         require(other.status.level > 0, denial)?;
+        require(caster.status.is(Status::EXTRA) == other.status.is(Status::EXTRA), denial)?;
         require(!other.status.is(Status::DEAD), Denial::TARGET_DEAD)?;
         let [one, other] = [caster, other].map(|it| self.principal(it));
         let pvp = [one, other].map(|it| self.pvp_at(it.position));

@@ -8,8 +8,10 @@ use throng_content::schema::{Affects, Aim, Amount, Effect, Spell, Stat};
 
 use super::Aiming;
 use crate::Presence;
+use crate::module::Event;
 use crate::rules::errands::Impact;
 use crate::rules::geometry::distance_m;
+use crate::rules::modules::somebody;
 use crate::rules::{Actor, Happening, Play};
 
 impl Actor<'_, '_> {
@@ -24,11 +26,12 @@ impl Actor<'_, '_> {
             [&spell.effects, &spell.caster_effects].map(|effects| self.reckon(key, spell, effects));
         self.end_conditions(|_, it| it.is_some_and(|it| it.ends_on_action));
         self.show_cue(CueKind::SPELL, key);
+        self.announce(Event::Released { spell: key, target: somebody(aiming.target) });
 
         let is_on_itself = spell.radius_m == 0.0
             && (spell.aim == Aim::Caster || spell.aim == Aim::Target && aiming.target == self.id);
         if is_on_itself {
-            self.take_effects(&spell.effects, &impact, false);
+            self.be_affected(spell, &impact, false);
         } else {
             if spell.affects == Affects::Enemies {
                 self.enter_fight();
@@ -48,7 +51,7 @@ impl Actor<'_, '_> {
             });
             let impact =
                 Impact::new(key, Default::default(), 0, self.position(), amounts, [1000; 2], false);
-            self.take_effects(&spell.effects, &impact, false);
+            self.be_affected(spell, &impact, false);
         }
     }
 

@@ -8,6 +8,7 @@ use throng_content::schema::{Affects, Aim, Creature};
 use super::Mood;
 use super::walking::Walk;
 use crate::limits::MAX_HELPERS;
+use crate::module::Event;
 use crate::rules::characters::Traits;
 use crate::rules::combat::Aiming;
 use crate::rules::errands::{Provoke, Source};
@@ -36,7 +37,10 @@ impl Actor<'_, '_> {
             let brain = self.brain_mut();
             (brain.mood, brain.anchor, brain.has_fled, brain.setbacks) =
                 (Mood::HUNTING, here, 0, 0);
-            enemy.into_iter().for_each(|enemy| self.call_for_help(creature, &enemy));
+            if let Some(enemy) = enemy {
+                self.call_for_help(creature, &enemy);
+                self.announce(Event::Engaged { enemy: enemy.id });
+            }
         }
         let is_leashed = distance_m(self.brain().anchor, here) <= creature.leash_m
             && self.brain().setbacks < PATIENCE;
@@ -64,7 +68,7 @@ impl Actor<'_, '_> {
     }
 
     /// Casts if it can, and else gets within reach. The auto-attack does the rest.
-    pub(super) fn engage(&mut self, creature: &Creature, enemy: &Presence) -> u64 {
+    pub(in crate::rules) fn engage(&mut self, creature: &Creature, enemy: &Presence) -> u64 {
         self.aim_attack(enemy.id);
         self.use_tactics(creature, enemy);
         let spell = creature
@@ -126,6 +130,7 @@ impl Actor<'_, '_> {
             if other.status.faction == me.status.faction
                 && other.kind != Kind::PLAYER
                 && other.id != me.id
+                && other.status.is(Status::EXTRA) == me.status.is(Status::EXTRA)
                 && !other.status.is(Status::DEAD | Status::FIGHTING | Status::PET)
                 && self.is_in_sight(me.position, other.position)
             {
@@ -144,6 +149,7 @@ impl Actor<'_, '_> {
         self.forget(|parts| parts.cooldowns);
         self.restore(1.0);
         self.set_flag(Status::EVADING, true);
+        self.announce(Event::Evaded {});
         let until_ms = self.now_ms + RETURN_MS;
         let brain = self.brain_mut();
         (brain.mood, brain.until_ms) = (Mood::RETURNING, until_ms);

@@ -11,6 +11,7 @@ use throng_codec::{Input, Key, quantise};
 use throng_content::schema::{Creature, Spawn};
 
 pub(crate) use self::walking::Route;
+pub use self::walking::Walk;
 use super::{Actor, ms};
 use crate::Placement;
 use crate::realm::Mark;
@@ -33,7 +34,7 @@ impl Mood {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Brain {
-    /// Zero for a pet.
+    /// Zero for a pet, and for one that a module has spawned.
     pub(super) placement: u64,
     think_ms: u64,
     /// When what it is doing ends.
@@ -52,7 +53,9 @@ pub(crate) struct Brain {
     /// The thoughts in a row in which it has got nowhere.
     setbacks: u16,
     /// An object does not know its mark yet.
-    pub(super) is_unmarked: u16,
+    pub(super) is_unmarked: u8,
+    /// One more than the number of the module that has spawned it, or zero.
+    pub(super) module: u8,
 }
 
 impl Brain {
@@ -79,6 +82,10 @@ impl<'a> Actor<'_, 'a> {
         self.play.world.entities.steer(self.row, Some(input));
     }
 
+    pub(super) fn think_for_itself(&mut self) {
+        self.brain_mut().mood = Mood::IDLE;
+    }
+
     pub(super) fn become_creature(&mut self) {
         if self.creature().is_some() {
             self.adapt();
@@ -90,7 +97,9 @@ impl<'a> Actor<'_, 'a> {
         let mood = self.brain().mood;
         let is_provoked = mood == Mood::IDLE && !self.threats().is_empty();
         let must_stop = mood == Mood::IDLE && self.world.creatures_resting && self.is_walking();
-        if mood == Mood::INERT || !(is_provoked || must_stop || self.is_due(self.brain().think_ms))
+        if mood == Mood::INERT
+            || self.is_awaited()
+            || !(is_provoked || must_stop || self.is_due(self.brain().think_ms))
         {
             return;
         }
@@ -122,8 +131,10 @@ impl<'a> Actor<'_, 'a> {
         self.halt();
         if self.status().is(Status::PET) {
             self.leave_master(false);
-        } else {
+        } else if !self.status().is(Status::EXTRA) {
             self.grant_rewards();
+        }
+        if self.brain().placement != 0 {
             let spawn = self.spawn();
             let respawn_s =
                 spawn.map_or_else(|| Spawn::default().respawn_s, |spawn| spawn.respawn_s);

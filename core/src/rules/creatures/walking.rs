@@ -50,15 +50,19 @@ impl Route {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Walk {
+/// How a creature gets on towards a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walk {
+    /// It is there, and stands.
     Arrived,
     /// It should think again within this many milliseconds.
     Going(u64),
+    /// There is no way, and it stands.
     Stuck,
 }
 
 impl Walk {
+    /// How long until it should think again.
     pub fn wait_ms(self, most_ms: u64) -> u64 {
         if let Self::Going(wait_ms) = self { wait_ms.min(most_ms) } else { most_ms }
     }
@@ -66,7 +70,7 @@ impl Walk {
 
 impl Actor<'_, '_> {
     /// `pace` is a share of its speed.
-    pub(super) fn walk_to(&mut self, goal: [i32; 3], pace: f32) -> Walk {
+    pub(in crate::rules) fn walk_to(&mut self, goal: [i32; 3], pace: f32) -> Walk {
         let (here, speed) = (self.position(), self.speed(pace));
         let is_near =
             level_distance_m(here, goal) <= NEAR_M && (here[2] - goal[2]).abs() < HEIGHT_UNITS;
@@ -154,12 +158,12 @@ impl Actor<'_, '_> {
     }
 
     /// At no pace it only turns.
-    pub(super) fn head(&mut self, heading: f32, pace: f32) {
+    pub(in crate::rules) fn head(&mut self, heading: f32, pace: f32) {
         let input = Input::walking(heading);
         self.stride(if pace > 0.0 { input } else { input.released() }, self.speed(pace));
     }
 
-    pub(super) fn halt(&mut self) {
+    pub(in crate::rules) fn halt(&mut self) {
         self.stop();
         self.forget(|parts| parts.route);
     }
@@ -179,7 +183,7 @@ impl Actor<'_, '_> {
         (self.game.speed_units as f32 * own * pace).round() as i32
     }
 
-    pub(super) fn is_walking(&self) -> bool {
+    pub(in crate::rules) fn is_walking(&self) -> bool {
         self.world.entities.inputs()[self.row].direction != [0; 2]
     }
 }

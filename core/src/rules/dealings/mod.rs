@@ -7,7 +7,7 @@ mod speech;
 
 use arrayvec::ArrayVec;
 use throng_codec::messages::Request;
-use throng_codec::play::{Badge, Rating};
+use throng_codec::play::{Badge, Rating, Status};
 use throng_codec::{DecodeError, EntityId, Envelope, Key, Message, Wire, Writer, wire_structs};
 use throng_content::limits::{MAX_ATTRIBUTES, MAX_SKILLS};
 use throng_content::schema::Stat;
@@ -18,9 +18,10 @@ use super::Actor;
 use super::errands::Slain;
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
+use crate::module::Event;
 use crate::realm::deeds::{Fell, Slew};
-use crate::realm::words::{Allegiance, Boon, Grant, Outfit, Redirect, Watch};
-use crate::realm::{Ask, Deed, Other, Situation};
+use crate::realm::words::{Allegiance, Boon, Declined, Grant, Outfit, Redirect, Talked, Watch};
+use crate::realm::{Ask, Deed, Other, Sealed, Situation};
 use crate::{Context, Handle, Kind, World};
 
 wire_structs! {
@@ -53,7 +54,14 @@ impl World {
 }
 
 impl Actor<'_, '_> {
-    pub(super) fn vouch(&mut self, Petition { lease, request }: Petition<'_>) {
+    pub(super) fn vouch(&mut self, Petition { lease, mut request }: Petition<'_>) {
+        let Request { tag, body, with, .. } = request;
+        if self.take_chat_command(request) {
+            return;
+        } else if self.raise(&mut Event::Request { request: Envelope { tag, body }, with }).is_err()
+        {
+            request.tag = Ask::VETOED;
+        }
         let listeners = self.listeners(request);
         let mut asks = std::mem::take(&mut self.world.changes.asks);
         self.with_situation(request.with, &listeners, |situation| {
@@ -129,7 +137,8 @@ impl Actor<'_, '_> {
         let attributes: ArrayVec<_, MAX_ATTRIBUTES> =
             attributes.map(|it| Rating::new(Key(it.key), self.attribute(it.key) as i32)).collect();
         let skills: ArrayVec<_, MAX_SKILLS> = self.skill_ratings().collect();
-        let other = other.and_then(|id| self.look_for(id).ok()).map(|it| {
+        let other = other.and_then(|id| self.look_for(id).ok());
+        let other = other.filter(|it| !it.status.is(Status::EXTRA)).map(|it| {
             let distance_m = distance_m(here, it.position);
             Other::new(
                 it.id,
@@ -170,6 +179,15 @@ impl Actor<'_, '_> {
             Grant::TAG => self.take_grant(word.decode()?),
             Allegiance::TAG => self.take_allegiance(word.decode()?),
             Redirect::TAG => self.turn_back(word.decode()?),
+            Talked::TAG => {
+                let Talked { speaker, line } = word.decode()?;
+                self.announce(Event::Talked { speaker, line });
+            }
+            Sealed::TAG => self.unseal(word.decode()?, Event::Word),
+            Declined::TAG => {
+                let Declined { deed, reason } = word.decode()?;
+                self.unseal(deed, |deed| Event::Declined(deed, reason));
+            }
             _ => return Err(DecodeError::OutOfRange),
         }
         Ok(())
@@ -185,7 +203,10 @@ impl Actor<'_, '_> {
             return;
         }
         *self.granted_mut() = number;
-        for Boon { cause, experience, lesson, effect, skill, uses, .. } in boons.iter() {
+        for Boon { cause, experience, lesson, effect, skill, uses, is_quest } in boons.iter() {
+            if is_quest {
+                self.announce(Event::Completed { quest: cause, transaction: number });
+            }
             self.gain_experience(None, cause, experience.into());
             self.take_lesson(lesson);
             (0..uses).for_each(|_| self.practise(skill));

@@ -1,12 +1,14 @@
 //! One connection to either engine.
 
 use std::fs::File;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use sqlx::{AssertSqlSafe, ColumnIndex, Decode, Executor, PgConnection, Row, Type};
 use sqlx::{Connection as _, SqliteConnection};
+use throng_core::module::Manifest;
 
 use super::database::Engine;
 use super::error::within;
@@ -25,7 +27,10 @@ pub enum Access {
 }
 
 /// A connection. After a failure, drop it: that ends its transaction.
-pub struct Connection(pub(super) Link);
+pub struct Connection {
+    pub(super) link: Link,
+    pub(super) modules: Arc<[Manifest]>,
+}
 
 pub(super) enum Link {
     Sqlite(SqliteConnection),
@@ -42,12 +47,16 @@ impl Connection {
     /// Connects to a database that exists, whatever is in it.
     pub async fn open(database: &Database, access: Access) -> Result<Self, Problem> {
         let link = async {
-            match &database.0 {
+            match &database.engine {
                 Engine::Sqlite(path) => sqlite::connect(path, access).await.map(Link::Sqlite),
                 Engine::Postgres(it) => postgres::connect(it, access).await.map(Link::Postgres),
             }
         };
-        within(CONNECT_PATIENCE, link).await.map(Self)
+        within(CONNECT_PATIENCE, link).await.map(|link| Self::new(link, database))
+    }
+
+    pub(super) fn new(link: Link, database: &Database) -> Self {
+        Self { link, modules: Arc::clone(&database.modules) }
     }
 
     /// Connects as the one writer, to a realm that this release can use or to an empty database.
@@ -68,7 +77,7 @@ impl Connection {
         let _lock = database.path().map(sqlite::lock).transpose()?;
         database.path().map(sqlite::create).transpose()?;
         let mut connection = Self::open(database, Access::Write).await?;
-        if let Link::Postgres(link) = &mut connection.0 {
+        if let Link::Postgres(link) = &mut connection.link {
             within(CONNECT_PATIENCE, postgres::try_lock(link)).await?.ok_or(Problem::InUse)?;
         }
         Ok((connection, Claim { _lock }))
@@ -77,7 +86,7 @@ impl Connection {
     /// Unlike dropping it, this waits until SQLite has tidied up its files.
     pub async fn close(self) {
         // There is nothing to do about one that fails to close.
-        let _ = match self.0 {
+        let _ = match self.link {
             Link::Sqlite(link) => tokio::time::timeout(CONNECT_PATIENCE, link.close()).await,
             Link::Postgres(link) => tokio::time::timeout(CONNECT_PATIENCE, link.close()).await,
         };
@@ -85,7 +94,7 @@ impl Connection {
 
     /// Runs statements that have nothing from outside in them.
     pub async fn run(&mut self, sql: &str) -> Result<(), Problem> {
-        match &mut self.0 {
+        match &mut self.link {
             Link::Sqlite(link) => _ = link.execute(AssertSqlSafe(sql)).await?,
             Link::Postgres(link) => _ = link.execute(AssertSqlSafe(sql)).await?,
         }
@@ -101,7 +110,7 @@ impl Connection {
 
     /// Whichever of the two is for this engine.
     pub(super) fn choose<T>(&self, sqlite: T, postgres: T) -> T {
-        if matches!(self.0, Link::Sqlite(_)) { sqlite } else { postgres }
+        if matches!(self.link, Link::Sqlite(_)) { sqlite } else { postgres }
     }
 
     /// Begins a transaction once no other writer has one. It sees all that they have committed.
@@ -118,7 +127,7 @@ impl Connection {
 
     pub(super) async fn read(&mut self, read: &Read) -> Result<Vec<Cells>, Problem> {
         let &Read { table, column, ref filter } = read;
-        match (filter, &mut self.0) {
+        match (filter, &mut self.link) {
             (Filter::AnyOf(values), Link::Sqlite(link)) => {
                 sqlite::any_of(link, table, column, values).await
             }
@@ -143,7 +152,7 @@ impl Connection {
 
     pub(super) async fn write(&mut self, write: Write) -> Result<(), Problem> {
         let (name, updates) = (write.table.name, write.updates.len() as u64);
-        let updated = match &mut self.0 {
+        let updated = match &mut self.link {
             Link::Sqlite(link) => sqlite::write(link, write).await?,
             Link::Postgres(link) => postgres::write(link, write).await?,
         };
@@ -159,7 +168,7 @@ impl Connection {
         columns: &'static [Column],
     ) -> BoxStream<'_, Result<Cells, Problem>> {
         let sql = AssertSqlSafe(sql);
-        match &mut self.0 {
+        match &mut self.link {
             Link::Sqlite(link) => link.fetch(sql).map(|row| decode(&row?, columns)).boxed(),
             Link::Postgres(link) => link.fetch(sql).map(|row| decode(&row?, columns)).boxed(),
         }

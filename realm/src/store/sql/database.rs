@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sqlx::postgres::PgConnectOptions;
+use throng_core::module::Manifest;
 use tracing::warn;
 
 const DEFAULT_FILE: &str = "realm.db";
@@ -15,7 +17,10 @@ const PARAMETERS: &str = "application_name dbname host hostaddr options password
 
 /// Names a database. It is shown without its password.
 #[derive(Clone)]
-pub struct Database(pub(super) Engine);
+pub struct Database {
+    pub(super) engine: Engine,
+    pub(super) modules: Arc<[Manifest]>,
+}
 
 #[derive(Clone)]
 pub(super) enum Engine {
@@ -34,7 +39,7 @@ impl Database {
     /// The SQLite database in that file.
     pub fn file(path: &Path) -> Self {
         // SQLite would take a relative name that starts with `file:` for a URL.
-        Self(Engine::Sqlite(std::path::absolute(path).unwrap_or_else(|_| path.into())))
+        Engine::Sqlite(std::path::absolute(path).unwrap_or_else(|_| path.into())).into()
     }
 
     /// The default: SQLite in the data folder.
@@ -52,15 +57,26 @@ impl Database {
                 path => Ok(Self::file(path.as_ref())),
             },
             Some(("postgres" | "postgresql", rest)) if rest.starts_with("//") => {
-                postgres_options(&rest[2..]).map(|options| Self(Engine::Postgres(options.into())))
+                postgres_options(&rest[2..]).map(|options| Engine::Postgres(options.into()).into())
             }
             _ => Err(BadUrl("its start is unknown".into())),
         }
     }
 
+    /// The same with the tables of these modules, which are then migrated, verified and copied too.
+    pub fn with_modules(self, modules: &[Manifest]) -> Self {
+        Self { modules: modules.into(), ..self }
+    }
+
     /// Its file, if it is SQLite.
     pub fn path(&self) -> Option<&Path> {
-        if let Engine::Sqlite(path) = &self.0 { Some(path) } else { None }
+        if let Engine::Sqlite(path) = &self.engine { Some(path) } else { None }
+    }
+}
+
+impl From<Engine> for Database {
+    fn from(engine: Engine) -> Self {
+        Self { engine, modules: Arc::default() }
     }
 }
 
@@ -85,7 +101,7 @@ fn postgres_options(url: &str) -> Result<PgConnectOptions, BadUrl> {
 /// Whether both name the same place, whoever logs in to it.
 impl PartialEq for Database {
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
+        match (&self.engine, &other.engine) {
             (Engine::Sqlite(one), Engine::Sqlite(other)) => one == other,
             (Engine::Postgres(one), Engine::Postgres(other)) => {
                 place(one) == place(other) && one.get_options() == other.get_options()
@@ -103,7 +119,7 @@ fn place(options: &PgConnectOptions) -> String {
 
 impl fmt::Display for Database {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.engine {
             Engine::Sqlite(path) => path.display().fmt(formatter),
             Engine::Postgres(options) => {
                 write!(formatter, "postgres://{}@{}", options.get_username(), place(options))

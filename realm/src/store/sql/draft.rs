@@ -10,18 +10,19 @@ use super::connection::Link;
 use super::{Access, Connection, Database, MIGRATIONS, Problem, Snapshot, Verified, sqlite};
 
 /// Only its owner can read it, and it is deleted when it is dropped.
-pub(super) struct Draft(TempPath);
+pub(super) struct Draft(TempPath, Database);
 
 impl Draft {
-    /// An empty file in the folder of `path`.
-    pub fn beside(path: &Path) -> Result<Self, Problem> {
+    /// An empty file in the folder of `path`, for a realm with the modules of `like`.
+    pub fn beside(path: &Path, like: &Database) -> Result<Self, Problem> {
         let mut builder = tempfile::Builder::new();
         let file = builder.prefix(".throng-draft-").tempfile_in(path.parent().unwrap_or(path))?;
-        Ok(Self(file.into_temp_path()))
+        let database = Database::file(file.path()).with_modules(&like.modules);
+        Ok(Self(file.into_temp_path(), database))
     }
 
     pub fn database(&self) -> Database {
-        Database::file(&self.0)
+        self.1.clone()
     }
 
     /// Fills it with the latest state of a SQLite database, with all that is in that.
@@ -29,7 +30,7 @@ impl Draft {
         let mut link = sqlite::connect(source, Access::Read).await?;
         let vacuum = sqlx::query("VACUUM INTO ?").bind(self.0.to_string_lossy());
         let done = vacuum.execute(&mut link).await;
-        Connection(Link::Sqlite(link)).close().await;
+        Connection::new(Link::Sqlite(link), &self.1).close().await;
         Ok(done.map(drop)?)
     }
 

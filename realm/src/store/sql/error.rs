@@ -26,6 +26,12 @@ pub enum Problem {
     Outdated(String),
     #[error("throng {0} has added to its schema, which this release would drop; use that release")]
     WouldDrop(String),
+    #[error("the module {0} cannot use it, and it has been left as it is: {1}; correct the module")]
+    Module(&'static str, String),
+    #[error(
+        "its tables of the module {0} are those of an earlier release; run `throng db migrate`"
+    )]
+    ModuleOutdated(&'static str),
     #[error("another server or `throng db` command is using this database; stop that first")]
     InUse,
     #[error(

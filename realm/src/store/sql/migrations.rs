@@ -5,6 +5,7 @@ use futures_util::TryStreamExt;
 use super::connection::Link;
 use super::error::within;
 use super::limits::CONNECT_PATIENCE;
+use super::modules::CREATE_MODULE_VERSIONS;
 use super::{Access, Connection, Database, DatabaseError, Problem, sqlite};
 use crate::rows::{Cell, Column, Kind};
 use crate::store::{Table, Value, Write};
@@ -73,6 +74,8 @@ pub struct Schema {
     pub release: String,
     /// The oldest release that can use it.
     pub oldest_release: String,
+    /// The modules' migrations that have yet to run.
+    pub modules_due: usize,
 }
 
 impl Schema {
@@ -86,7 +89,7 @@ impl Schema {
         let mut connection = match database.path() {
             Some(path) => match sqlite::peek(path).await {
                 Err(Problem::Missing) => return Ok(None),
-                other => Connection(Link::Sqlite(other?)),
+                other => Connection::new(Link::Sqlite(other?), database),
             },
             None => Connection::open(database, Access::Read).await?,
         };
@@ -125,7 +128,17 @@ impl Connection {
         }
         let version = usize::try_from(*version).ok().filter(|version| *version > 0);
         let version = version.ok_or(Problem::Damaged("throng_schema has no version".into()))?;
-        Ok(Some(Schema { version, release: release.clone(), oldest_release: oldest.clone() }))
+        let done = self.module_versions().await?;
+        let due = self
+            .modules
+            .iter()
+            .map(|it| it.migrations.len().saturating_sub(*done.get(it.name).unwrap_or(&0)));
+        Ok(Some(Schema {
+            version,
+            release: release.clone(),
+            oldest_release: oldest.clone(),
+            modules_due: due.sum(),
+        }))
     }
 
     /// The schema of a realm that has all of this release's tables.
@@ -141,6 +154,7 @@ impl Connection {
         let done = self.schema(known).await?.map_or(0, |schema| schema.version);
         if done == 0 {
             self.run(CREATE_VERSIONS).await?;
+            self.run(CREATE_MODULE_VERSIONS).await?;
         }
         for (migration, version) in known.iter().zip(1i64..).skip(done) {
             self.run(self.choose(migration.sqlite, migration.postgres)).await?;
@@ -152,12 +166,15 @@ impl Connection {
             ];
             self.insert(VERSIONS, vec![row]).await?;
         }
+        self.apply_modules().await?;
         self.schema(known).await?.ok_or(Problem::Missing)
     }
 
     /// Runs all that are due in one transaction, or none.
     pub(super) async fn migrate(&mut self, known: &[Migration]) -> Result<Schema, Problem> {
-        if let Some(schema) = self.schema(known).await?.filter(|it| it.version >= known.len()) {
+        if let Some(schema) =
+            self.schema(known).await?.filter(|it| it.version >= known.len() && it.modules_due == 0)
+        {
             return Ok(schema);
         }
         self.run(self.choose("BEGIN IMMEDIATE", "BEGIN")).await?;

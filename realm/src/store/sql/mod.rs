@@ -7,6 +7,7 @@ mod error;
 mod journal;
 mod limits;
 mod migrations;
+mod modules;
 mod postgres;
 mod snapshot;
 mod sqlite;

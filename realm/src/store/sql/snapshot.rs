@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use futures_util::TryStreamExt;
 
 use super::migrations::VERSIONS;
+use super::modules::MODULE_VERSIONS;
 use super::{Access, Connection, Database, DatabaseError, Problem, Schema};
 use crate::ledger::{Audit, Findings};
 use crate::limits::LISTED_PROBLEMS;
@@ -61,9 +62,15 @@ impl Snapshot {
 
     /// The tables and the columns in it that this release does not know.
     pub(super) async fn unknown(&mut self) -> Result<Vec<String>, Problem> {
+        let of_modules = self.connection.module_tables().await?;
         let unknown = |name: String| {
             let (table, column) = name.split_once('.')?;
-            match TABLES.iter().chain([&VERSIONS]).find(|known| known.name == table) {
+            match TABLES
+                .iter()
+                .chain(&of_modules)
+                .chain([&VERSIONS, &MODULE_VERSIONS])
+                .find(|known| known.name == table)
+            {
                 Some(known) if known.columns.iter().any(|it| it.name == column) => None,
                 Some(_) => Some(name),
                 None => Some(table.into()),
@@ -99,11 +106,13 @@ impl Connection {
         let (mut rows, mut heads) = (0, 0);
         let is_audited = |number| Audit::tables().any(|table| table.number == number);
         let others = TABLES.iter().copied().filter(|table| !is_audited(table.number));
-        for table in Audit::tables().chain(others).collect::<Vec<_>>() {
+        for table in
+            Audit::tables().chain(others).chain(self.module_tables().await?).collect::<Vec<_>>()
+        {
             let mut scan = self.scan(table);
             while let Some(cells) = scan.try_next().await? {
                 audit.take(table, &cells);
-                (table.number, &cells).hash(&mut digest);
+                (table.name, &cells).hash(&mut digest);
                 rows += 1;
                 heads += u64::from(table.number == Head::TABLE.number);
             }

@@ -49,7 +49,7 @@ impl SqlStore {
         let (mut connection, _claim) = Connection::claim(database).await?;
         connection.migrate(MIGRATIONS).await?;
         let mut session = None;
-        if let Link::Postgres(link) = &mut connection.0 {
+        if let Link::Postgres(link) = &mut connection.link {
             session = Some(postgres::session(link).await?);
             if connection.texts("SHOW fsync").await? == ["off"] {
                 warn!("PostgreSQL has fsync off, so a power cut can destroy the realm; turn it on");
@@ -94,7 +94,7 @@ impl SqlStore {
         }
         let (mut connection, mut has_claim) =
             (Connection::open(&self.database, Access::Write).await?, true);
-        if let (Link::Postgres(link), Some(session)) = (&mut connection.0, &mut self.session) {
+        if let (Link::Postgres(link), Some(session)) = (&mut connection.link, &mut self.session) {
             postgres::end(link, session).await?;
             match postgres::try_lock(link).await? {
                 Some(new) => *session = new,

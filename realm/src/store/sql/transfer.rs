@@ -58,13 +58,13 @@ pub async fn restore(
     target: &Database,
     if_occupied: IfOccupied,
 ) -> Result<Copied, DatabaseError> {
-    let source = Database::file(file);
+    let source = Database::file(file).with_modules(&target.modules);
     let schema = Schema::of(&source).await?.ok_or_else(|| source.blame(Problem::Missing))?;
-    if schema.version >= MIGRATIONS.len() {
+    if schema.version >= MIGRATIONS.len() && schema.modules_due == 0 {
         return install(&source, target, if_occupied).await;
     }
     let migrated = async {
-        let draft = Draft::beside(target.path().or(source.path()).unwrap_or(file))?;
+        let draft = Draft::beside(target.path().or(source.path()).unwrap_or(file), target)?;
         draft.clone_file(source.path().unwrap_or(file)).await?;
         draft.build(None).await.map(|()| draft)
     };
@@ -76,7 +76,8 @@ pub async fn restore(
 pub async fn copy(source: &Database, target: &Database) -> Result<Copied, DatabaseError> {
     Schema::of(source).await?.ok_or_else(|| source.blame(Problem::Missing))?;
     let (holder, _claim) = Connection::claim(source).await.map_err(|it| source.blame(it))?;
-    let copied = install(source, target, IfOccupied::Refuse).await;
+    let copied =
+        install(source, &target.clone().with_modules(&source.modules), IfOccupied::Refuse).await;
     holder.close().await;
     copied
 }
@@ -144,7 +145,7 @@ async fn draft(
     path: &Path,
     expected: Option<Verified>,
 ) -> Result<(Draft, Verified), Problem> {
-    let (draft, database) = (Draft::beside(path)?, source.database.clone());
+    let (draft, database) = (Draft::beside(path, &source.database)?, source.database.clone());
     if let Some(file) = database.path() {
         source.close().await;
         draft.clone_file(file).await?;
@@ -192,9 +193,11 @@ impl Connection {
 
     /// Replaces its rows, within the caller's transaction.
     pub(super) async fn take_rows_of(&mut self, source: &mut Snapshot) -> Result<(), Problem> {
-        for table in TABLES {
+        for table in TABLES.iter().chain(&self.module_tables().await?) {
             // After a TRUNCATE, a reader that began before it would see an empty table.
             self.run(&format!("DELETE FROM {}", table.name)).await?;
+        }
+        for table in TABLES.iter().chain(&source.connection.module_tables().await?) {
             let mut batches = source.connection.scan(table).try_chunks(ROWS_PER_COPY);
             while let Some(rows) = batches.try_next().await.map_err(|error| error.1)? {
                 self.insert(table, rows).await?;

@@ -3,6 +3,7 @@
 pub(super) mod ledger;
 pub(super) mod logins;
 pub(super) mod market;
+pub(super) mod modules;
 pub(super) mod saves;
 
 use std::ops::Range;

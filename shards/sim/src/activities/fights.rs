@@ -23,7 +23,11 @@ pub(crate) fn command<E>(
 }
 
 /// Mostly one of the nearest few in view that fit.
-fn choose(stage: &mut Stage, id: StayId, fits: impl Fn(Entity<'_>) -> bool) -> Option<EntityId> {
+pub(super) fn choose(
+    stage: &mut Stage,
+    id: StayId,
+    fits: impl Fn(Entity<'_>) -> bool,
+) -> Option<EntityId> {
     let session = stage.stays[id.0].playing()?;
     let [x, y, _] = session.my_body()?.1.position.map(metres);
     let rank = |it: Entity<'_>| {
@@ -40,7 +44,7 @@ fn can_fight(entity: Entity<'_>) -> bool {
     entity.status().level > 0 && !entity.status().is(Status::DEAD)
 }
 
-fn choose_foe(stage: &mut Stage, id: StayId) -> Option<EntityId> {
+pub(super) fn choose_foe(stage: &mut Stage, id: StayId) -> Option<EntityId> {
     let session = stage.stays[id.0].playing()?;
     let rival = session.hero().duel().filter(|&rival| session.entity(rival).is_some());
     rival.or_else(|| choose(stage, id, can_fight))

@@ -3,6 +3,7 @@
 mod deals;
 mod fights;
 mod gifts;
+mod mercenaries;
 mod messages;
 mod movement;
 
@@ -74,6 +75,10 @@ named! {
         ChangeMind "change_mind",
         /// The content is reloaded.
         Reload "reload",
+        /// A module is switched on or off.
+        SwitchModule "switch_module",
+        /// A character gives its mercenaries an order or a stance.
+        OrderMercenaries "order_mercenaries",
         /// A character reaches for any corpse.
         Loot "loot",
         /// It moves, splits, equips, banks, uses, repairs or throws away an item.
@@ -96,6 +101,8 @@ named! {
         Guild "guild",
         /// It looks for a quest, hands one in, or gives one up.
         Quest "quest",
+        /// It hires a mercenary, or dismisses one.
+        Hire "hire",
         /// It takes the next step of any of these, or answers another's.
         Reply "reply",
         /// It sends a new request under the number of a confirmed one.
@@ -115,7 +122,7 @@ impl Activity {
     /// How often it is chosen, compared with the others.
     fn weight(self) -> u32 {
         match self {
-            Self::Leave | Self::LogInAgain | Self::Reload => 1,
+            Self::Leave | Self::LogInAgain | Self::Reload | Self::SwitchModule => 1,
             Self::Teleport => 2,
             Self::Enlist | Self::Duel => 3,
             Self::Cast => 64,
@@ -164,7 +171,9 @@ impl Activity {
                     stage.stays[id.0].entity.filter(|_| stage.random.bool()).unwrap_or(near);
                 // An object has its cells, and a pet its master.
                 let seen = stage.stays[id.0].playing()?.entity(entity);
-                if seen.is_some_and(|it| it.status().is(Status::OBJECT | Status::PET)) {
+                if seen
+                    .is_some_and(|it| it.status().is(Status::OBJECT | Status::PET | Status::EXTRA))
+                {
                     return None;
                 }
                 movement::teleport(stage, entity)?;
@@ -185,6 +194,12 @@ impl Activity {
                 let edition = stage.random.usize(..stage.scenario.editions.len() - 1);
                 stage.server.reload(stage.now_us, edition);
             }
+            Self::SwitchModule => {
+                let is_on = stage.random.u8(..4) > 0;
+                stage.random.choice(stage.server.game.modules())?.switch(is_on);
+            }
+            Self::OrderMercenaries => mercenaries::order(stage, id)?,
+            Self::Hire => mercenaries::hire_or_dismiss(stage, id)?,
             Self::Loot => deals::begin(stage, id, Business::Loot)?,
             Self::Sort => deals::begin(stage, id, Business::Sort)?,
             Self::Shop => deals::begin(stage, id, Business::Shop)?,

@@ -11,6 +11,7 @@ mod herds;
 mod heroes;
 mod impacts;
 mod isolation;
+mod modules;
 mod nonces;
 mod objects;
 mod outcomes;
@@ -96,6 +97,7 @@ impl Default for Checkers {
             Box::<trace::Trace>::default(),
             Box::<bounds::Bounds>::default(),
             Box::<nonces::Nonces>::default(),
+            Box::new(modules::Modules),
             Box::<isolation::Isolation>::default(),
             Box::<ownership::Ownership>::default(),
             Box::<outcomes::Outcomes>::default(),

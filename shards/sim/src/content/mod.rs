@@ -6,8 +6,10 @@ use fastrand::Rng;
 use throng_content::{Content, Map};
 
 use crate::scenario::pick;
+use crate::server::modules;
 
 const RULES: &str = include_str!("rules.toml");
+const MODULES: &str = include_str!("modules.toml");
 const ECONOMY: &str = include_str!("economy.toml");
 
 /// The experience from any level to the next.
@@ -49,9 +51,15 @@ fn load(maps: &[Map], rules: &str, areas: &str) -> Content {
         (format!("{}.map", map.name()), text)
     };
     let grounds: Vec<_> = maps.iter().map(open).collect();
-    let mut files = vec![("rules.toml", rules), ("economy.toml", ECONOMY), ("areas.toml", areas)];
+    let mut files = vec![
+        ("rules.toml", rules),
+        ("economy.toml", ECONOMY),
+        ("modules.toml", MODULES),
+        ("areas.toml", areas),
+    ];
     files.extend(grounds.iter().map(|(path, text)| (path.as_str(), text.as_str())));
-    let mut content = Content::from_files(&files).unwrap_or_else(|problems| panic!("{problems}"));
+    let mut content =
+        modules::format().from_files(&files).unwrap_or_else(|problems| panic!("{problems}"));
     content.maps = maps.into();
     content
 }
@@ -74,7 +82,8 @@ fn spawns(map: &Map, random: &mut Rng) -> String {
     let few = (whole[0] * whole[1] / 1500).clamp(1, 12);
     let mut text = format!(
         "[places.graveyard]\nmap = 'field'\nat = {middle:?}\n\
-         [zones.sanctuary]\nmap = 'field'\nat = {middle:?}\nsize = [2, 2]\npvp = 'safe'\n"
+         [zones.sanctuary]\nmap = 'field'\nat = {middle:?}\nsize = [2, 2]\npvp = 'safe'\n\
+         [zones.commons]\nmap = 'field'\nat = {middle:?}\nsize = {size:?}\n"
     );
     let mut add = |id: &str, what: &str, at: [u32; 2], size: [u32; 2]| {
         writeln!(text, "[spawns.{id}]\nmap = 'field'\n{what}\nat = {at:?}\nsize = {size:?}")

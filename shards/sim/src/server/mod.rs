@@ -1,6 +1,7 @@
 //! The server's machine: its sockets, its threads and their clock.
 
 mod cost;
+pub(crate) mod modules;
 mod rules;
 mod schedule;
 mod worker;
@@ -93,6 +94,7 @@ impl Server {
         let later = later.map(|content| Rulebook::new(content.clone(), &scenario.tuning).into());
         let mut realm = Realm::new(database::rules(), random.u64(1..));
         realm.follow(Arc::clone(game.rulebook()));
+        realm.serve(game.modules());
         Self {
             rulebooks: [Arc::clone(game.rulebook())].into_iter().chain(later).collect(),
             game,
@@ -262,6 +264,11 @@ impl Server {
     }
 
     pub fn report(&self, coverage: &mut Counts) {
+        for (metric, count) in self.game.modules().iter().flat_map(|it| it.report().metrics) {
+            if !metric.is_gauge && !["hires", "dismissals"].contains(&metric.name) {
+                coverage.add(metric.name, count);
+            }
+        }
         coverage.add("socket_overflows", self.overflows);
         coverage.add("commits_looked_up", self.realm.stats().found_committed);
         coverage.add("border_moves", self.workers[0].monitor.get(Counter::BorderMoves));

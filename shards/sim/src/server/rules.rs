@@ -70,8 +70,17 @@ pub(crate) struct Sighting {
     pub vitals: Vitals,
     /// A pet's master, or a player's rival in a duel.
     pub bond: Option<EntityId>,
+    /// The one that has spawned it.
+    pub module: Option<&'static str>,
     /// Its last step followed no input of a client.
     pub unsteered: bool,
+}
+
+impl Sighting {
+    /// It belongs to no map, and goes without a word when its master or its module does.
+    pub fn is_summoned(&self) -> bool {
+        self.status.is(Status::PET) || self.module.is_some()
+    }
 }
 
 /// A change that the game makes to an entity.
@@ -93,7 +102,7 @@ pub(super) struct Journal {
     pub stepped: Vec<(u64, Sighting)>,
     /// The instances in which the rules have run.
     pub ran: Vec<Instance>,
-    /// All pets that have been noted. It is only looked up, and never emptied.
+    /// All pets and modules' entities that have been noted. It is only looked up, and never emptied.
     pub pets: FxHashSet<EntityId>,
 }
 
@@ -114,6 +123,7 @@ impl Rules {
         let content = scenario.editions.first().cloned();
         let content = content.unwrap_or_else(|| Content::bare(scenario.maps.clone()));
         let mut game = Game::with_content(content, scenario.tuning).expect("the tuning is allowed");
+        super::modules::install(&mut game, scenario.modules);
         let components = &mut game.components;
         let fields = FIELDS.map(|(name, audience)| components.register(name, audience));
         let rules = Self {
@@ -182,6 +192,7 @@ impl Rules {
                 status: read(world, row, status),
                 vitals: read(world, row, vitals),
                 bond: Some(read(world, row, bond)).filter(|&id| id != EntityId(0)),
+                module: world.module_of(row).map(|it| it.manifest.name),
                 unsteered: input.game != PLAYER_MARK,
             }
         })
@@ -228,11 +239,11 @@ impl Rules {
         self.journal().notes.push(Note::Spawned(id, None));
     }
 
-    /// What an edit spawns is no longer among the changes by now, so these are pets or the map's own.
+    /// What an edit spawns is no longer among the changes by now, so these are pets, modules' or the map's own.
     fn record(&self, world: &World) {
         let (entities, mut journal) = (&world.entities, self.journal());
         for row in world.changes.spawned.iter().filter_map(|&handle| entities.row(handle)) {
-            if read::<Status>(world, row, &self.built_in[0]).is(Status::PET) {
+            if world.status(row).is(Status::PET) || world.module_of(row).is_some() {
                 continue;
             }
             let position = entities.motion().positions().map(|column| column[row]);

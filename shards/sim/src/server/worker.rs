@@ -213,8 +213,9 @@ impl Worker {
     fn note_what_the_rules_missed(&mut self, before: &[(Instance, Vec<EntityId>)]) {
         let mut journal = self.rules.journal();
         // Any other creature that leaves an instance that has ended is on a journey.
-        let is_fleeting =
-            |it: &Sighting| it.kind != Kind::PLAYER && it.status.is(Status::PET | Status::DEAD);
+        let is_fleeting = |it: &Sighting| {
+            it.kind != Kind::PLAYER && (it.is_summoned() || it.status.is(Status::DEAD))
+        };
         let fleeting: Vec<_> =
             self.stepped.drain(..).map(|(_, it)| it).filter(is_fleeting).collect();
         std::mem::swap(&mut self.stepped, &mut journal.stepped);
@@ -229,7 +230,7 @@ impl Worker {
                 .filter(|id| was_here(*id) && !world.entities.ids().contains(id));
             journal.notes.extend(gone.copied().map(Note::Despawned));
         }
-        for (_, pet) in self.stepped.iter().filter(|(_, it)| it.status.is(Status::PET)) {
+        for (_, pet) in self.stepped.iter().filter(|(_, it)| it.is_summoned()) {
             if journal.pets.insert(pet.id) {
                 journal.notes.push(Note::Summoned(pet.id));
             }

@@ -1,10 +1,29 @@
-//! Defines a row together with its table. The migrations make the same tables in SQL, and a test
-//! holds the two together. Times are seconds since 1970.
+//! Defines a row together with its table.
 
+/// Defines structs whose fields are the columns of tables, which migrations must make in SQL.
+///
+/// `key` says how many fields, one or two, are the primary key. Each `index` or `unique` names a
+/// constant, and the further field by which rows can be looked up.
+///
+/// ```
+/// throng_core::tables! {
+///     struct Trophy in "bounties_trophies" key 2, index CREATURE creature {
+///         character: u64,
+///         creature: String,
+///         count: u64,
+///     }
+/// }
+/// assert_eq!(Trophy::CREATURE, 1);
+/// ```
+#[macro_export]
 macro_rules! tables {
+    (@unique) => { true };
+    (@index) => { false };
+    (@number $row:ident) => { usize::MAX };
+    (@number $row:ident $numbers:ty) => { <$numbers>::$row as usize };
     ($(
         $(#[$meta:meta])*
-        struct $row:ident in $name:literal key $key:literal $(, $index:ident $constant:ident $column:ident)* {
+        struct $row:ident $(of $numbers:ty |)? in $name:literal key $key:literal $(, $index:ident $constant:ident $column:ident)* {
             $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
         }
     )*) => {
@@ -16,7 +35,7 @@ macro_rules! tables {
             }
 
             const _: () = {
-                use crate::rows::{Cell, Cells, Column, Number, Row, Table, Value};
+                use $crate::realm::tables::{Cell, Cells, Column, Row, Table, Value};
 
                 #[allow(non_camel_case_types, dead_code)]
                 enum Position { $($field),* }
@@ -27,7 +46,7 @@ macro_rules! tables {
 
                 impl Row for $row {
                     const TABLE: &'static Table = &Table {
-                        number: Number::$row as usize,
+                        number: $crate::tables!(@number $row $($numbers)?),
                         name: $name,
                         columns: &[$(Column {
                             name: stringify!($field),
@@ -35,7 +54,7 @@ macro_rules! tables {
                             is_nullable: <$type as Cell>::IS_NULLABLE,
                         }),*],
                         key_columns: $key,
-                        indexes: &[$((Self::$constant, tables!(@$index))),*],
+                        indexes: &[$((Self::$constant, $crate::tables!(@$index))),*],
                     };
 
                     fn into_cells(self) -> Cells {
@@ -52,6 +71,4 @@ macro_rules! tables {
             };
         )*
     };
-    (@unique) => { true };
-    (@index) => { false };
 }

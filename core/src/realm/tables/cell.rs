@@ -2,16 +2,20 @@
 
 use throng_codec::deal::{Find, Goal, Place, Quality};
 use throng_codec::{Key, Reader, Wire};
-use throng_core::realm::PartyBinding;
 
-use super::{Kind, Lying, Value};
+use super::{Kind, Value};
+use crate::realm::PartyBinding;
 
 /// A type that a column holds.
-pub(crate) trait Cell: Sized {
+pub trait Cell: Sized {
+    /// What the column holds.
     const KIND: Kind;
+    /// Whether it may be null.
     const IS_NULLABLE: bool = false;
 
+    /// As it is stored.
     fn into_value(self) -> Value;
+    /// There is none if the value is of another kind.
     fn from_value(value: &Value) -> Option<Self>;
 }
 
@@ -117,22 +121,23 @@ macro_rules! wire_cells {
 }
 wire_cells!(Find, Place, Quality);
 
-/// A list, in the wire form of its values.
-macro_rules! list_cells {
-    ($($type:ty),*) => {$(
-        impl Cell for Vec<$type> {
-            const KIND: Kind = Kind::Bytes;
+/// A type of which a column can hold a list, in the wire form of its values.
+pub trait Listed: Copy + for<'a> Wire<'a> {}
 
-            fn into_value(self) -> Value {
-                Value::Bytes(throng_codec::List::from(&self[..]).to_bytes())
-            }
+impl Listed for Goal {}
+impl Listed for PartyBinding {}
+impl Listed for u64 {}
 
-            fn from_value(value: &Value) -> Option<Self> {
-                let Value::Bytes(bytes) = value else { return None };
-                let list = throng_codec::List::read(&mut Reader::new(bytes));
-                Some(list.unwrap_or_default().iter().collect())
-            }
-        }
-    )*};
+impl<T: Listed> Cell for Vec<T> {
+    const KIND: Kind = Kind::Bytes;
+
+    fn into_value(self) -> Value {
+        Value::Bytes(throng_codec::List::from(&self[..]).to_bytes())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Bytes(bytes) = value else { return None };
+        let list = throng_codec::List::read(&mut Reader::new(bytes));
+        Some(list.unwrap_or_default().iter().collect())
+    }
 }
-list_cells!(Goal, Lying, PartyBinding, u64);

@@ -1,0 +1,161 @@
+//! What scripts can do, what they cannot, and what `check` says of them.
+
+use rustix::process::Signal;
+use throng_client::Event;
+
+use super::*;
+use crate::rig::{eventually, run};
+
+#[test]
+fn check_names_the_file_the_line_and_the_cause_of_each_mistake() {
+    let mistakes = [
+        ("local x = = 1", "Expected identifier"),
+        ("throng.on('wonded', print)", "choose from joined"),
+        ("throng.on('died', 'wulf', print)", "wolf"),
+        ("throng.on('timer', print)", "needs a name"),
+        ("throng.calendar('a', { at = '25:00' }, print)", "no time of day"),
+        ("throng.calendar('b', { every = 5 }, print)", "unknown field `every`"),
+        ("throng.set('a', 1)", "only a handler"),
+        ("require('./lib/missing')", "there is no"),
+        ("require('../../etc/passwd')", "outside the world's folder"),
+        ("error({})", "a table was thrown"),
+        ("while true do end", "it has run for more than"),
+        ("string.upper = nil", "readonly"),
+        ("throng.on = nil", "readonly"),
+        ("os.exit()", "attempt to index nil"),
+    ];
+    let files = Vec::from_iter(mistakes.iter().zip(10..).map(|((text, _), number)| {
+        (format!("scripts/{number}.luau"), format!("\u{feff}-- A comment\r\n{text}\r\n"))
+    }));
+    // A syntax error could be in what the others require, so it has a check of its own.
+    for (files, mistakes) in [(&files[..1], &mistakes[..1]), (&files[1..], &mistakes[1..])] {
+        let folder = world(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))));
+        let output = run(folder.path(), &["check", "world"]);
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(!output.status.success());
+        for ((path, _), (_, cause)) in files.iter().zip(mistakes) {
+            let line = text.lines().find(|it| it.contains(&format!("{path}:2:")));
+            assert!(line.is_some_and(|it| it.contains(cause)), "{path} {cause}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_script_has_no_way_out_and_no_way_to_another() {
+    let probe = r#"
+        for _, name in { "os", "io", "debug", "loadstring", "getfenv", "setfenv", "collectgarbage", "shared_by_a" } do
+            assert(_G[name] == nil, name)
+        end
+        assert(getmetatable(_G) == false and require("./lib/tally").count == 0)
+        assert(not pcall(function() getmetatable("").__index = {} end))
+    "#;
+    let folder = world(&[
+        ("scripts/a.luau", "shared_by_a = 1 require('./lib/tally').count += 1"),
+        (
+            "scripts/b.luau",
+            &format!("{probe} throng.on('joined', function(me) me:notify('sealed') end)"),
+        ),
+        ("scripts/lib/tally.luau", "return { count = 0 }"),
+    ]);
+    let server = serve(folder.path(), "");
+    Player::named(&server, "Ada").hear("sealed");
+}
+
+#[test]
+fn errors_name_their_line_are_rate_limited_and_end_with_a_reload_that_keeps_state() {
+    let script = |body: &str| {
+        format!(
+            "throng.on('message', 'go', function(me)\nme:set('tries', (me:get('tries') or 0) + 1)\nthrong.add('runs', 1)\n{body}\nend)"
+        )
+    };
+    let folder = world(&[("scripts/go.luau", &script("me:cast('no\\nspell')"))]);
+    let server = serve(folder.path(), "modules.scripts.budget_us = 1000000");
+    let mut player = Player::named(&server, "Ada");
+    player.skip_to([110.0, 128.0]);
+    (0..15).for_each(|_| player.client.send_custom("go", "1").unwrap());
+    player.wait(|_| {
+        count(&server, "scripts", "errors") == 15
+            && server.log().contains("scripts/go.luau:4: the world has no spell")
+    });
+    assert_eq!(server.log().matches("go.luau").count(), 1);
+
+    write_world(
+        folder.path(),
+        &[("scripts/go.luau", &script("me:notify(`try {me:get('tries')}`)"))],
+    );
+    report(folder.path(), &["reload"]);
+    player.skip_to([146.0, 128.0]);
+    player.client.send_custom("go", "1").unwrap();
+    assert_eq!(player.hear("try"), "try 16");
+    player.wait(|_| variable(&server, "runs").is_some());
+    assert_eq!(variable(&server, "runs").unwrap(), "1");
+}
+
+#[test]
+fn hooks_change_and_veto_and_bad_calls_are_errors_that_a_script_can_catch() {
+    let script = r#"
+        throng.on("damage", "wolf", function(me, event) event.amount = 1000 end)
+        throng.on("damage", "player", function() return false end)
+        throng.on("slew", "wolf", function(me, event) me:notify(`slew {event.creature} {event.has_tagged}`) end)
+        throng.on("entered_zone", "meadow", function(me)
+            local endless = {}
+            endless.again = endless
+            local caught = 0
+            for _, call in {
+                function() me:set("a", endless) end,
+                function() me:set("a", string.rep("x", 600)) end,
+                function() me:set("a", { 1, nil, 3, x = 0 / 0 }) end,
+                function() me:say("two\nlines") end,
+                function() me:after(-1, "soon") end,
+                function() me:deal({ give = { gold = -5 } }) end,
+                function() me:deal({ give = { items = { excalibur = 1 } } }) end,
+                function() me:hurt("much") end,
+                function() me.level() end,
+                function() throng.on("died", print) end,
+            } do
+                caught += if pcall(call) then 0 else 1
+            end
+            me:notify(`caught {caught}`)
+        end)
+    "#;
+    let folder = world(&[("scripts/hooks.luau", script)]);
+    let server = serve(folder.path(), "modules.scripts.run_ms = 1000");
+    let mut player = Player::named(&server, "Ada");
+    player.skip_to([128.0, 168.0]);
+    assert_eq!(player.hear("caught"), "caught 10");
+    player.kill("wolf");
+    assert_eq!(player.hear("slew"), "slew wolf true");
+    let me = player.client.my_body().unwrap().0;
+    let hits = Vec::from_iter(
+        player
+            .events
+            .iter()
+            .filter_map(|it| if let Event::Hit(hit) = it { Some(hit) } else { None }),
+    );
+    assert!(
+        hits.iter().filter(|it| it.amount > 0).all(|it| it.target != me && it.amount > 50),
+        "{hits:?}"
+    );
+}
+
+#[test]
+fn a_calendar_event_takes_place_once_for_each_time_across_shards_and_kills() {
+    let script = "throng.calendar('beat', { every_s = 1 }, function(time) throng.add(`at:{time}`, 1) throng.add('beats', 1) end)";
+    let folder = world(&[("scripts/beat.luau", script)]);
+    let beats = |server: &Server<'_>| variable(server, "beats").map_or(0, |it| it.parse().unwrap());
+    let mut server = serve(folder.path(), "");
+    for _ in 0..4 {
+        let before: usize = beats(&server);
+        eventually(|| beats(&server) > before);
+        server.signal(Signal::KILL);
+        server = serve(folder.path(), "");
+    }
+    let listing = operate(&server, "run scripts list");
+    let lines = Vec::from_iter(listing["output"].as_str().unwrap().lines());
+    let times = Vec::from_iter(lines.iter().filter(|it| it.starts_with("at:")));
+    assert!(
+        times.iter().all(|it| it.ends_with(" 1"))
+            && lines.contains(&&*format!("beats {}", times.len())),
+        "{lines:?}"
+    );
+}

@@ -1,4 +1,4 @@
-//! The examples of `docs/scripting.md`, as they stand there.
+//! The examples of `docs/scripting.md` and `docs/modules.md`, as they stand there.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -120,4 +120,18 @@ fn quests_and_dialogue() {
         player.wait(|client| client.character().unwrap().holdings.balance("gold") == gold - 1);
     }
     assert_eq!(variable(&server, "first_listener").unwrap(), "\"Ada\"");
+}
+
+/// The example's own test plays it.
+#[test]
+fn the_rust_of_the_manual_is_that_of_the_example() {
+    let words = |text: &str| String::from_iter(text.split_whitespace());
+    let example = words(concat!(
+        include_str!("../../../../docs/studio/src/main.rs"),
+        include_str!("../../../../docs/studio/src/bounties.rs"),
+    ));
+    let blocks = include_str!("../../../../docs/modules.md").split("```");
+    let blocks = Vec::from_iter(blocks.filter_map(|it| it.strip_prefix("rust")));
+    assert!(!blocks.is_empty());
+    blocks.into_iter().for_each(|block| assert!(example.contains(&words(block)), "{block}"));
 }

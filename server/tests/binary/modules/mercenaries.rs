@@ -6,13 +6,13 @@ use throng_client::game::Status;
 use throng_client::{Event, Key, Refusal};
 
 use super::*;
-use crate::player::towards;
+use crate::player::{nearest, towards};
 
 const EXTRAS: &str = r#"
 [mercenaries]
 day_labourer = { role = "damage", creature = "sellsword", brokers = ["broker"], fee = 80, upkeep = 15, period_s = 1 }
 veteran = { role = "tank", creature = "shieldbearer", brokers = ["broker"], level = 30 }
-recruit = { role = "damage", creature = "sellsword", brokers = ["broker"], back_after_s = 1 }
+recruit = { role = "damage", creature = "sellsword", brokers = ["broker"], back_after_s = 1, power = 8 }
 "#;
 
 fn distance_m(client: &Client, entity: EntityId) -> f32 {
@@ -71,7 +71,8 @@ fn a_company_follows_over_a_border_and_into_a_dungeon_and_takes_orders() {
 
 #[test]
 fn they_heal_kill_for_their_owner_grow_with_it_and_come_back_from_death() {
-    let folder = world(&[("areas/extras.toml", EXTRAS)]);
+    let charm = "throng.on('damage', function(me) return me:kind() == 'wolf' end)";
+    let folder = world(&[("areas/extras.toml", EXTRAS), ("scripts/charm.luau", charm)]);
     let server = serve(folder.path(), "");
     let mut player = Player::named(&server, "Ada");
     let broker = meet_broker(&mut player);
@@ -84,18 +85,18 @@ fn they_heal_kill_for_their_owner_grow_with_it_and_come_back_from_death() {
     player.expect(|it| matches!(it, Event::Hit(hit) if hit.source == medic && hit.cause == Key::of("bind_wounds")).then_some(()));
 
     player.client.set_stance(None, Stance::PASSIVE).unwrap();
-    while player.client.hero().sheet().level < 2 {
-        player.admin("vitals", json!({ "health": 9999, "mana": 0, "stamina": 0 }));
-        player.skip_to([128.0, 168.0]);
-        player.wait(|client| is_at_heel(client, 2));
-        let wolf = player.find("wolf");
-        player.client.order_mercenary(None, MercenaryOrder::ATTACK, Some(wolf)).unwrap();
-        player.play(|client| {
-            let wolf = client.entity(wolf).filter(|it| !it.status().is(Status::DEAD))?;
-            let (input, distance_m) =
-                towards(client, [0, 1].map(|axis| wolf.pose().position[axis]));
-            Some(if distance_m < 12.0 { input.released() } else { input })
-        });
+    player.skip_to([128.0, 168.0]);
+    for frame in 0.. {
+        let client = &mut player.client;
+        let is_idle = frame % 25 == 0 && retinue(client)[0].order != MercenaryOrder::ATTACK;
+        match nearest(client, "wolf") {
+            _ if client.hero().sheet().level == 2 => break,
+            Some(wolf) if is_idle => {
+                client.order_mercenary(None, MercenaryOrder::ATTACK, Some(wolf)).unwrap()
+            }
+            _ => assert!(frame < 10_000, "the wolves live on"),
+        }
+        player.frame();
     }
     player.skip_to([130.0, 127.0]);
     player.wait(|client| is_at_heel(client, 2) && retinue(client)[0].health[1] == 2 * health);

@@ -16,7 +16,7 @@ use crate::stage::Stage;
 use crate::{Counts, Report};
 
 /// Each reason, with the sources and the sinks that it may use. Any other only passes things on.
-const CAUSES: [(&str, &[&str]); 21] = [
+const CAUSES: [(&str, &[&str]); 22] = [
     ("purchase", &["source:vendors", "sink:vendors"]),
     ("sale", &["source:vendors", "sink:vendors"]),
     ("buy_back", &["sink:vendors"]),
@@ -37,6 +37,7 @@ const CAUSES: [(&str, &[&str]); 21] = [
     ("craft", &["source:crafting", "sink:crafting"]),
     ("guild_founding", &["sink:guilds"]),
     ("quest", &["source:quests", "sink:quests"]),
+    ("mercenaries", &["sink:mercenaries"]),
     ("quest_abandoned", &["sink:quests"]),
 ];
 

@@ -98,8 +98,11 @@ pub const MAX_METRICS: usize = 16;
 /// A module's share of one tick, in microseconds.
 pub const MODULE_BUDGET_US: RangeInclusive<u32> = 10..=1_000_000;
 
-/// A module that has overrun by more than the budget of so many ticks has failed once.
+/// A module is throttled for up to so many ticks to make up for what it has overrun.
 pub const MAX_OVERRUN_TICKS: u32 = 60;
+
+/// One that takes more than so many budgets in each of that many ticks, throttled or not, has failed once.
+pub const MAX_OVERRUN_FACTOR: u32 = 4;
 
 /// A module that fails this often within one minute of the clock is switched off.
 pub const MAX_FAILURES_A_MINUTE: u64 = 10;
@@ -107,8 +110,8 @@ pub const MAX_FAILURES_A_MINUTE: u64 = 10;
 /// The entities that one module spawns on a shard in a tick. Further ones are refused as busy.
 pub const MODULE_SPAWNS_PER_TICK: u32 = 256;
 
-/// The events that follow from one, as modules answer each with more. Further ones are dropped, and
-/// the module has failed once.
+/// The events that follow from one, as modules answer each with more. Further ones are dropped, which
+/// is logged.
 pub const MAX_CHAINED_EVENTS: u32 = 64;
 
 /// The fields of a module's deed. Its actions are [smaller](MAX_ACTION_BYTES).

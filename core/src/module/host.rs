@@ -8,7 +8,7 @@ use super::meter::Meter;
 use super::panel::{FIGURES, Figure};
 use super::{Counter, Hook, Installed, Runner, State};
 use crate::fault::contain;
-use crate::limits::MAX_OVERRUN_TICKS;
+use crate::limits::MAX_OVERRUN_FACTOR;
 use crate::{Game, Ids, World};
 
 /// The counts are published every so many ticks.
@@ -136,7 +136,7 @@ impl Host {
             }
             if seat.meter.begin_tick() {
                 let text =
-                    format!("it has overrun by more than {MAX_OVERRUN_TICKS} times its budget_us");
+                    format!("it keeps taking more than {MAX_OVERRUN_FACTOR} times its budget_us");
                 seat.module.fail(Some(self.shard), game.tuning().time_ms(tick) / 1000, &text);
             }
             let is_shed = is_overloaded && seat.module.manifest.is_optional;

@@ -20,6 +20,10 @@ const PATIENCE_MS: u64 = 3000;
 /// The first of a company follows from this far, and each further one from a metre more.
 const HEEL_M: f32 = 2.5;
 
+/// It arrives there at this share of its speed, and has gained all of that so much further out.
+const SLOWEST_PACE: f32 = 0.25;
+const SLOWING_M: f32 = 5.0;
+
 /// It looks this far around its owner for friends and enemies.
 const WATCH_M: f32 = 20.0;
 
@@ -141,13 +145,15 @@ impl Mercenaries {
         } else {
             me.hold_fire();
         }
-        let is_near =
-            distance_m(me.position(), owner.position) <= HEEL_M + f32::from(service.place);
+        // It slows down as it closes in, and so keeps in step with an owner who walks.
+        let beyond_m =
+            distance_m(me.position(), owner.position) - HEEL_M - f32::from(service.place);
+        let (is_near, pace) = (beyond_m <= 0.0, SLOWEST_PACE + beyond_m / SLOWING_M);
         if stays || is_near || me.casting().is_some() {
             me.halt();
             return THOUGHT_MS;
         }
-        let walk = me.walk_to(owner.position, 1.0);
+        let walk = me.walk_to(owner.position, pace);
         service.astray_ms = if walk == Walk::Stuck { astray_ms } else { 0 };
         walk.wait_ms(THOUGHT_MS)
     }

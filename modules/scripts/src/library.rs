@@ -8,14 +8,13 @@ use throng_core::module::codec::Key;
 use throng_core::module::content::{Addition, Review, records};
 
 use crate::calendar::{Occasion, Times};
-use crate::limits::{MAX_HANDLERS, MAX_SCRIPTS};
+use crate::limits::{LOADING_MS, MAX_HANDLERS, MAX_SCRIPTS};
 use crate::sandbox::{self, Answer, Crossing, Limits, Mishap, Sandbox};
 use crate::triggers::{Subject, Trigger};
 use crate::{definitions, values};
 
-/// A check knows no server's config, so it ends only what no server would take.
+/// A check knows no server's config, so it allows as much memory as any can.
 const CHECKING: Limits = Limits {
-    run_ms: 1000,
     script_memory_mb: 256,
     shard_memory_mb: 1024,
     stopwatch: || {
@@ -112,13 +111,14 @@ impl Library {
         &self,
         sandbox: &Sandbox,
         (number, file): (usize, &File),
+        limit_ms: u32,
         miss: impl Fn(&[&str], &str) -> Option<String>,
     ) -> Result<Wishes, Mishap> {
         let (lua, mut wishes) = (&sandbox.lua, Wishes::default());
         let chunk =
             sandbox.environment().and_then(|it| sandbox.function(&file.path, &file.bytecode, it));
         let chunk = chunk.map_err(|error| Mishap::Error(error.to_string()))?;
-        sandbox.run(number, &chunk, (), |crossing, arguments| {
+        sandbox.run((number, limit_ms), &chunk, (), |crossing, arguments| {
             if wishes.handlers.len() + wishes.occasions.len() >= MAX_HANDLERS {
                 return Err(format!("a script can have {MAX_HANDLERS} handlers"));
             }
@@ -176,7 +176,7 @@ impl Library {
         let mut occasions = Vec::<String>::new();
         for script @ (_, File { path, .. }) in self.scripts().enumerate() {
             let sandbox = Sandbox::new(CHECKING, 0).expect("the prelude is sound");
-            match self.load(&sandbox, script, |tables, id| review.miss(tables, id)) {
+            match self.load(&sandbox, script, LOADING_MS, |tables, id| review.miss(tables, id)) {
                 Ok(wishes) => {
                     for Occasion { name, .. } in wishes.occasions {
                         if occasions.contains(&name) {

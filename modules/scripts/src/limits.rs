@@ -44,3 +44,12 @@ pub(crate) const MAX_NEAR: usize = 64;
 
 /// How far it looks.
 pub(crate) const MAX_NEAR_M: f32 = 100.0;
+
+/// The top level of a script, unless `run_ms` is more. `check` holds it to the same.
+pub(crate) const LOADING_MS: u32 = 100;
+
+/// All runs of one script in one second of a shard, unless twice `run_ms` is more. It is then unloaded.
+pub(crate) const MAX_MS_A_SECOND: u32 = 250;
+
+/// Its signals, lines, deals and changes for the realm in such a second.
+pub(crate) const MAX_MESSAGES_A_SECOND: u32 = 2000;

@@ -1,4 +1,5 @@
 --!nonstrict
+--# selene: allow(global_usage, incorrect_standard_library_use)
 -- Runs once in each sandbox, before any script. It takes away what scripts must not have, and
 -- gives them `throng` and `me`, whose functions all cross one bridge into Rust.
 
@@ -57,6 +58,35 @@ function coroutine.wrap(work)
 	return function(...)
 		return answer(inspect(resume(thread, ...)))
 	end
+end
+
+-- Nor can it pretend so, with a text that a player has chosen.
+local raise = error
+function error(problem, level)
+	if problem == "not enough memory" then
+		problem ..= "."
+	end
+	raise(problem, if level == 0 then 0 else (level or 1) + 1)
+end
+
+-- Nothing interrupts a search for plain text, or a sort without a function, and either can take minutes.
+local MOST_COMPARISONS = 2 ^ 26
+for _, name in { "find", "split" } do
+	local search = string[name]
+	string[name] = function(text, wanted, ...)
+		if type(text) == "string" and type(wanted) == "string" and #text * #wanted > MOST_COMPARISONS then
+			raise(`string.{name} cannot look for so much in so much`, 0)
+		end
+		return search(text, wanted, ...)
+	end
+end
+
+local sort = table.sort
+local function isLess(one, other)
+	return one < other
+end
+function table.sort(list, comesFirst)
+	sort(list, comesFirst or isLess)
 end
 
 local me = {}

@@ -19,7 +19,6 @@ const SLOW_STEPS: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
-    pub run_ms: u32,
     pub script_memory_mb: u32,
     pub shard_memory_mb: u32,
     pub stopwatch: fn() -> u64,
@@ -50,6 +49,7 @@ pub(crate) type Answer<T = MultiValue> = Result<T, String>;
 struct Watch {
     limits: Limits,
     script: AtomicUsize,
+    limit_ns: AtomicU64,
     last_ns: AtomicU64,
     spent_ns: AtomicU64,
     /// The size of the heap up to which the script cannot have too much.
@@ -74,8 +74,8 @@ impl Sandbox {
         let libraries = libraries | StdLib::BIT | StdLib::MATH | StdLib::VECTOR | StdLib::BUFFER;
         let lua =
             Lua::new_with(libraries | StdLib::DEBUG, LuaOptions::new().catch_rust_panics(false))?;
-        let (script, last_ns, spent_ns, harmless_bytes) = Default::default();
-        let watch = Arc::new(Watch { limits, script, last_ns, spent_ns, harmless_bytes });
+        let (script, limit_ns, last_ns, spent_ns, harmless_bytes) = Default::default();
+        let watch = Arc::new(Watch { limits, script, limit_ns, last_ns, spent_ns, harmless_bytes });
 
         let exhaust =
             lua.create_function(move |lua, ()| Err::<(), _>(breach(lua, limits.memory())))?;
@@ -93,14 +93,14 @@ impl Sandbox {
 
     /// The globals of a further script.
     pub fn environment(&self) -> mlua::Result<Table> {
-        self.watch.begin(&self.lua, 0);
+        self.watch.begin(&self.lua, 0, u32::MAX);
         self.environment.call(())
     }
 
     /// Calls `work` within the limits, as the script of that number. What that calls goes to `bridge`.
     pub fn run(
         &self,
-        script: usize,
+        (script, limit_ms): (usize, u32),
         work: &Function,
         arguments: impl IntoLuaMulti,
         mut bridge: impl FnMut(Crossing, MultiValue) -> Answer,
@@ -126,7 +126,7 @@ impl Sandbox {
                     }
                 })?;
             let arguments = (bridge, work, arguments).into_lua_multi(lua)?;
-            watch.begin(lua, script + 1);
+            watch.begin(lua, script + 1, limit_ms);
             let ended = self.run.call::<(bool, Value)>(arguments);
             // It may have passed the limit after its last step.
             let ended = ended.and_then(|it| watch.weigh(lua).map(|()| it));
@@ -144,6 +144,11 @@ impl Sandbox {
                 Err(Mishap::Error(text.unwrap_or_else(|| "it has failed".into())))
             }
         }
+    }
+
+    /// The time that the last run has taken.
+    pub fn spent_ns(&self) -> u64 {
+        self.watch.spent_ns.load(Relaxed)
     }
 
     pub fn function(&self, path: &str, bytecode: &[u8], globals: Table) -> mlua::Result<Function> {
@@ -166,7 +171,8 @@ impl Limits {
 }
 
 impl Watch {
-    fn begin(&self, lua: &Lua, script: usize) {
+    fn begin(&self, lua: &Lua, script: usize, limit_ms: u32) {
+        self.limit_ns.store(u64::from(limit_ms) * 1_000_000, Relaxed);
         self.script.store(script, Relaxed);
         self.spent_ns.store(0, Relaxed);
         self.last_ns.store((self.limits.stopwatch)(), Relaxed);
@@ -180,15 +186,17 @@ impl Watch {
 
     /// Luau calls this at each call, return and turn of a loop, and while it matches a pattern.
     fn step(&self, lua: &Lua) -> mlua::Result<VmState> {
-        let (now_ns, limit_ns) =
-            ((self.limits.stopwatch)(), u64::from(self.limits.run_ms) * 1_000_000);
+        let (now_ns, limit_ns) = ((self.limits.stopwatch)(), self.limit_ns.load(Relaxed));
         let step_ns = now_ns.saturating_sub(self.last_ns.load(Relaxed));
         let spent_ns =
             self.spent_ns.load(Relaxed) + step_ns.clamp(LEAST_STEP_NS, limit_ns / SLOW_STEPS);
         self.last_ns.store(now_ns, Relaxed);
         self.spent_ns.store(spent_ns, Relaxed);
         if spent_ns > limit_ns || lua.app_data_ref::<Breach>().is_some() {
-            return Err(breach(lua, format!("it has run for more than {} ms", self.limits.run_ms)));
+            return Err(breach(
+                lua,
+                format!("it has run for more than {} ms", limit_ns / 1_000_000),
+            ));
         }
         self.weigh(lua).map(|()| VmState::Continue)
     }

@@ -23,7 +23,11 @@ pub(crate) fn name(name: &str) -> Answer<&str> {
 
 /// A text that players will read.
 pub(crate) fn line(text: &str) -> Answer<&str> {
-    if text.trim().is_empty() || text.len() > MAX_LINE_BYTES || text.contains(char::is_control) {
+    // As in chat, nothing may break the line or turn what follows it around.
+    let is_forbidden = |it: char| {
+        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.trim().is_empty() || text.len() > MAX_LINE_BYTES || text.contains(is_forbidden) {
         return Err(format!(
             "a line needs 1 to {MAX_LINE_BYTES} bytes, without control characters"
         ));

@@ -11,7 +11,7 @@ use throng_client::{Client, EntityId, Event, Input, Key, Options, Refusal};
 use crate::rig::Server;
 
 /// A fight or a walk takes seconds.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Player<'a> {
     server: &'a Server<'a>,

@@ -25,8 +25,11 @@ use super::{Actor, NOBODY, Play, Verdict, require};
 use crate::Handle;
 use crate::fault::contain;
 use crate::limits::MAX_CHAINED_EVENTS;
-use crate::module::{Event, Hook, Outcome, Runner, Stop};
+use crate::module::{Event, Hook, Outcome, Runner, Severity, Stop};
 use crate::realm::Sealed;
+
+/// A world logs one endless chain of events in this time.
+const QUIET_MS: u64 = 10_000;
 
 /// What one world keeps for modules.
 #[derive(Default)]
@@ -35,6 +38,7 @@ pub(crate) struct Docket {
     is_delivering: bool,
     /// Since there was last none: the events that others have caused, less an allowance for each other.
     chained: i64,
+    quiet_until_ms: u64,
     /// When each system of each module next runs.
     due_ticks: Vec<u64>,
     /// Modules, their gauges, and this world's share of those.
@@ -118,15 +122,12 @@ impl Actor<'_, '_> {
         docket.chained += if docket.is_delivering { 1 } else { -i64::from(MAX_CHAINED_EVENTS) };
         if docket.chained <= 0 {
             docket.announced.push_back((self.handle, event));
-        } else if docket.chained == 1 {
+        } else if self.play.now_ms >= docket.quiet_until_ms {
+            docket.quiet_until_ms = self.play.now_ms + QUIET_MS;
             let text = format!(
-                "more than {MAX_CHAINED_EVENTS} events have followed from one, last {event:?}"
+                "more than {MAX_CHAINED_EVENTS} events have followed from one; dropped {event:?}"
             );
-            host.seats[host.last_to_run].module.fail(
-                Some(host.shard),
-                self.play.now_ms / 1000,
-                &text,
-            );
+            host.seats[host.last_to_run].module.log(Some(host.shard), Severity::Error, &text);
         }
     }
 

@@ -111,6 +111,7 @@ impl Actor<'_, '_> {
         }
         self.set_status(status);
         self.brain_mut().module = module as u8 + 1;
+        self.standing_mut().introduced[module] = self.host.seats[module].serial;
         if !newcomer.is_steered {
             self.think_for_itself();
         }
@@ -143,7 +144,11 @@ impl Actor<'_, '_> {
     #[inline]
     pub(in crate::rules) fn is_orphaned(&self) -> bool {
         let module = usize::from(self.brain().module).checked_sub(1);
-        module.is_some_and(|module| !self.host.seats[module].is_active())
+        // A module that has been switched off and on again knows it no more.
+        module.is_some_and(|module| {
+            let seat = &self.host.seats[module];
+            !seat.is_active() || seat.serial != self.standing().introduced[module]
+        })
     }
 }
 

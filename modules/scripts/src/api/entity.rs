@@ -62,7 +62,8 @@ pub(crate) const METHODS: &[Function<OfEntity>] = functions! { |run, me|
         }
         let (here, mut found) = (me.position(), Vec::new());
         me.near(here, radius_m, |it| {
-            if it.id != me.id() && kind.as_ref().is_none_or(|kind| kind == me.id_of(it.kind)) {
+            let is_wanted = kind.as_ref().is_none_or(|kind| kind == me.id_of(it.kind));
+            if is_wanted && it.id != me.id() && !it.status.is(Status::EXTRA) {
                 found.push(it);
             }
         });
@@ -102,7 +103,10 @@ pub(crate) const METHODS: &[Function<OfEntity>] = functions! { |run, me|
     }
 
     /// Says a line to the players nearby.
-    say "(text: string) -> (boolean, string?)" (line: String) { verdict(me.say(values::line(&line)?))? }
+    say "(text: string) -> (boolean, string?)" (line: String) {
+        run.post()?;
+        verdict(me.say(values::line(&line)?))?
+    }
 
     /// Shows a player a line that nobody else sees.
     notify "(text: string) -> (boolean, string?)" (line: String) { verdict(me.notify(values::line(&line)?))? }
@@ -165,11 +169,15 @@ pub(crate) const METHODS: &[Function<OfEntity>] = functions! { |run, me|
     deal "(terms: Terms) -> (boolean, string?)" (value: Value) {
         let terms: Terms = values::read(&value)?;
         terms.check(me.content(), run.variables)?;
-        let implied = run.cause.as_mut().map(|(transaction, deals)| {
-            *deals += 1;
-            format!("completed/{transaction}/{deals}")
-        });
-        let (name, once) = (terms.name.map_or(Key::NONE, |it| Key::of(&it)), terms.once.or(implied));
+        let (name, mut once) = (terms.name.map_or(Key::NONE, |it| Key::of(&it)), terms.once);
+        if let Some(Cause { transaction, deals }) = run.cause.as_mut().filter(|_| once.is_none()) {
+            if deals.contains(&[run.path, name]) {
+                return Err("a script's deals for one completion need different names".into());
+            }
+            deals.push([run.path, name]);
+            once = Some(format!("completed/{transaction}/{:x}/{:x}", run.path.0, name.0));
+        }
+        run.post()?;
         let json = values::to_json(&value)?.to_string();
         verdict(me.report_once(&once.unwrap_or_default(), &Proposal::new(name, &json)))?
     }

@@ -33,7 +33,7 @@ use throng_core::module::{Me, Newcomer, Outcome, Scope, Stop};
 pub(crate) use self::entity::METHODS;
 pub(crate) use self::realm::FUNCTIONS;
 use crate::Scripts;
-use crate::limits::{MAX_SUMMONED, MAX_WAIT_S};
+use crate::limits::{MAX_MESSAGES_A_SECOND, MAX_SUMMONED, MAX_WAIT_S};
 use crate::sandbox::Answer;
 use crate::variables::{Effect, Replica};
 
@@ -58,8 +58,29 @@ pub(crate) struct Run<'a> {
     pub summoned: &'a mut Summoned,
     /// What goes to the realm if it ends well.
     pub effects: Vec<Effect>,
-    /// In an event that a crash can repeat: its transaction, and the deals that have been made for it.
-    pub cause: &'a mut Option<(u64, u32)>,
+    pub cause: Option<&'a mut Cause>,
+    /// The key of its script's path.
+    pub path: Key,
+    /// Those of that script in this second.
+    pub messages: u32,
+}
+
+/// An event that a crash can repeat.
+pub(crate) struct Cause {
+    pub transaction: u64,
+    /// The scripts and the names of the deals that have been made for it.
+    pub deals: Vec<[Key; 2]>,
+}
+
+impl Run<'_> {
+    /// Messages share their queues with the players', so a script gets only so many.
+    fn post(&mut self) -> Answer<()> {
+        self.messages += 1;
+        if self.messages > MAX_MESSAGES_A_SECOND {
+            return Err(format!("a script can send {MAX_MESSAGES_A_SECOND} messages a second"));
+        }
+        Ok(())
+    }
 }
 
 /// The creatures that this shard's scripts have spawned, and when.

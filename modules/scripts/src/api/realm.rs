@@ -45,6 +45,7 @@ pub(crate) const FUNCTIONS: &[Function<OfRealm>] = functions! { |run, scope|
 
     /// Gives any entity a named event, which scripts and modules can handle.
     signal "(entity: number, name: string, number: number?, text: string?) -> (boolean, string?)" (entity: u64, name: String, number: Option<i64>, line: Option<String>) {
+        run.post()?;
         let (number, line) = (number.unwrap_or(0), line.unwrap_or_default());
         verdict(scope.signal(entity_id(entity)?, values::name(&name)?, number, &line))?
     }
@@ -55,7 +56,6 @@ impl Run<'_> {
         if self.effects.len() == MAX_EFFECTS {
             return Err(format!("a handler can set, add, announce and spawn {MAX_EFFECTS} times"));
         }
-        self.effects.push(effect);
-        Ok(())
+        self.post().map(|()| self.effects.push(effect))
     }
 }

@@ -9,7 +9,7 @@ const ECHO: (&str, &str) =
     ("scripts/echo.luau", "throng.on('command', 'echo', function(me, it) me:notify(it.text) end)");
 
 /// Each is a script's name, the body of its command, and what the log then says.
-const HOGS: [(&str, &str, &str); 12] = [
+const HOGS: [(&str, &str, &str); 13] = [
     ("loop", "while true do end", "it has run for more than"),
     (
         "caught",
@@ -43,6 +43,11 @@ const HOGS: [(&str, &str, &str); 12] = [
         "it needs more than",
     ),
     ("doubled", "local text = 'x' while true do text ..= text end", "it needs more than"),
+    (
+        "long",
+        "local x = ('x'):rep(1e6) local t, u = { x .. 1, x .. 2 }, {} for i = 1, 5e4 do u[i] = t[i % 2 + 1] end table.sort(u)",
+        "it has run for more than",
+    ),
     ("gulp", "pcall(string.rep, 'x', 1e9)", "it needs more than"),
     (
         "masked",
@@ -153,4 +158,34 @@ fn a_script_that_leaks_is_unloaded_and_one_that_only_litters_is_not() {
     }
     player.wait(|_| server.log().contains("scripts/leak.luau is unloaded"));
     assert!(!server.log().contains("litter"));
+}
+
+#[test]
+fn a_script_that_feeds_on_its_own_events_or_is_always_busy_takes_no_other_with_it() {
+    let storm = "throng.on('command', 'storm', function(me) throng.signal(me:id(), 'more') end)
+        throng.on('signal', 'more', function(me) for _ = 1, 2 do throng.signal(me:id(), 'more') end end)";
+    let echoes = "throng.on('command', 'ouch', function(me) me:hurt(1) end)
+        throng.on('wounded', 'player', function(me) me:heal(1) me:hurt(1) end)";
+    let busy = "throng.on('request', 'browse', function() for _ = 1, 2e5 do end end)";
+    let scripts = [
+        ("scripts/storm.luau", storm),
+        ("scripts/echoes.luau", echoes),
+        ("scripts/busy.luau", busy),
+        ECHO,
+    ];
+    let folder = world(&scripts);
+    let server = serve(folder.path(), "modules.scripts = { run_ms = 100, budget_us = 100000 }");
+    let (mut player, mut culprit) = (bystander(&server), Player::named(&server, "Ada"));
+    let broker = meet_broker(&mut culprit);
+    for command in ["/ouch"; 12].into_iter().chain(["/storm"]) {
+        culprit.ask(|it| it.say(command)).unwrap();
+    }
+    player.play(|_| {
+        // Its own rate, or the SDK, refuses some.
+        (0..4).for_each(|_| _ = culprit.client.browse(broker));
+        culprit.frame();
+        let lines = ["events have followed from one", "storm.luau", "busy.luau is unloaded"];
+        (!lines.iter().all(|line| server.log().contains(line))).then(Input::default)
+    });
+    assert_undisturbed(&server, &mut player);
 }

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 use throng_client::deal::{ContractEnded, Duty, ForHire, MercenaryOrder, Stance};
-use throng_client::game::Status;
 use throng_client::{Event, Key, Refusal};
 
 use super::*;

@@ -41,7 +41,8 @@ fn drovers(server: &Server<'_>) -> usize {
 
 #[test]
 fn bots_travel_fight_gather_and_chat_make_room_and_leave_the_books_alone() {
-    let folder = world(&[("areas/pasture.toml", CROWDS)]);
+    let script = "throng.on('wounded', 'boar', function(me) me:summon('boar') end)";
+    let folder = world(&[("areas/pasture.toml", CROWDS), ("scripts/boars.luau", script)]);
     let server = serve(folder.path(), "modules.population = { enabled = true, yield_m = 2 }");
     let mut player = Player::named(&server, "Ada");
     let books = report(folder.path(), &["db", "verify"]);
@@ -73,6 +74,12 @@ fn bots_travel_fight_gather_and_chat_make_room_and_leave_the_books_alone() {
     player.wait(|_| drovers(&server) == 3);
     operate(&server, "run population reset pasture");
     player.wait(|_| drovers(&server) == 19);
+    for is_on in [false, true] {
+        server.send("PUT", "/api/v1/modules/population", &format!(r#"{{"enabled": {is_on}}}"#));
+    }
+    operate(&server, "run population set pasture 0");
+    player.wait(|_| drovers(&server) == 0);
+    assert_eq!(count(&server, "scripts", "runs"), 0);
     let now = report(folder.path(), &["db", "verify"]);
     assert!(["transactions", "items", "circulating"].iter().all(|key| now[key] == books[key]));
     assert_eq!(player.client.hero().sheet().experience, 0);

@@ -111,6 +111,9 @@ fn hooks_change_and_veto_and_bad_calls_are_errors_that_a_script_can_catch() {
                 function() me:deal({ give = { items = { excalibur = 1 } } }) end,
                 function() me:hurt("much") end,
                 function() me.level() end,
+                function() throng.announce("a\u{202e}b") end,
+                function() error("not enough memory", 0) end,
+                function() ("a"):rep(8e5):find(("a"):rep(4e5) .. "b", 1, true) end,
                 function() throng.on("died", print) end,
             } do
                 caught += if pcall(call) then 0 else 1
@@ -122,7 +125,7 @@ fn hooks_change_and_veto_and_bad_calls_are_errors_that_a_script_can_catch() {
     let server = serve(folder.path(), "modules.scripts.run_ms = 1000");
     let mut player = Player::named(&server, "Ada");
     player.skip_to([128.0, 168.0]);
-    assert_eq!(player.hear("caught"), "caught 10");
+    assert_eq!(player.hear("caught"), "caught 13");
     player.kill("wolf");
     assert_eq!(player.hear("slew"), "slew wolf true");
     let me = player.client.my_body().unwrap().0;

@@ -1,46 +1,33 @@
-//! One shard's scripts: loads them, passes events to their handlers, and unloads one that passes a limit.
+//! One shard's scripts: loads them, runs their handlers, and unloads one that passes a limit.
+
+mod dates;
+mod dispatch;
+mod script;
 
 use std::collections::BTreeMap;
 
 use mlua::{Function, IntoLuaMulti, MultiValue, Value};
-use throng_core::module::codec::play::{Custom, Denial};
 use throng_core::module::codec::{Envelope, Key, Message, wire_structs};
-use throng_core::module::{Event, Me, Newcomer, Outcome, Region, Scope, Stop};
+use throng_core::module::{Me, Newcomer, Outcome, Region, Scope, Stop};
 
-use crate::api::{FUNCTIONS, METHODS, Run, Summoned};
+use self::script::Script;
+use crate::api::{Cause, FUNCTIONS, METHODS, Run, Summoned};
 use crate::calendar::Occasion;
-use crate::deals::{Done, Proposal};
 use crate::library::Library;
+use crate::limits::{LOADING_MS, MAX_MS_A_SECOND};
 use crate::sandbox::{Crossing, Limits, Mishap, Sandbox};
-use crate::triggers::{self, Occurrence, Trigger};
-use crate::variables::{AskForAll, CALENDAR, Commit, Effect, Replica, Spawn, Values};
+use crate::triggers::Trigger;
+use crate::variables::{AskForAll, Effect, Replica, Spawn, Values};
 use crate::{Config, Scripts, values};
 
 /// The realm is asked again after this.
 const RETRY_MS: u64 = 5000;
-
-/// A calendar event whose handler has failed is tried again after this.
-const REPAIR_MS: u64 = 60_000;
-
-/// Each shard logs one error of a script in this time, and so many of its printed lines.
-const QUIET_MS: u64 = 10_000;
-const PRINTED_LINES: u32 = 20;
 
 wire_structs! {
     /// To all shards, from the one on which a script has passed a limit.
     struct Unload = 7 {
         print: Key,
     }
-}
-
-struct Script {
-    path: String,
-    print: Key,
-    is_loaded: bool,
-    quiet_until_ms: u64,
-    unlogged_errors: u64,
-    printing_since_ms: u64,
-    printed_lines: u32,
 }
 
 /// What a handler runs for.
@@ -77,27 +64,15 @@ impl Engine {
     pub(crate) fn load(&mut self, module: &Scripts, scope: &mut Scope<'_>) -> Outcome {
         (self.sandbox, self.scripts, self.handlers, self.occasions) = Default::default();
         let Config { run_ms, script_memory_mb, shard_memory_mb } = module.config;
-        let limits =
-            Limits { run_ms, script_memory_mb, shard_memory_mb, stopwatch: scope.stopwatch() };
+        let limits = Limits { script_memory_mb, shard_memory_mb, stopwatch: scope.stopwatch() };
         let library =
             scope.content().addition::<Library>().filter(|it| it.scripts().next().is_some());
         if let Some(library) = library {
             self.sandbox = Some(Sandbox::new(limits, scope.random().i32(..)).map_err(failure)?);
             for script @ (number, file) in library.scripts().enumerate() {
-                let (path, print) = (file.path.clone(), file.print);
-                let (quiet_until_ms, unlogged_errors, printing_since_ms, printed_lines) =
-                    Default::default();
-                self.scripts.push(Script {
-                    path,
-                    print,
-                    is_loaded: true,
-                    quiet_until_ms,
-                    unlogged_errors,
-                    printing_since_ms,
-                    printed_lines,
-                });
-                match library.load(self.sandbox.as_ref().expect("it is made"), script, |_, _| None)
-                {
+                self.scripts.push(Script::new(file));
+                let sandbox = self.sandbox.as_ref().expect("it is made");
+                match library.load(sandbox, script, LOADING_MS.max(run_ms), |_, _| None) {
                     Ok(wishes) => {
                         for (trigger, key, handler) in wishes.handlers {
                             self.handlers
@@ -205,147 +180,10 @@ impl Engine {
         }
         self.ask_for_variables(region)
     }
-
-    fn keep_date(&mut self, module: &Scripts, scope: &mut Scope<'_>, it: &mut Occasion) -> Outcome {
-        let last =
-            self.variables.values.get(&format!("{CALENDAR}{}", it.name)).and_then(|it| it.as_u64());
-        if it.pending.take_if(|pending| last >= Some(pending.0)).is_some() {
-            it.next_try_ms = 0;
-        }
-        let (now_ms, now_s) = (scope.now_ms(), scope.now_ms() / 1000);
-        let time = it.times.latest(now_s);
-        if !self.variables.is_whole || last >= Some(time) || now_ms < it.next_try_ms {
-            return Ok(());
-        }
-        if it.pending.is_none() {
-            // A new event begins with its next time.
-            let ran = if last.is_none() || now_s - time > it.times.late_s {
-                Some((Value::Nil, Vec::new()))
-            } else {
-                self.run(
-                    module,
-                    &mut Stage::Calendar(scope),
-                    (it.script, &it.handler),
-                    time,
-                    &mut None,
-                )
-            };
-            it.pending = ran.map(|(_, effects)| (time, encode(&effects)));
-        }
-        it.next_try_ms = now_ms + if it.pending.is_some() { RETRY_MS } else { REPAIR_MS };
-        it.pending
-            .iter()
-            .try_for_each(|(time, effects)| scope.call(&Commit::new(&it.name, *time, effects)))
-    }
 }
 
-/// Entities.
+/// Running.
 impl Engine {
-    pub(crate) fn take_event(
-        &mut self,
-        module: &Scripts,
-        me: &mut Me<'_>,
-        event: &mut Event<'_>,
-    ) -> Outcome {
-        let mut pass =
-            |me: &mut Me<'_>, id, it: Occurrence<'_>| self.pass(module, me, id, it, &mut 0.0);
-        match *event {
-            Event::Timer => {
-                while let Some(name) = module.memory.take_due(me) {
-                    pass(me, (Trigger::Timer, name), Occurrence::Timer)?;
-                }
-            }
-            Event::Word(word) => {
-                pass(me, (Trigger::Dealt, word.decode::<Done>()?.name), Occurrence::Dealt(None))?;
-            }
-            Event::Declined(deed, refusal) => {
-                pass(
-                    me,
-                    (Trigger::Dealt, deed.decode::<Proposal>()?.name),
-                    Occurrence::Dealt(Some(refusal)),
-                )?;
-            }
-            Event::Message(message) => {
-                let Custom { name, json, .. } = message.decode().map_err(|_| Denial::UNKNOWN)?;
-                let value = values::parse(json).ok_or(Denial::UNKNOWN)?;
-                if !pass(me, (Trigger::Message, Key::of(name)), Occurrence::Message(&value))? {
-                    return Err(if self.variables.is_whole {
-                        Denial::UNKNOWN
-                    } else {
-                        Denial::BUSY
-                    }
-                    .into());
-                }
-            }
-            _ => return self.take_hook(module, me, event),
-        }
-        Ok(())
-    }
-
-    fn take_hook(&mut self, module: &Scripts, me: &mut Me<'_>, event: &mut Event<'_>) -> Outcome {
-        let Some(hook) = event.hook() else { return Ok(()) };
-        let (id, before, mut unused) =
-            ((Trigger::Hook(hook), triggers::key_of(event, me)), *event, 0.0);
-        let amount = match event {
-            Event::Damage { blow, .. } | Event::Healing { blow, .. } => &mut blow.amount,
-            _ => &mut unused,
-        };
-        let is_handled = self.pass(module, me, id, Occurrence::Event(&before), amount)?;
-        if let Event::Command { is_taken, .. } = event {
-            *is_taken |= is_handled;
-        }
-        Ok(())
-    }
-
-    /// Runs the handlers for that id, and then those for any, until one vetoes. They share one table,
-    /// whose `amount` is given back. Says whether there was any.
-    fn pass(
-        &mut self,
-        module: &Scripts,
-        me: &mut Me<'_>,
-        (trigger, key): (Trigger, Key),
-        occurrence: Occurrence<'_>,
-        amount: &mut f64,
-    ) -> Outcome<bool> {
-        let keys = Some(key).filter(|&it| it != Key::NONE).into_iter().chain([Key::NONE]);
-        let handlers = Vec::from_iter(
-            keys.filter_map(|key| self.handlers.get(&(trigger, key))).flatten().cloned(),
-        );
-        let is_wanted = self.variables.is_whole && !handlers.is_empty();
-        let Some(sandbox) = self.sandbox.as_ref().filter(|_| is_wanted) else { return Ok(false) };
-        let (this, table) = (
-            sandbox.me.clone(),
-            occurrence.table(&sandbox.lua, &me.content().rules).map_err(failure)?,
-        );
-        let mut cause = match occurrence {
-            Occurrence::Event(&Event::Completed { transaction, .. }) => Some((transaction, 0)),
-            _ => None,
-        };
-        for (script, handler) in handlers {
-            let ran = self.run(
-                module,
-                &mut Stage::Entity(me),
-                (script, &handler),
-                (&this, &table),
-                &mut cause,
-            );
-            let Some((result, effects)) = ran else { continue };
-            if !effects.is_empty() {
-                me.call(&Commit::new("", 0, &encode(&effects)))?;
-            }
-            if result == Value::Boolean(false) && trigger.can_be_vetoed() {
-                return Err(Denial::VETOED.into());
-            }
-        }
-        *amount = table
-            .raw_get("amount")
-            .ok()
-            .filter(|it: &f64| it.is_finite())
-            .unwrap_or(*amount)
-            .max(0.0);
-        Ok(true)
-    }
-
     /// Gives a handler's result and its effects, if it ends well.
     fn run(
         &mut self,
@@ -353,16 +191,21 @@ impl Engine {
         stage: &mut Stage<'_, '_>,
         (number, handler): (usize, &Function),
         arguments: impl IntoLuaMulti,
-        cause: &mut Option<(u64, u32)>,
+        cause: Option<&mut Cause>,
     ) -> Option<(Value, Vec<Effect>)> {
         let Self { sandbox, scripts, variables, summoned, .. } = self;
         let script = &mut scripts[number];
         let sandbox = sandbox.as_ref().filter(|_| script.is_loaded)?;
+        script.renew(stage.scope().now_ms());
+        let (lua, path, messages) = (&sandbox.lua, script.key, script.messages);
         let mut run =
-            Run { lua: &sandbox.lua, module, variables, summoned, effects: Vec::new(), cause };
+            Run { lua, module, variables, summoned, effects: Vec::new(), cause, path, messages };
         stage.scope().count(module.runs, 1);
-        let ended = sandbox.run(number, handler, arguments, |crossing, arguments| {
-            match (crossing, &mut *stage) {
+        let ended = sandbox.run(
+            (number, module.config.run_ms),
+            handler,
+            arguments,
+            |crossing, arguments| match (crossing, &mut *stage) {
                 (Crossing::Function(index), stage) => {
                     (FUNCTIONS[index].call)(&mut run, stage.scope(), arguments)
                 }
@@ -377,9 +220,15 @@ impl Engine {
                 _ => {
                     Err("a handler cannot call this; move it to the top level of the script".into())
                 }
-            }
-        });
+            },
+        );
+        (script.messages, script.spent_ns) = (run.messages, script.spent_ns + sandbox.spent_ns());
+        let most_ms = MAX_MS_A_SECOND.max(2 * module.config.run_ms);
         match ended {
+            Ok(_) | Err(Mishap::Error(_)) if script.spent_ns > u64::from(most_ms) * 1_000_000 => {
+                let cause = format!("its handlers have taken more than {most_ms} ms of one second");
+                self.expel(module, stage.scope(), number, &cause);
+            }
             Ok(result) => return Some((result, run.effects)),
             Err(Mishap::Error(text)) => {
                 stage.scope().count(module.errors, 1);
@@ -388,32 +237,6 @@ impl Engine {
             Err(Mishap::Breach(text)) => self.expel(module, stage.scope(), number, &text),
         }
         None
-    }
-}
-
-impl Script {
-    fn report(&mut self, scope: &Scope<'_>, error: &str) {
-        if scope.now_ms() < self.quiet_until_ms {
-            self.unlogged_errors += 1;
-            return;
-        }
-        self.quiet_until_ms = scope.now_ms() + QUIET_MS;
-        match std::mem::take(&mut self.unlogged_errors) {
-            0 => scope.warn(error),
-            more => {
-                scope.warn(&format!("{error} ({more} errors of {} were not logged)", self.path))
-            }
-        }
-    }
-
-    fn print(&mut self, scope: &Scope<'_>, line: &str) {
-        if scope.now_ms() >= self.printing_since_ms + QUIET_MS {
-            (self.printing_since_ms, self.printed_lines) = (scope.now_ms(), 0);
-        }
-        if self.printed_lines < PRINTED_LINES {
-            self.printed_lines += 1;
-            scope.log(line);
-        }
     }
 }
 

@@ -128,7 +128,7 @@ impl Actor<'_, '_> {
     }
 
     fn wake_at(&mut self, time_ms: u64) {
-        self.play.world.set_alarm(self.row, time_ms.max(self.now_ms + 1), self.now_ms);
+        self.play.world.advance_alarm(self.row, time_ms.max(self.now_ms + 1), self.now_ms);
     }
 
     /// The time after a wait, at which the entity is attended to.

@@ -67,6 +67,7 @@ impl<'a> Play<'a> {
         let entities = &self.world.entities;
         let (handle, id, kind) =
             (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));
+        let queued_ms = *entities.get(row, self.game.parts.alarm);
         let mut actor =
             Actor { play: self, row, handle, id, kind, unsent: Default::default(), is_gone: false };
         actor.follow_content();
@@ -77,6 +78,12 @@ impl<'a> Play<'a> {
         }
         if actor.is_gone {
             self.world.despawn(handle);
+        } else if let Some(row) = self.world.entities.row(handle) {
+            // Only the first of its deadlines is queued. The others would be stale before they came.
+            let time_ms = *self.world.entities.get(row, self.game.parts.alarm);
+            if time_ms != queued_ms && time_ms != 0 {
+                self.world.agenda.alarms.push(Reverse((time_ms, handle)));
+            }
         }
     }
 
@@ -178,12 +185,16 @@ impl World {
             .for_each(|row| self.set_alarm(row, now_ms + row as u64 % (spread_ms + 1), now_ms));
     }
 
-    pub(super) fn set_alarm(&mut self, row: usize, time_ms: u64, now_ms: u64) {
-        let (alarm, time_ms) =
-            (self.entities.edit(row, self.game.parts.alarm), time_ms.min(now_ms + HORIZON_MS));
-        if *alarm == 0 || time_ms < *alarm {
-            *alarm = time_ms;
+    fn set_alarm(&mut self, row: usize, time_ms: u64, now_ms: u64) {
+        if let Some(time_ms) = self.advance_alarm(row, time_ms, now_ms) {
             self.agenda.alarms.push(Reverse((time_ms, self.entities.handles()[row])));
         }
+    }
+
+    /// Gives the alarm's time if that is now earlier, and so has yet to be queued.
+    pub(super) fn advance_alarm(&mut self, row: usize, time_ms: u64, now_ms: u64) -> Option<u64> {
+        let (alarm, time_ms) =
+            (self.entities.edit(row, self.game.parts.alarm), time_ms.min(now_ms + HORIZON_MS));
+        (*alarm == 0 || time_ms < *alarm).then(|| *alarm = time_ms).map(|()| time_ms)
     }
 }

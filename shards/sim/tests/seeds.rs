@@ -91,7 +91,7 @@ fn the_fixed_seeds_pass_and_meet_every_fault_and_activity() {
     for activity in Activity::ALL {
         assert!(total.activity_counts.get(activity.name()) > 0, "{activity:?} never took place");
     }
-    // No run has come to a repair.
+    // A repair takes place in about one seed of fifty.
     for name in COVERAGE.iter().chain(Wish::KINDS.iter().filter(|it| **it != "repairs")) {
         assert!(total.coverage.get(name) > 0, "there were no {name}");
     }

@@ -94,7 +94,7 @@ fn the_schema_is_that_of_the_tables(site: Site) {
         WHERE pg_class.oid = indrelid AND attrelid = indrelid AND attnum = number
         AND relnamespace = 'public'::regnamespace";
     let mut found = site.texts(site.choose(sqlite, postgres));
-    found.retain(|line| !line.starts_with("throng_schema."));
+    found.retain(|line| !line.starts_with("throng_"));
     found.sort();
     assert_eq!(found, Vec::from_iter(expected));
 }

@@ -22,7 +22,8 @@ pub enum Matter<'a> {
     /// What it has [called](super::Scope::call) from a shard.
     #[non_exhaustive]
     Call { shard: u8, call: Envelope<'a> },
-    /// One of its [commands](super::Setup::command), which [`Deal::answer`] answers.
+    /// One of its [commands](super::Setup::command), which [`Deal::answer`] answers. This comes also
+    /// while the module is off, and no shard then hears what it publishes.
     #[non_exhaustive]
     Command { name: &'a str, arguments: &'a [String] },
     /// A character is being erased for good, so its rows should go. This comes also while the module

@@ -68,8 +68,11 @@ impl Blueprint {
     /// That of `M`.
     pub fn of<M: Module>() -> Self {
         let make = |config, setup: &mut Setup<'_>| -> Made {
-            let config = M::Config::deserialize(config)
-                .map_err(|error| SetupError::new(format!("{error}; see the module's README")))?;
+            let config = M::Config::deserialize(config).map_err(|error| {
+                SetupError::new(format!(
+                    "{error}; see the module's README, which also has `enabled` and `budget_us`"
+                ))
+            })?;
             Ok(Arc::new(M::install(config, setup)?))
         };
         Self { manifest: M::MANIFEST, extend: M::extend, make }
@@ -168,9 +171,11 @@ impl Installed {
         self.claims.requests.contains(&tag)
     }
 
-    /// For the realm. A module that is off still erases characters.
+    /// For the realm. A module that is off still takes commands, and erases characters.
     pub fn decide(&self, books: &mut dyn Books, matter: Matter<'_>) -> Outcome {
-        if self.state() != State::On && !matches!(matter, Matter::Erased { .. }) {
+        if self.state() != State::On
+            && !matches!(matter, Matter::Erased { .. } | Matter::Command { .. })
+        {
             return Err(Refusal::SWITCHED_OFF.into());
         }
         let (start_ns, mut outcome) = ((self.stopwatch)(), Err(Refusal::MODULE_FAILED.into()));

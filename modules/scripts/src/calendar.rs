@@ -26,7 +26,7 @@ pub(crate) struct Times {
     /// Into each period, counted from 1970.
     offsets_s: Vec<u64>,
     /// One that has been missed by more is left out.
-    pub late_s: u64,
+    late_s: u64,
 }
 
 pub(crate) struct Occasion {
@@ -53,7 +53,7 @@ impl Times {
             (None, Some(at), Some(days)) => {
                 let offset_s = |name: &String| {
                     let day = DAYS.iter().position(|it| it == name);
-                    let day = day.ok_or(format!("{name:?} is no day; choose from {DAYS:?}"))?;
+                    let day = day.ok_or(format!("{name:?} is no day; write \"mon\" to \"sun\""))?;
                     Ok(day as u64 * DAY_S + time_of_day(&at)?)
                 };
                 (7 * DAY_S, days.iter().map(offset_s).collect::<Answer<_>>()?)
@@ -65,6 +65,13 @@ impl Times {
             }
         };
         Ok(Self { period_s, offsets_s, late_s: late_s.map_or(u64::MAX, u64::from) })
+    }
+
+    /// Whether the event is to run for `time`, as the first since `last`. An operator asks for that with zero.
+    pub fn is_owed(&self, time: u64, last: u64, now_s: u64) -> bool {
+        // Only an edit brings two times this close, and that must not make a day's reset come twice.
+        let is_moved = time - last < self.period_s.min(DAY_S) / 2;
+        last == 0 || !is_moved && now_s - time <= self.late_s
     }
 
     /// The last of them up to now.
@@ -103,6 +110,17 @@ mod tests {
         assert_eq!(hours_ago(r#"{"at": "12:30"}"#), Ok(23.5));
         assert_eq!(hours_ago(r#"{"at": "20:00", "days": ["wed", "sat"]}"#), Ok(88.0));
         assert_eq!(hours_ago(r#"{"at": "04:00", "days": ["wed", "sat"]}"#), Ok(8.0));
+    }
+
+    #[test]
+    fn a_late_or_a_moved_time_is_left_out() {
+        let options = serde_json::from_str(r#"{"at": "12:00", "late_s": 60}"#).expect("options");
+        let times = Times::new(options).expect("times");
+        assert!(times.is_owed(NOON, NOON - DAY_S, NOON + 60));
+        assert!(times.is_owed(NOON, NOON - DAY_S + 3600, NOON));
+        assert!(times.is_owed(NOON, 0, NOON + 3600));
+        assert!(!times.is_owed(NOON, NOON - DAY_S, NOON + 61));
+        assert!(!times.is_owed(NOON, NOON - 3600, NOON));
     }
 
     #[test]

@@ -65,11 +65,8 @@ impl Terms {
             .chain(&self.once)
             .chain(currencies)
             .try_for_each(|it| values::name(it).map(drop))?;
-        self.claim
-            .iter()
-            .chain(self.set.keys())
-            .chain(self.add.keys())
-            .try_for_each(|it| variables.check(it))
+        self.add.keys().try_for_each(|it| variables.check_sum(it))?;
+        self.claim.iter().chain(self.set.keys()).try_for_each(|it| variables.check(it))
     }
 }
 

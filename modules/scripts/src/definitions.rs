@@ -1,7 +1,9 @@
 //! The type definitions that `throng init` writes for the Luau language server.
 
+use std::collections::BTreeMap;
+
 use crate::api::{FUNCTIONS, Function, METHODS};
-use crate::triggers::{Subject, Trigger};
+use crate::triggers::Trigger;
 
 const TYPES: &str = r#"-- What Throng gives scripts, for the Luau language server. The server does not run this file.
 
@@ -41,16 +43,25 @@ pub(crate) fn text() -> String {
     });
     let functions = FUNCTIONS.iter().map(|it| entry(it, it.signature));
     let (methods, functions) = (String::from_iter(methods), String::from_iter(functions));
-    let on = Vec::from_iter(Trigger::all().flat_map(overloads)).join("\n\t\t& ");
+    let names = Vec::from_iter(Trigger::all().map(|it| format!("{:?}", it.name()))).join("\n\t| ");
+    let fields = event_fields();
     format!(
         "{TYPES}
 -- The entity that a handler runs for.
 export type Me = {{
 {methods}}}
 
+export type EventName = {names}
+
+-- Each field is there in the events that are named above it.
+export type Event = {{
+{fields}}}
+
+export type Handler = (me: Me, event: Event) -> ...any
+
 declare throng: {{
 	-- Handles an event, or only those with that id. Call it at the top level of a script.
-	on: {on},
+	on: (event: EventName, id: string | Handler, handler: Handler?) -> (),
 	-- Handles a calendar event, once for the whole realm. Call it at the top level of a script.
 	calendar: (name: string, times: Times, handler: (time: number) -> ()) -> (),
 {functions}}}
@@ -63,17 +74,18 @@ fn entry<F>(Function { name, docs, .. }: &Function<F>, signature: &str) -> Strin
         + &format!("\t{name}: {signature},\n")
 }
 
-fn overloads(trigger: Trigger) -> impl Iterator<Item = String> {
-    let ids: &[&str] = match trigger.subject() {
-        Subject::None => &[""],
-        Subject::Name => &["name: string, "],
-        _ => &["", "id: string, "],
+/// There is one type for all events, since Luau infers no parameter of a function that is passed to an overload.
+fn event_fields() -> String {
+    let mut fields = BTreeMap::<_, (&str, Vec<_>)>::new();
+    for trigger in Trigger::all() {
+        for (name, kind) in trigger.fields().split(", ").filter_map(|it| it.split_once(": ")) {
+            let (widest, events) = fields.entry(name).or_default();
+            *widest = kind.max(widest);
+            events.push(trigger.name());
+        }
+    }
+    let line = |(name, (kind, events)): (_, (_, Vec<_>))| {
+        format!("\t-- {}\n\t{name}: {kind},\n", events.join(", "))
     };
-    let (name, fields) = (trigger.name(), trigger.fields());
-    let result = if trigger.can_be_vetoed() { "...boolean?" } else { "()" };
-    ids.iter().map(move |id| {
-        format!(
-            "((event: {name:?}, {id}handler: (me: Me, event: {{ {fields} }}) -> {result}) -> ())"
-        )
-    })
+    fields.into_iter().map(line).collect()
 }

@@ -47,6 +47,7 @@ pub struct Scripts {
     errors: Counter,
     unloads: Counter,
     loaded: Gauge,
+    unloaded: Gauge,
     heap: Gauge,
 }
 
@@ -73,15 +74,17 @@ impl Module for Scripts {
         SetupError::unless_within("shard_memory_mb", config.shard_memory_mb, least_mb..=16_384)?;
         setup.message(Custom::TAG)?;
         setup.system(4.0);
-        setup.command("list", "lists the variables, and when each calendar event last took place");
+        setup.command("list", "lists the variables, and the latest time of each calendar event");
         setup.command("set", "NAME JSON: replaces a variable, or removes it with null");
         Ok(Self {
             config,
             memory: Memory::new(setup)?,
             runs: setup.counter("runs", "Times that a handler has run")?,
-            errors: setup.counter("errors", "Runs that have ended in an error")?,
+            errors: setup.counter("failed_runs", "Runs that have ended in an error")?,
             unloads: setup.counter("unloads", "Times that a script has passed a limit")?,
             loaded: setup.gauge("loaded", "Scripts that are loaded")?,
+            unloaded: setup
+                .gauge("unloaded", "Scripts that have passed a limit, as the log says")?,
             heap: setup.gauge("memory_bytes", "The heaps of all shards")?,
         })
     }

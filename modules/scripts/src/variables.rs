@@ -83,6 +83,14 @@ impl Replica {
         }
     }
 
+    /// Whether it may add to that one.
+    pub fn check_sum(&self, name: &str) -> Answer<()> {
+        if self.values.get(name).is_some_and(|it| !it.is_number()) {
+            return Err(format!("the variable {name:?} is no number"));
+        }
+        self.check(name)
+    }
+
     /// Whether a script may change that variable.
     pub fn check(&self, name: &str) -> Answer<()> {
         if self.values.len() >= MAX_VARIABLES && !self.values.contains_key(values::name(name)?) {
@@ -135,7 +143,9 @@ pub(crate) fn obey(deal: &mut Deal<'_>, command: &str, arguments: &[String]) -> 
             );
             let value =
                 values::parse(json).ok_or(Stop::Invalid(format!("that is no value; {cure}")))?;
-            values::name(name.strip_prefix(CALENDAR).unwrap_or(name)).map_err(Stop::Invalid)?;
+            if !name.starts_with(CALENDAR) || get(deal, name)?.is_null() {
+                values::name(name).map_err(|problem| Stop::Invalid(problem + ", or see `list`"))?;
+            }
             set(deal, name, &value)
         }
         _ => Err(Stop::Invalid("write `list` or `set NAME JSON`".into())),
@@ -153,8 +163,9 @@ pub(crate) fn set(deal: &mut Deal<'_>, name: &str, value: &Json) -> Outcome {
     if value.is_null() { deal.remove(row) } else { deal.put(row) }
 }
 
-/// Anything but a number counts as zero. A sum that no number can hold changes nothing.
+/// It changes nothing if the variable has become something else meanwhile, or if no number can hold the sum.
 pub(crate) fn add(deal: &mut Deal<'_>, name: &str, amount: f64) -> Outcome {
-    let sum = get(deal, name)?.as_f64().unwrap_or(0.0) + amount;
-    values::number(sum).map_or(Ok(()), |sum| set(deal, name, &sum))
+    let before = get(deal, name)?;
+    let sum = if before.is_null() { Some(amount) } else { before.as_f64().map(|it| it + amount) };
+    sum.and_then(|it| values::number(it).ok()).map_or(Ok(()), |sum| set(deal, name, &sum))
 }

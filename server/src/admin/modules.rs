@@ -126,8 +126,6 @@ async fn command(
     if !names.contains(&command.as_str()) {
         let cure = format!("{module} has no command {command:?}; choose from {names:?}\n");
         return Err((StatusCode::NOT_FOUND, cure));
-    } else if installed.state() != module::State::On {
-        return Err((StatusCode::CONFLICT, format!("{module} is off; switch it on first\n")));
     }
     info!(module, command, ?arguments, "a module is given a command");
     match admin.realm.ask(Request::Command { module, name: command, arguments }).await {

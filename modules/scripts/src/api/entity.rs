@@ -60,6 +60,10 @@ pub(crate) const METHODS: &[Function<OfEntity>] = functions! { |run, me|
         if !(0.0..=MAX_NEAR_M).contains(&radius_m) {
             return Err(format!("it can look 0 to {MAX_NEAR_M} metres"));
         }
+        let rules = &me.content().rules;
+        if let Some(kind) = kind.as_ref().filter(|&it| it != "player") {
+            known(&rules.objects, "", kind).or_else(|_| known(&rules.creatures, "creature or object", kind))?;
+        }
         let (here, mut found) = (me.position(), Vec::new());
         me.near(here, radius_m, |it| {
             let is_wanted = kind.as_ref().is_none_or(|kind| kind == me.id_of(it.kind));

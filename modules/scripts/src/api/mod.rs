@@ -13,7 +13,7 @@ macro_rules! functions {
             #[allow(unused_variables, reason = "not each needs both")]
             call: |$run, $target, arguments| {
                 let ($($argument,)*): ($($type,)*) = mlua::FromLuaMulti::from_lua_multi(arguments, $run.lua)
-                    .map_err(|_| concat!("wrong arguments; it is ", stringify!($name), $signature))?;
+                    .map_err(|_| concat!("wrong arguments; it is ", stringify!($name), $signature, ", where ids and amounts are whole and not negative"))?;
                 let result = $body;
                 mlua::IntoLuaMulti::into_lua_multi(result, $run.lua).map_err(text)
             },

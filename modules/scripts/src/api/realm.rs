@@ -24,7 +24,7 @@ pub(crate) const FUNCTIONS: &[Function<OfRealm>] = functions! { |run, scope|
 
     /// Adds to one, so that shards which count at once lose nothing.
     add "(name: string, amount: number) -> ()" (name: String, amount: f64) {
-        run.variables.check(&name)?;
+        run.variables.check_sum(&name)?;
         values::number(amount)?;
         run.push(Effect::Add(name, amount))?
     }

@@ -30,7 +30,7 @@ impl Engine {
         }
         if it.pending.is_none() {
             // A new event begins with its next time.
-            let ran = if last.is_none() || now_s - time > it.times.late_s {
+            let ran = if last.is_none_or(|last| !it.times.is_owed(time, last, now_s)) {
                 Some((Value::Nil, Vec::new()))
             } else {
                 self.run(module, &mut Stage::Calendar(scope), (it.script, &it.handler), time, None)

@@ -3,7 +3,7 @@
 use mlua::Value;
 use throng_core::module::codec::Key;
 use throng_core::module::codec::play::{Custom, Denial, Status};
-use throng_core::module::{Event, Me, Outcome};
+use throng_core::module::{Event, Hook, Me, Outcome};
 
 use super::{Engine, Stage, encode, failure};
 use crate::api::Cause;
@@ -107,6 +107,15 @@ impl Engine {
                 (&this, &table),
                 cause.as_mut(),
             );
+            if matches!(trigger, Trigger::Hook(Hook::Damage | Hook::Healing)) {
+                match table.raw_get::<f64>("amount").ok().filter(|it| !it.is_nan()) {
+                    Some(new) => *amount = new.clamp(0.0, u32::MAX.into()),
+                    None => self.scripts[script]
+                        .complain(me, "has set event.amount to what is no number"),
+                }
+                // A script may have frozen it.
+                let _ = table.raw_set("amount", *amount);
+            }
             let Some((result, effects)) = ran else { continue };
             if !effects.is_empty() {
                 me.call(&Commit::new("", 0, &encode(&effects)))?;
@@ -115,12 +124,6 @@ impl Engine {
                 return Err(Denial::VETOED.into());
             }
         }
-        *amount = table
-            .raw_get("amount")
-            .ok()
-            .filter(|it: &f64| it.is_finite())
-            .unwrap_or(*amount)
-            .max(0.0);
         Ok(true)
     }
 }

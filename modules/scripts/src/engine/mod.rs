@@ -170,8 +170,9 @@ impl Engine {
         region.show(module.heap, self.sandbox.as_ref().map_or(0, |it| it.lua.used_memory() as u64));
         self.summoned.forget_the_gone(region);
         if region.shard() == 0 {
-            region
-                .show(module.loaded, self.scripts.iter().filter(|it| it.is_loaded).count() as u64);
+            let loaded = self.scripts.iter().filter(|it| it.is_loaded).count();
+            region.show(module.loaded, loaded as u64);
+            region.show(module.unloaded, (self.scripts.len() - loaded) as u64);
             let mut occasions = std::mem::take(&mut self.occasions);
             let kept = occasions.iter_mut().try_for_each(|it| self.keep_date(module, region, it));
             occasions.retain(|it| self.scripts[it.script].is_loaded);

@@ -56,6 +56,11 @@ impl Script {
         }
     }
 
+    /// For a mistake whose line is not known.
+    pub fn complain(&mut self, scope: &Scope<'_>, predicate: &str) {
+        self.report(scope, &format!("{}: a handler {predicate}", self.path));
+    }
+
     pub fn print(&mut self, scope: &Scope<'_>, line: &str) {
         if scope.now_ms() >= self.printing_since_ms + QUIET_MS {
             (self.printing_since_ms, self.printed_lines) = (scope.now_ms(), 0);

@@ -135,6 +135,7 @@ fn a_script_that_loops_or_eats_memory_is_unloaded_on_all_shards_whatever_catches
     culprit.ask(|it| it.say("/echo done")).unwrap();
     assert_eq!(culprit.hear(""), "done");
     assert_eq!(count(&server, "scripts", "unloads"), HOGS.len() as u64);
+    assert_eq!(count(&server, "scripts", "unloaded"), HOGS.len() as u64);
 }
 
 #[test]

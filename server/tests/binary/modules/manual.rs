@@ -73,12 +73,6 @@ fn deals_and_the_calendar() {
     gift(&mut Player::named(&server, "Ada"), "Enjoy it.");
     server.signal(Signal::KILL);
 
-    // The boss is not late, whichever day it is.
-    let file =
-        fs::read_dir(folder.path().join("world/scripts")).unwrap().map(|it| it.unwrap().path());
-    file.for_each(|it| {
-        fs::write(&it, fs::read_to_string(&it).unwrap().replace(", late_s = 600", "")).unwrap()
-    });
     let server = serve(folder.path(), "");
     let mut player = Player::named(&server, "Ada");
     gift(&mut player, "id_reused");

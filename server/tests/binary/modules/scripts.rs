@@ -74,7 +74,7 @@ fn errors_name_their_line_are_rate_limited_and_end_with_a_reload_that_keeps_stat
     player.skip_to([110.0, 128.0]);
     (0..15).for_each(|_| player.client.send_custom("go", "1").unwrap());
     player.wait(|_| {
-        count(&server, "scripts", "errors") == 15
+        count(&server, "scripts", "failed_runs") == 15
             && server.log().contains("scripts/go.luau:4: the world has no spell")
     });
     assert_eq!(server.log().matches("go.luau").count(), 1);
@@ -94,7 +94,7 @@ fn errors_name_their_line_are_rate_limited_and_end_with_a_reload_that_keeps_stat
 #[test]
 fn hooks_change_and_veto_and_bad_calls_are_errors_that_a_script_can_catch() {
     let script = r#"
-        throng.on("damage", "wolf", function(me, event) event.amount = 1000 end)
+        throng.on("damage", "wolf", function(me, event) event.amount = math.huge end)
         throng.on("damage", "player", function() return false end)
         throng.on("slew", "wolf", function(me, event) me:notify(`slew {event.creature} {event.has_tagged}`) end)
         throng.on("entered_zone", "meadow", function(me)

@@ -91,7 +91,7 @@ fn operators_see_state_cost_and_counts_and_need_the_token() {
     for (words, cause) in [
         ("on mercs", "choose from scripts, mercenaries, population"),
         ("on ../keys", "no module's name"),
-        ("run population list", "switch it on first"),
+        ("run population set moon 3", "has no [population.moon]"),
         ("run mercenaries fire", "choose from [\"contracts\"]"),
         ("run mercenaries contracts Ada", "as a number"),
     ] {

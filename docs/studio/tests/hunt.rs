@@ -48,8 +48,7 @@ fn output(folder: &Path, words: &str) -> String {
 }
 
 fn play(folder: &Path) -> (Server, Client) {
-    let words =
-        "--world world --shards 2 --listen 127.0.0.1:0 --http 127.0.0.1:0 --admin 127.0.0.1:0";
+    let words = "--config studio.toml --world world --shards 2 --listen 127.0.0.1:0 --http 127.0.0.1:0 --admin 127.0.0.1:0";
     let mut server = Server(studio(folder, words).stdout(Stdio::piped()).spawn().unwrap());
     let mut banner = BufReader::new(server.0.stdout.take().unwrap()).lines();
     assert!(banner.any(|line| line.unwrap().starts_with("Try next")));
@@ -83,6 +82,8 @@ fn a_kill_is_paid_for_and_its_streak_outlasts_a_restart() {
     let (folder, world) = (folder.path(), folder.path().join("world"));
     let map = format!("type octile\nheight 16\nwidth 16\nmap\n{}", "................\n".repeat(16));
     fs::create_dir(&world).unwrap();
+    // A slow machine must not throttle it.
+    fs::write(folder.join("studio.toml"), "modules.bounties.budget_us = 1000000").unwrap();
     fs::write(world.join("yard.map"), map).unwrap();
     fs::write(world.join("praise.luau"), SCRIPT).unwrap();
     fs::write(world.join("world.toml"), WORLD.replace("bounties.rat", "bounties.rot")).unwrap();

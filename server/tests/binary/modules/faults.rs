@@ -110,7 +110,7 @@ fn a_script_that_loops_or_eats_memory_is_unloaded_on_all_shards_whatever_catches
     let folder =
         world(&Vec::from_iter(hogs.iter().map(|(path, text)| (&**path, &**text)).chain([ECHO])));
     // A slow machine must not run out of time where it is to run out of memory.
-    let server = serve(folder.path(), "modules.scripts = { run_ms = 200, budget_us = 100000 }");
+    let server = serve(folder.path(), "modules.scripts.run_ms = 200");
     let (mut player, mut culprit) = (bystander(&server), Player::named(&server, "Ada"));
     culprit.skip_to([110.0, 128.0]);
     for (name, _, cause) in HOGS {
@@ -150,7 +150,7 @@ fn a_script_that_leaks_is_unloaded_and_one_that_only_litters_is_not() {
             "throng.on('message', 'go', function(me) for _ = 1, 3 do buffer.create(1e6) end me:notify('done') end)",
         ),
     ]);
-    let server = serve(folder.path(), "modules.scripts = { run_ms = 1000, budget_us = 1000000 }");
+    let server = serve(folder.path(), "");
     let mut player = Player::named(&server, "Ada");
     player.skip_to([110.0, 128.0]);
     for _ in 0..20 {
@@ -175,7 +175,7 @@ fn a_script_that_feeds_on_its_own_events_or_is_always_busy_takes_no_other_with_i
         ECHO,
     ];
     let folder = world(&scripts);
-    let server = serve(folder.path(), "modules.scripts = { run_ms = 100, budget_us = 100000 }");
+    let server = serve(folder.path(), "modules.scripts.run_ms = 100");
     let (mut player, mut culprit) = (bystander(&server), Player::named(&server, "Ada"));
     let broker = meet_broker(&mut culprit);
     for command in ["/ouch"; 12].into_iter().chain(["/storm"]) {

@@ -35,8 +35,22 @@ fn world(files: &[(&str, &str)]) -> tempfile::TempDir {
     folder
 }
 
+/// Unless the config says otherwise, a slow machine throttles no module and unloads no script.
 fn serve<'a>(folder: &'a Path, config: &str) -> Server<'a> {
-    Server::start(folder, &format!("shards = 2\ntick_hz = 20\nworld = 'world'\n{config}"), &[])
+    let config = format!("shards = 2\ntick_hz = 20\nworld = 'world'\n{config}");
+    let mut config: toml::Table = config.parse().unwrap();
+    for (module, key, value) in [
+        ("mercenaries", "budget_us", 1_000_000),
+        ("population", "budget_us", 1_000_000),
+        ("scripts", "budget_us", 1_000_000),
+        ("scripts", "run_ms", 1000),
+    ] {
+        let section = ["modules", module].into_iter().fold(&mut config, |table, name| {
+            table.entry(name).or_insert(toml::Table::new().into()).as_table_mut().unwrap()
+        });
+        section.entry(key).or_insert(value.into());
+    }
+    Server::start(folder, &config.to_string(), &[])
 }
 
 /// The report of `throng admin modules` with these words.

@@ -69,7 +69,7 @@ fn errors_name_their_line_are_rate_limited_and_end_with_a_reload_that_keeps_stat
         )
     };
     let folder = world(&[("scripts/go.luau", &script("me:cast('no\\nspell')"))]);
-    let server = serve(folder.path(), "modules.scripts.budget_us = 1000000");
+    let server = serve(folder.path(), "");
     let mut player = Player::named(&server, "Ada");
     player.skip_to([110.0, 128.0]);
     (0..15).for_each(|_| player.client.send_custom("go", "1").unwrap());
@@ -122,7 +122,7 @@ fn hooks_change_and_veto_and_bad_calls_are_errors_that_a_script_can_catch() {
         end)
     "#;
     let folder = world(&[("scripts/hooks.luau", script)]);
-    let server = serve(folder.path(), "modules.scripts.run_ms = 1000");
+    let server = serve(folder.path(), "");
     let mut player = Player::named(&server, "Ada");
     player.skip_to([128.0, 168.0]);
     assert_eq!(player.hear("caught"), "caught 13");

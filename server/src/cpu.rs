@@ -26,9 +26,9 @@ mod check {
     /// BMI1, AVX2 and BMI2, and AVX-512F if the build uses it.
     const LEAF_7: u32 = 1 << 3 | 1 << 5 | 1 << 8 | (cfg!(target_feature = "avx512f") as u32) << 16;
 
-    /// The number puts it before every other constructor, such as the allocator's.
+    /// This list runs even before shared libraries' constructors, of which C++'s calls the allocator.
     #[used]
-    #[unsafe(link_section = ".init_array.00001")]
+    #[unsafe(link_section = ".preinit_array")]
     static CONSTRUCTOR: extern "C" fn() = check;
 
     extern "C" fn check() {

@@ -94,6 +94,8 @@ fn save(row: Row<'_>) -> Option<Note> {
     let bytes = |name| Some(kept.iter().find(|kept| kept.name == name)?.bytes);
     let field = u16::from_le_bytes(bytes(FIELDS[KEPT_FIELD].0)?.try_into().ok()?);
     let health = bytes("vitals")?.first_chunk().map_or(0, |&it| u32::from_le_bytes(it));
+    // It follows the experience.
+    let level = bytes("progress").and_then(|it| it.get(8).copied()).unwrap_or(0);
     let position = row.number("x").zip(row.number("y")).map(|(x, y)| [x as i32, y as i32]);
-    Some(Note::Saved(row.number("character")? as u64, Saved { position, field, health }))
+    Some(Note::Saved(row.number("character")? as u64, Saved { position, field, health, level }))
 }

@@ -106,6 +106,7 @@ pub(crate) struct Saved {
     /// The one of the rules' fields that is kept.
     pub field: u16,
     pub health: u32,
+    pub level: u8,
 }
 
 /// The messages of one kind on one channel of one player's connection.

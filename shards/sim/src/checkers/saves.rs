@@ -114,6 +114,9 @@ impl Life {
 fn is_like(saved: Saved, sighting: &Sighting, has_ended: bool) -> bool {
     let [x, y, _] = sighting.body.position;
     let is_anywhere = if has_ended { sighting.instance.copy > 0 } else { saved.position.is_none() };
-    (saved.field, saved.health) == (sighting.fields[KEPT_FIELD], sighting.vitals.health)
+    // Experience that was committed after the save is given on joining, and a new level restores health.
+    let has_risen = !has_ended && (1..sighting.status.level).contains(&saved.level);
+    saved.field == sighting.fields[KEPT_FIELD]
+        && (has_risen || saved.health == sighting.vitals.health)
         && (is_anywhere || saved.position == Some([x, y]))
 }

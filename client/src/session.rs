@@ -22,7 +22,7 @@ const MAX_EVENTS: usize = 1 << 16;
 const INPUT_BYTES: usize = 256;
 
 /// The ends that a new connection can make good.
-const PASSING: [CloseReason; 7] = [
+pub(crate) const PASSING: [CloseReason; 7] = [
     CloseReason::TIMED_OUT,
     CloseReason::SHUTTING_DOWN,
     CloseReason::INVALID_TOKEN,

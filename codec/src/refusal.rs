@@ -57,6 +57,10 @@ codes! {
         51 STUNNED "stunned" "you are stunned or afraid",
         52 VETOED "vetoed" "a rule of this world does not allow that",
         53 MODULE_FAILED "module_failed" "the feature has failed, and nothing has changed",
+        54 FROZEN "frozen" "the account is frozen: nothing that it has can change hands",
+        55 MAINTENANCE "maintenance" "the realm is closed for maintenance; try again later",
+        56 NO_SUCH_TRANSACTION "no_such_transaction" "the journal has no such transaction or order",
+        57 PLAN_CHANGED "plan_changed" "that is not the plan of a dry run of these transactions; make one, and confirm it",
 
         // Vendors, trade, mail and auctions, from 60.
         60 NOT_STOCKED "not_stocked" "the vendor does not have that",

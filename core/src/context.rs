@@ -6,7 +6,7 @@ use throng_navigation::Pathfinder;
 use throng_navigation::limits::TICK_BUDGET;
 
 use crate::module::Host;
-use crate::{Game, Kind, Rulebook};
+use crate::{Controls, Game, Kind, Rulebook};
 
 /// What a shard lends a world. To clone their `Arc`s would have all shards write to one cache line.
 #[non_exhaustive]
@@ -23,10 +23,12 @@ pub struct Context<'a> {
     pub host: &'a mut Host,
     /// What else the shard knows.
     pub lookout: &'a dyn Lookout,
+    /// What operators have changed.
+    pub controls: &'a Controls,
 }
 
 impl<'a> Context<'a> {
-    /// Takes the fields in order.
+    /// Takes the fields in order. It has no controls.
     pub fn new(
         game: &'a Game,
         rulebook: &'a Rulebook,
@@ -35,7 +37,7 @@ impl<'a> Context<'a> {
         host: &'a mut Host,
         lookout: &'a dyn Lookout,
     ) -> Self {
-        Self { game, rulebook, surroundings, navigator, host, lookout }
+        Self { game, rulebook, surroundings, navigator, host, lookout, controls: Controls::NONE }
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub mod actions;
 mod context;
+mod controls;
 mod entities;
 mod fault;
 mod game;
@@ -25,6 +26,7 @@ mod world;
 
 pub use actions::Action;
 pub use context::{Context, Lookout, Navigator, Presence, Surroundings};
+pub use controls::{Controls, Ground, Trial};
 pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sight, Traveller};
 pub use fault::Fault;
 pub use game::{Game, GameError, Kind, Tuning};
@@ -34,6 +36,6 @@ pub use level::{Level, Placement, Sector};
 pub use mail::Mail;
 pub use motion::Motion;
 pub use rulebook::{ChoiceError, Choices, Rulebook};
-pub use rules::{Happening, Marshal};
+pub use rules::{Happening, Locale, Marshal, Survivor, Tally};
 pub use travel::{Destination, Instance, MapId};
 pub use world::{Changes, Ids, World};

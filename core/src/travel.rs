@@ -90,6 +90,12 @@ impl World {
         })
     }
 
+    /// Sets the [haven](Self::haven) of a row that enters the game elsewhere.
+    pub fn set_haven(&mut self, row: usize, map: MapId, position: [i32; 3]) {
+        let trail = &mut self.entities.column_mut(self.game.trail)[row];
+        (trail.haven, trail.haven_map) = (position, u32::from(map.0) + 1);
+    }
+
     /// Like [`Entities::depart`](crate::Entities::depart), for a row that is to stand at `position`
     /// in another world.
     pub fn set_out(

@@ -16,7 +16,7 @@ use crate::systems::{Record, run_systems};
 use crate::travel::follow_steps;
 use crate::{
     Action, Context, Destination, Entities, Fault, Game, Handle, Happening, Instance, Kind, Land,
-    Level, Mail,
+    Level, Locale, Mail, Tally,
 };
 
 const SHARD_BITS: u32 = 6;
@@ -64,6 +64,8 @@ pub struct Changes {
     pub deeds: Vec<u8>,
     /// What the rules have done since the tick began.
     pub happenings: Vec<Happening>,
+    /// What they have counted.
+    pub tallies: Vec<(Locale, Tally)>,
     /// The first panic.
     pub fault: Option<Fault>,
     /// The players whose messages have made a handler panic.
@@ -112,6 +114,7 @@ impl World {
         if game.is_seamless(instance) {
             entities.reserve(RESERVED_ROWS);
         }
+        let usual_locales = if game.is_seamless(instance) { 32 } else { 2 };
         let mut random = Rng::with_seed(game.tuning().seed);
         for word in [ids.0.load(Relaxed), instance.map.0.into(), instance.copy] {
             random = Rng::with_seed(random.u64(..) ^ word);
@@ -126,7 +129,7 @@ impl World {
             shedding_optional_systems: false,
             inbox: Mail::default(),
             outbox: Mail::default(),
-            changes: Changes::default(),
+            changes: Changes { tallies: Vec::with_capacity(usual_locales), ..Changes::default() },
             records: vec![Record::default(); game.systems.len()],
             agenda: Agenda::default(),
             ids,

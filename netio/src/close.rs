@@ -40,6 +40,8 @@ reasons! {
     11 BACKLOG "messages piled up unacknowledged",
     12 GAME_FAULT "the game failed on a message of the player's",
     13 BANNED "the account is banned",
+    14 KICKED "an operator has ended the connection",
+    15 MAINTENANCE "the realm is closed for maintenance",
 }
 
 impl Wire<'_> for CloseReason {

@@ -27,7 +27,8 @@ CREATE TABLE accounts (
     logins BIGINT NOT NULL,
     playing BIGINT,
     created_at BIGINT NOT NULL,
-    logged_in_at BIGINT NOT NULL
+    logged_in_at BIGINT NOT NULL,
+    is_frozen BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX accounts_by_name_key ON accounts (name_key) WHERE name_key IS NOT NULL;
 CREATE UNIQUE INDEX accounts_by_identity ON accounts (identity) WHERE identity IS NOT NULL;
@@ -41,7 +42,8 @@ CREATE TABLE characters (
     created_at BIGINT NOT NULL,
     erase_at BIGINT,
     online_in BIGINT NOT NULL,
-    sated_until BIGINT NOT NULL
+    sated_until BIGINT NOT NULL,
+    is_frozen BIGINT NOT NULL
 );
 CREATE INDEX characters_by_account ON characters (account);
 CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);

@@ -26,7 +26,8 @@ CREATE TABLE accounts (
     logins INTEGER NOT NULL,
     playing INTEGER,
     created_at INTEGER NOT NULL,
-    logged_in_at INTEGER NOT NULL
+    logged_in_at INTEGER NOT NULL,
+    is_frozen INTEGER NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX accounts_by_name_key ON accounts (name_key) WHERE name_key IS NOT NULL;
 CREATE UNIQUE INDEX accounts_by_identity ON accounts (identity) WHERE identity IS NOT NULL;
@@ -40,7 +41,8 @@ CREATE TABLE characters (
     created_at INTEGER NOT NULL,
     erase_at INTEGER,
     online_in INTEGER NOT NULL,
-    sated_until INTEGER NOT NULL
+    sated_until INTEGER NOT NULL,
+    is_frozen INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX characters_by_account ON characters (account);
 CREATE UNIQUE INDEX characters_by_name_key ON characters (name_key);

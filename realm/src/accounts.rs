@@ -116,6 +116,8 @@ pub struct Account {
     pub role: Role,
     /// The ban that is in force.
     pub ban: Option<Ban>,
+    /// No player can move anything to it or from it.
+    pub is_frozen: bool,
     /// When it was made, in seconds since 1970.
     pub created_s: u64,
     /// When it last logged in, or zero.
@@ -131,6 +133,7 @@ pub(crate) fn show(row: rows::Account, desk: &Desk) -> Account {
         // A later release's role grants nothing here.
         role: row.role.parse().unwrap_or_default(),
         ban: ban(&row, desk),
+        is_frozen: row.is_frozen,
         created_s: row.created_at,
         logged_in_s: row.logged_in_at,
         name: row.name,

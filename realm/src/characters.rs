@@ -10,7 +10,7 @@ use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::{self, Holder};
 use crate::limits::ERASURES_PER_ROUND;
 use crate::names::{Name, name_key};
-use crate::{features, items, mail, rows, stays};
+use crate::{features, items, mail, restrictions, rows, stays};
 
 /// A character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ use crate::{features, items, mail, rows, stays};
 pub struct Character {
     /// Its id, which no other ever gets.
     pub id: u64,
+    /// Whose it is.
+    pub account: u64,
     /// Its name.
     pub name: String,
     /// Its newest lease.
@@ -33,9 +35,17 @@ pub struct Character {
 
 impl From<rows::Character> for Character {
     fn from(
-        rows::Character { id, name, lease, created_at, erase_at, .. }: rows::Character,
+        rows::Character { id, account, name, lease, created_at, erase_at, .. }: rows::Character,
     ) -> Self {
-        Self { id, name, lease, created_s: created_at, erase_at_s: erase_at, state: Vec::new() }
+        Self {
+            id,
+            account,
+            name,
+            lease,
+            created_s: created_at,
+            erase_at_s: erase_at,
+            state: Vec::new(),
+        }
     }
 }
 
@@ -58,14 +68,21 @@ pub(crate) fn create(
     let account = logged_in(desk, login);
     let others = desk.all::<rows::Character>(rows::Character::ACCOUNT, login.account);
     let namesake = named(desk, &name_key);
-    let account = account?.id;
+    let rows::Account { id: account, is_frozen, .. } = account?;
     require(namesake?.is_none(), Refusal::NAME_TAKEN)?;
     require(others?.len() < desk.rules.max_characters, Refusal::TOO_MANY_CHARACTERS)?;
 
     desk.head.last_character += 1;
     let (id, created_at) = (desk.head.last_character, desk.now_s);
-    let character =
-        rows::Character { id, account, name, name_key, created_at, ..Default::default() };
+    let character = rows::Character {
+        id,
+        account,
+        name,
+        name_key,
+        created_at,
+        is_frozen,
+        ..Default::default()
+    };
     let character = Character { state: state.into(), ..store(desk, character) };
     desk.presume_absent::<rows::Character>(0, id);
     stays::begin(desk, id, state)?;
@@ -104,6 +121,7 @@ pub(crate) fn restore(desk: &mut Desk, login: Login, id: u64) -> Decided<Charact
 pub(crate) fn select(desk: &mut Desk, login: Login, id: u64) -> Decided<Character> {
     let (account, character) = owned(desk, login, id)?;
     require(character.erase_at.is_none(), Refusal::DELETED)?;
+    restrictions::check_entry(desk, &character)?;
     if account.playing != Some(id) {
         dismiss_played(desk, &account, Dismissal::Retired)?;
         desk.put(rows::Account { playing: Some(id), ..account });
@@ -132,7 +150,11 @@ pub(crate) fn erase_due(desk: &mut Desk) -> Decided<bool> {
 
 /// Removes a character whose grace period is over. What it holds goes to the sink `deletion`.
 fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
-    if !mail::clear_out(desk, character.id)? {
+    if character.is_frozen {
+        // What it holds is evidence.
+        desk.put(rows::Character { erase_at: Some(desk.now_s + 86_400), ..character });
+        return Ok(());
+    } else if !mail::clear_out(desk, character.id)? {
         return Ok(());
     }
     crate::modules::erase(desk, character.id)?;
@@ -182,7 +204,11 @@ fn owned_with_state(desk: &mut Desk, login: Login, id: u64) -> Decided<(rows::Ch
 }
 
 /// Stores a character under a new lease, which no connection has yet.
-fn dismiss(desk: &mut Desk, mut character: rows::Character, cause: Dismissal) -> Character {
+pub(crate) fn dismiss(
+    desk: &mut Desk,
+    mut character: rows::Character,
+    cause: Dismissal,
+) -> Character {
     character.lease += 1;
     desk.order(character.id, OrderKind::Dismiss { lease: character.lease, cause });
     store(desk, character)

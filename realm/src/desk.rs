@@ -18,7 +18,7 @@ use crate::paging::Stretch;
 use crate::rows::{Cell, Cells, Head, Row, Sheets, Slot, Table, Value};
 use crate::social::Note;
 use crate::store::{Filter, Found, Read, Write};
-use crate::{Refused, Rules};
+use crate::{Refused, Restrictions, Rules};
 
 /// Why a decision did not get to its end.
 #[derive(Debug)]
@@ -56,6 +56,7 @@ type Span = (usize, usize, Range<Vec<u8>>, usize);
 pub(crate) struct Desk {
     pub rules: Rules,
     pub book: Arc<Rulebook>,
+    pub restrictions: Arc<Restrictions>,
     /// It starts alike for a task in each pass.
     pub random: Rng,
     pub run: u64,
@@ -82,13 +83,21 @@ pub(crate) struct Desk {
 }
 
 impl Desk {
-    pub fn new(rules: Rules, book: Arc<Rulebook>, modules: Modules, run: u64, now_s: u64) -> Self {
+    pub fn new(
+        rules: Rules,
+        book: Arc<Rulebook>,
+        restrictions: Arc<Restrictions>,
+        modules: Modules,
+        run: u64,
+        now_s: u64,
+    ) -> Self {
         let (head, orders, notes, asked, known, reads, edits) = Default::default();
         let random = Rng::with_seed(0);
         let (asked_spans, horizons) = Default::default();
         Self {
             rules,
             book,
+            restrictions,
             random,
             run,
             now_s,

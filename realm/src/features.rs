@@ -190,10 +190,12 @@ pub(crate) fn take_request(desk: &mut Desk, ask: &Ask<'_>) -> Decided<u64> {
     require(tag != Ask::VETOED, Refusal::VETOED)?;
     if let Some(module) = desk.module_for_request(tag) {
         return Deal::run_as(desk, id, module.manifest.name, &player.name, |deal| {
+            restrictions::police(deal, &player, Envelope { tag, body })?;
             modules::take_request(deal, &module, &player, Envelope { tag, body })
         });
     }
     Deal::run_as(desk, id, reason_of_request(tag)?, &player.name, |deal| {
+        restrictions::police(deal, &player, Envelope { tag, body })?;
         decide_request(deal, &player, Envelope { tag, body })
     })
 }

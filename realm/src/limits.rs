@@ -183,3 +183,9 @@ const _: () = assert!(*CHARACTER_NAME.end() * 4 <= throng_core::limits::MAX_NAME
 
 /// The stacks that a module makes with one call. More are refused.
 pub(crate) const MODULE_STACKS: u32 = 100;
+
+/// The commands from chat that wait to be taken. Further ones are refused as busy.
+pub(crate) const WAITING_COMMANDS: usize = 64;
+
+/// The transactions that are reversed at once.
+pub const REVERSALS: usize = 100;

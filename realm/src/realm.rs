@@ -24,7 +24,7 @@ use crate::rows::Head;
 use crate::social::{Clock, Lounge};
 use crate::store::{Found, Job, StoreError};
 use crate::task::{Results, Task};
-use crate::{Answer, Refused, Rules, Stats, features};
+use crate::{Answer, Refused, Restrictions, Rules, StaffCommand, Stats, features};
 
 /// Why a realm must stop: what it has confirmed, or would confirm, cannot be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +55,8 @@ struct Commit {
 pub struct Realm {
     rules: Rules,
     book: Arc<Rulebook>,
+    restrictions: Arc<Restrictions>,
+    commands: Vec<StaffCommand>,
     modules: Modules,
     run: u64,
     /// Seeds each round.
@@ -90,6 +92,8 @@ impl Realm {
         Self {
             rules,
             book: Rulebook::new(Content::bare(Vec::new()), &Tuning::default()).into(),
+            restrictions: Arc::default(),
+            commands: Vec::new(),
             modules: Modules::default(),
             run,
             random: Rng::with_seed(run),
@@ -115,6 +119,17 @@ impl Realm {
     /// Decides by that content from the next round on. At first the world is bare.
     pub fn follow(&mut self, book: Arc<Rulebook>) {
         self.book = book;
+    }
+
+    /// Keeps to these from the next round on.
+    pub fn restrict(&mut self, restrictions: Arc<Restrictions>) {
+        let (new, old) = (&restrictions, &self.restrictions);
+        if !Arc::ptr_eq(new, old) && new.items != old.items
+            || new.is_in_maintenance && !old.is_in_maintenance
+        {
+            self.lounge.characters().for_each(|id| self.backlog.push(Task::Review(id)));
+        }
+        self.restrictions = restrictions;
     }
 
     /// Decides for these modules too. Its store must have their tables.
@@ -173,6 +188,11 @@ impl Realm {
         std::mem::take(&mut self.released.orders)
     }
 
+    /// The commands that players have given in chat. Answer each with a [`Tell`](crate::Request::Tell).
+    pub fn take_commands(&mut self) -> Vec<StaffCommand> {
+        std::mem::take(&mut self.commands)
+    }
+
     /// The tasks that have not been committed yet.
     pub fn waiting(&self) -> usize {
         self.backlog.len() + self.round.len() + self.suspects.len()
@@ -218,6 +238,7 @@ impl Realm {
             Desk::new(
                 self.rules,
                 Arc::clone(&self.book),
+                Arc::clone(&self.restrictions),
                 Arc::clone(&self.modules),
                 self.run,
                 unix_s,

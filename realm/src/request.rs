@@ -7,10 +7,11 @@ use throng_codec::Refusal;
 use crate::accounts::{self, Account, Ban, Login, Proof, Role, Who};
 use crate::characters::{self, Character};
 use crate::desk::{Decided, Desk};
-use crate::ledger::{self, Holder, Holdings, Receipt, Transaction};
+use crate::ledger::{self, Holder, Holdings, Receipt, Reversal, Reversed, Transaction};
 use crate::modules::{self, Reply};
 use crate::social::mutes::{self, Mute};
 use crate::social::reports::{self, Report};
+use crate::staff;
 
 /// Something for the realm to do. Each says which [`Answer`] it gets.
 #[derive(Clone, Debug)]
@@ -66,6 +67,20 @@ pub enum Request {
     CloseReport(u64),
     /// Tells everyone who is online, without waiting for the database: `Announced`.
     Announce(String),
+    /// The same for one character.
+    Tell { character: u64, text: String },
+    /// The `Character` of that name, or of the id after `id:`.
+    FindCharacter(String),
+    /// Ends its connection and its stay: the `Character`.
+    Kick(u64),
+    /// Freezes or thaws all that it has: an `Account`.
+    SetFrozen(Who, bool),
+    /// Erases its characters, its holdings and all that says who it was: what is left of the `Account`.
+    EraseAccount(Who),
+    /// What is or would be `Reversed`.
+    Reverse(Reversal),
+    /// Reverses the transaction that was posted under `id`, once: what is `Reversed`.
+    Refund { id: String, is_partial: bool },
     /// Gives a module one of its commands: a `Reply`.
     Command { module: String, name: String, arguments: Vec<String> },
 }
@@ -93,6 +108,7 @@ pub enum Answer {
     Reports(Vec<Report>),
     Announced(Announced),
     Reply(Reply),
+    Reversed(Reversed),
 }
 
 macro_rules! answers {
@@ -123,6 +139,7 @@ answers! {
     Reports Vec<Report>,
     Announced Announced,
     Reply Reply,
+    Reversed Reversed,
 }
 
 /// A request that has changed nothing.
@@ -197,7 +214,13 @@ impl Request {
             Self::Command { module, name, arguments } => {
                 modules::take_command(desk, module, name, arguments)?.into()
             }
-            Self::Announce(_) => unreachable!("it is answered on arrival"),
+            Self::FindCharacter(who) => staff::find_character(desk, who)?.into(),
+            Self::Kick(character) => staff::kick(desk, *character)?.into(),
+            Self::SetFrozen(who, is_frozen) => staff::set_frozen(desk, who, *is_frozen)?.into(),
+            Self::EraseAccount(who) => staff::erase_account(desk, who)?.into(),
+            Self::Reverse(reversal) => ledger::reverse(desk, reversal)?.into(),
+            Self::Refund { id, is_partial } => ledger::refund(desk, id, *is_partial)?.into(),
+            Self::Announce(_) | Self::Tell { .. } => unreachable!("it is answered on arrival"),
         })
     }
 }

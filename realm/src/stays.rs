@@ -7,7 +7,7 @@ use throng_core::realm::{Enter, Kept, OrderKind, Save, State};
 use crate::desk::{Decided, Desk, require};
 use crate::ledger::{self, Holder};
 use crate::social::{Note, friends};
-use crate::{characters, features, grants, rows};
+use crate::{characters, features, grants, restrictions, rows};
 
 pub(crate) fn enter(
     desk: &mut Desk,
@@ -15,6 +15,7 @@ pub(crate) fn enter(
 ) -> Decided<()> {
     let (character, saved) = (characters::leased(desk, id, lease), desk.get::<rows::Save>(id));
     let character = character?;
+    restrictions::check_entry(desk, &character)?;
     let (account, name) = (character.account, character.name.clone());
     let holdings =
         [Holder::Character(id), Holder::Account(account)].map(|it| ledger::holdings(desk, &it));

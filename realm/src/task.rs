@@ -4,13 +4,13 @@ use throng_codec::deal::{
     Craft, Give, ListMail, ReviewAuctions, SearchAuctions, SeekQuests, SendMail, TakeMail, Talk,
 };
 use throng_codec::messages::Outcome;
-use throng_codec::{Message, Reader, Wire};
+use throng_codec::{Message, Reader, Refusal, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
 use crate::desk::{Decided, Desk, Stop};
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
 use crate::social::Note;
-use crate::{Answer, Refused, Request, Stats, features, marks, modules, stays};
+use crate::{Answer, Refused, Request, Stats, features, marks, modules, restrictions, stays};
 
 const HEAVY_REQUESTS: [u32; 6] =
     [ListMail::TAG, SendMail::TAG, TakeMail::TAG, Craft::TAG, Talk::TAG, SeekQuests::TAG];
@@ -31,6 +31,8 @@ pub(crate) enum Task {
     Remember(marks::Instance, Mark),
     /// For that shard.
     Recall(u8, marks::Instance),
+    /// That character is in the world, and the restrictions have changed.
+    Review(u64),
     /// One of [`features::CHORES`].
     Chore(fn(&mut Desk) -> Decided<bool>),
 }
@@ -73,9 +75,15 @@ impl Task {
                 return modules::decline(&read(body), refused.reason);
             }
             Self::Call(_) => results.stats.deeds_refused += 1,
-            Self::Leave(_) | Self::Remember(..) | Self::Recall(..) | Self::Chore(_) => {}
+            Self::Leave(_)
+            | Self::Remember(..)
+            | Self::Recall(..)
+            | Self::Review(_)
+            | Self::Chore(_) => {}
             Self::Enter(Enter { character, lease, .. }) => {
-                let kind = OrderKind::Dismiss { lease: lease + 1, cause: Dismissal::Replaced };
+                let is_closed = refused.reason == Refusal::MAINTENANCE;
+                let cause = if is_closed { Dismissal::Maintenance } else { Dismissal::Replaced };
+                let kind = OrderKind::Dismiss { lease: lease + 1, cause };
                 return Some(Order { character, kind });
             }
             Self::Ask(character, ref body) => {
@@ -101,7 +109,11 @@ impl Task {
                 request if HEAVY_REQUESTS.contains(&request.tag) => HEAVY_TASK,
                 _ => ORDINARY_TASK,
             },
-            Self::Deed(_) | Self::Call(_) => ORDINARY_TASK,
+            Self::Request(
+                _,
+                Request::Reverse(_) | Request::Refund { .. } | Request::EraseAccount(_),
+            ) => HEAVY_TASK,
+            Self::Deed(_) | Self::Call(_) | Self::Review(_) => ORDINARY_TASK,
             _ => 1,
         }
     }
@@ -132,6 +144,7 @@ impl Task {
             Self::Call(body) => modules::take_call(desk, &read(body))?,
             Self::Remember(instance, mark) => marks::remember(desk, instance, *mark)?,
             Self::Recall(shard, instance) => marks::recall(desk, *shard, instance)?,
+            Self::Review(character) => restrictions::review(desk, *character)?,
             Self::Chore(chore) => {
                 desk.settlements_refused = 0;
                 results.chores_remain |= chore(desk)?;

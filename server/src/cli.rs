@@ -1,18 +1,15 @@
 //! The command line.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
-use crate::admin_client::AdminClient;
+use crate::admin_client::{Call, Target};
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
-use crate::report::{Format, print};
-use crate::{admin_command, bench, bots, config, db, map_info, map_paths, serve, sim, world_files};
+use crate::report::{Format, harmless, print};
+use crate::*;
 
 /// An authoritative MMORPG server. Without a command it runs `serve`.
 #[derive(Parser)]
@@ -38,6 +35,20 @@ enum Command {
     Db(db::Flags),
     /// Inspect and steer a running server
     Admin(admin_command::Flags),
+    /// Say whether a running server is healthy (exit status 0), degraded (1) or critical (2), and why
+    Status(status::Flags),
+    /// Watch a running server in the terminal
+    Top(top::Flags),
+    /// Sum up a server's log, and name what has gone wrong
+    Logs(logs::command::Flags),
+    /// Inflict a fault on a server that allows it, to rehearse
+    Fault(faults::command::Flags),
+    /// Take a changed world or settings through a canary, or restart in a new binary
+    Deploy(deploy::command::Flags),
+    /// Check how this machine is set up for a server. It changes nothing
+    Host(host::Flags),
+    /// Watch a bad patch being caught and a good one being promoted, on a server of its own
+    Demo(demo::Flags),
     /// Write the starter world into a folder, to build on
     Init(world_files::Flags),
     /// List every mistake in a world's files
@@ -46,13 +57,7 @@ enum Command {
     #[command(subcommand)]
     Map(MapCommand),
     /// Have a running server read its world's files again
-    Reload {
-        /// The server's data folder
-        #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
-        data: PathBuf,
-        #[command(flatten)]
-        format: Format,
-    },
+    Reload(Target),
     /// Print a connect token for a running server, in hex
     Token {
         /// The player's id
@@ -95,39 +100,27 @@ pub(crate) fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    match start_logs()
-        .and_then(|()| run(arguments.command.unwrap_or(Command::Serve(arguments.serve))))
-    {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {}", format!("{error:#}").replace(char::is_control, " "));
-            ExitCode::FAILURE
-        }
-    }
+    let command = arguments.command.unwrap_or(Command::Serve(arguments.serve));
+    logs::start().and_then(|()| run(command)).unwrap_or_else(|error| {
+        complain(&error);
+        ExitCode::FAILURE
+    })
 }
 
-fn start_logs() -> Result<()> {
-    let level = match std::env::var("THRONG_LOG").ok().filter(|name| !name.is_empty()) {
-        None => LevelFilter::INFO,
-        Some(name) => name.parse().map_err(|_| {
-            anyhow!("THRONG_LOG cannot be {name:?}; use off, error, warn, info, debug or trace")
-        })?,
-    };
-    // Glommio warns of disk buffers that it could not register, which we never use.
-    // sqlx warns with lines of the password file in the message.
-    let quiet = ["glommio", "sqlx"].map(|target| (target, level.min(LevelFilter::ERROR)));
-    let filter = Targets::new().with_default(level).with_targets(quiet);
-    let lines = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
-        // Reporting that the log's disk is full, to the same log, would panic.
-        .log_internal_errors(false)
-        .with_ansi(std::io::stderr().is_terminal());
-    Ok(tracing_subscriber::registry().with(lines.with_target(false)).with(filter).try_init()?)
+pub(crate) fn complain(error: &anyhow::Error) {
+    eprintln!("error: {}", harmless(&format!("{error:#}").replace(char::is_control, " ")));
 }
 
-fn run(command: Command) -> Result<()> {
-    match command {
-        Command::Serve(flags) => serve::run(&config::Config::load(flags)?),
+fn run(command: Command) -> Result<ExitCode> {
+    let done = match command {
+        Command::Serve(flags) => serve::run(flags),
+        Command::Status(flags) => return status::run(&flags),
+        Command::Top(flags) => top::run(&flags),
+        Command::Logs(flags) => logs::command::run(&flags),
+        Command::Fault(flags) => faults::command::run(&flags),
+        Command::Deploy(flags) => deploy::command::run(&flags),
+        Command::Host(flags) => host::run(&flags),
+        Command::Demo(flags) => demo::run(&flags),
         Command::Bots(flags) => bots::run(&flags),
         Command::Bench(flags) => bench::run(&flags),
         Command::Sim(flags) => sim::run(&flags),
@@ -136,8 +129,9 @@ fn run(command: Command) -> Result<()> {
         Command::Init(flags) => world_files::init(&flags),
         Command::Check(flags) => world_files::check(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
-        Command::Reload { data, format } => format
-            .print(&serde_json::to_value(AdminClient::new(&DataFolder::new(data))?.reload()?)?),
+        Command::Reload(target) => target
+            .format
+            .print(&target.connect()?.send(&Call::post("content/reload", Default::default()))?),
         Command::Map(MapCommand::Paths { file, scenario, format }) => {
             map_paths::run(&file, &scenario, format)
         }
@@ -145,7 +139,8 @@ fn run(command: Command) -> Result<()> {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))
         }
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }
 
 /// Clap's cause and tips, without its usage text.

@@ -52,9 +52,19 @@ pub(crate) struct Flags {
     /// The HTTP address for health checks and the admin API [default: 127.0.0.1:8081]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     admin: Option<SocketAddr>,
+    /// Let `throng fault` harm this server
+    #[arg(long)]
+    allow_faults: bool,
+    /// Only check the settings and the world
+    #[arg(long)]
+    pub check: bool,
 }
 
 impl Flags {
+    pub fn of_file(config: Option<PathBuf>) -> Self {
+        Self { config, ..Self::default() }
+    }
+
     /// Only those that say where the realm is.
     pub fn of_realm(
         config: Option<PathBuf>,
@@ -66,7 +76,7 @@ impl Flags {
 }
 
 /// `docs/configuration.md` describes each key.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub data: PathBuf,
@@ -92,6 +102,9 @@ pub(crate) struct Config {
     pub timeout_s: u16,
     pub stuck_limit_s: u16,
     pub allow_faults: bool,
+    pub telemetry: bool,
+    pub otlp_endpoint: Option<String>,
+    pub trace_share: f64,
     pub handshakes_per_source_s: u32,
     pub world: Option<PathBuf>,
     pub map: Option<PathBuf>,
@@ -165,6 +178,9 @@ impl Default for Config {
             timeout_s: (settings.connections.timeout_us / 1_000_000) as u16,
             stuck_limit_s: 30,
             allow_faults: false,
+            telemetry: true,
+            otlp_endpoint: None,
+            trace_share: 1.0,
             handshakes_per_source_s: 200,
             world: None,
             map: None,
@@ -218,6 +234,7 @@ impl Config {
             )*};
         }
         override_with_flags!(data database world shards io listen public_addr http admin);
+        config.allow_faults |= flags.allow_faults;
         if let Some((first, more)) = flags.map.split_first() {
             config.map = Some(first.clone());
             config.more_maps.extend_from_slice(more);

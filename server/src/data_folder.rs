@@ -2,10 +2,13 @@
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use throng_netio::TokenKey;
 
 use crate::node::{Minter, Node, entropy};
@@ -24,6 +27,9 @@ const PREVIOUS: &str = ".previous";
 
 /// Starts each secret's file. It names the format, and lets secret scanners find one that leaks.
 const SECRET_PREFIX: &str = "throng1_";
+
+/// Of the files of JSON that outlast a run.
+const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Secret([u8; 32]);
@@ -98,7 +104,7 @@ impl DataFolder {
     }
 
     pub fn announce(&self, node: &Node) -> Result<()> {
-        self.store(NODE, &serde_json::to_string_pretty(node)?)
+        self.store(NODE, serde_json::to_string_pretty(node)?)
     }
 
     /// The server that is running on this folder.
@@ -140,7 +146,7 @@ impl DataFolder {
     }
 
     pub fn make_secret(&self, name: &str) -> Result<()> {
-        self.store(name, &format!("{}\n", Secret::random()?.text()))
+        self.store(name, format!("{}\n", Secret::random()?.text()))
     }
 
     /// The secret that `name` held before it was rotated, and when that was, in seconds since 1970.
@@ -159,11 +165,46 @@ impl DataFolder {
     }
 
     pub fn keep_previous(&self, name: &str, secret: Secret, at_s: u64) -> Result<()> {
-        self.store(&format!("{name}{PREVIOUS}"), &format!("{} {at_s}\n", secret.text()))
+        self.store(&format!("{name}{PREVIOUS}"), format!("{} {at_s}\n", secret.text()))
     }
 
-    fn store(&self, name: &str, text: &str) -> Result<()> {
-        self.write(name, text).map_err(|error| {
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// The default if there is no such file. `loss` ends the advice to delete one that is damaged.
+    pub fn load_json<T: DeserializeOwned + Default>(&self, name: &str, loss: &str) -> Result<T> {
+        let file = self.file(name);
+        let damaged = |cause: &dyn std::fmt::Display| {
+            anyhow!("{}: cannot read it ({cause}); restore it, or delete it {loss}", file.display())
+        };
+        let value: Value = match fs::read(&file) {
+            Err(error)
+                if [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory]
+                    .contains(&error.kind()) =>
+            {
+                return Ok(T::default());
+            }
+            bytes => serde_json::from_slice(&bytes.map_err(|it| damaged(&it))?)
+                .map_err(|it| damaged(&it))?,
+        };
+        if value["format"] != FORMAT {
+            return Err(damaged(&format!(
+                "its format is {}, and this release has {FORMAT}",
+                value["format"]
+            )));
+        }
+        serde_json::from_value(value).map_err(|it| damaged(&it))
+    }
+
+    pub fn store_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let mut value = json!(value);
+        value["format"] = FORMAT.into();
+        self.store(name, format!("{value:#}\n"))
+    }
+
+    pub fn store(&self, name: &str, text: impl AsRef<[u8]>) -> Result<()> {
+        self.write(name, text.as_ref()).map_err(|error| {
             let file = self.path.join(name);
             anyhow!(
                 "{}: cannot write it ({error}); make room, or let the server write there",
@@ -173,11 +214,22 @@ impl DataFolder {
     }
 
     /// Writes a file whole or not at all, readable by its owner alone.
-    fn write(&self, name: &str, text: &str) -> io::Result<()> {
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         file.as_file().sync_all()?;
         file.persist(self.path.join(name))?;
-        Ok(())
+        File::open(&self.path)?.sync_all()
     }
+}
+
+/// Opens a file of lines to add to, for its owner alone. A last line that a crash has cut short is ended.
+pub(crate) fn open_journal(path: &Path) -> io::Result<File> {
+    let mut file = File::options().read(true).append(true).create(true).mode(0o600).open(path)?;
+    let mut last = [b'\n'];
+    file.read_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
+    if last != [b'\n'] {
+        file.write_all(b"\n")?;
+    }
+    Ok(file)
 }

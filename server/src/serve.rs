@@ -6,41 +6,66 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use sd_notify::NotifyState;
 use throng_core::{Game, Level, MapId};
 use throng_netio::GateSettings;
 use throng_netio::udp::{bind_group, receive_buffer_bytes};
-
-use throng_shards::{Running, StartError};
+use throng_shards::{Checkpoint, Running, Shard, StartError};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::{info, warn};
 
 use crate::admin::Admin;
-use crate::config::Config;
+use crate::admin::access::Access;
+use crate::admin::course::Ending;
+use crate::config::{Config, Flags};
 use crate::cores::keep_off;
 use crate::cpu::SIMD_LEVEL;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
-use crate::journal::Journal;
+use crate::live::Live;
 use crate::login::Portal;
 use crate::login::keys::Keys;
+use crate::logs::journal::Journal;
 use crate::node::{Minter, Node, entropy};
 use crate::realm::RealmService;
 use crate::report::print;
 use crate::setup::Setup;
+use crate::supervision::{Launch, notify};
+use crate::telemetry::timeline::Kind;
+use crate::telemetry::traces;
 use crate::watchdog::{self, Watchdog};
+use crate::{checkpoint, logs};
 
 /// Even an overloaded shard has told its players by then.
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
 
 /// With less, a tick that runs a few milliseconds late loses datagrams under heavy load.
-const ADVISED_BUFFER_BYTES: usize = 4 << 20;
+pub(crate) const ADVISED_BUFFER_BYTES: usize = 4 << 20;
 
+pub(crate) fn run(flags: Flags) -> Result<()> {
+    let only_checks = flags.check;
+    let mut config = Config::load(flags)?;
+    if only_checks {
+        return Setup::new(&config).and_then(|_| print("the settings and the world are sound"));
+    }
+    let launch = Arc::new(Launch::note(&mut config)?);
+    let served = serve(&config, Arc::clone(&launch));
+    if let Err(error) = &served {
+        tracing::error!(target: logs::DETAIL, "the server has failed: {error:#}");
+    }
+    traces::finish();
+    logs::recorder::flush();
+    served?.map_or(Ok(()), |addresses| Err(launch.again(addresses)))
+}
+
+/// Returns the addresses that it has had if it is to go on in a new binary.
 #[tokio::main(flavor = "current_thread")]
-pub(crate) async fn run(config: &Config) -> Result<()> {
+async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAddr; 3]>> {
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // In a terminal, SIGHUP means that its window has closed, and ends the server.
     let hangup = (!io::stderr().is_terminal()).then(|| signal(SignalKind::hangup())).transpose()?;
-    let Setup { game, rules, settings, login, cores, source_rate } = Setup::new(config)?;
+    let Setup { game, rules, settings, login, cores, source_rate, stored, base } =
+        Setup::new(config)?;
     let sockets =
         bind(config, "listen", config.listen, |address| bind_group(address, settings.shards))?;
     let listener = bind(config, "admin", config.admin, std::net::TcpListener::bind)?;
@@ -50,6 +75,9 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     let buffer_bytes = receive_buffer_bytes(&sockets[0])?;
     let folder = DataFolder::new(config.data.clone());
     let _tenancy = folder.occupy()?;
+    if let Err(error) = logs::recorder::keep_in(&config.data) {
+        warn!("the data folder gets no log: {error}");
+    }
     let keys = Keys::load(folder.clone(), &login)?;
 
     let node = Node {
@@ -68,40 +96,53 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     };
     let mut gate = GateSettings::new(keys.connect_key(), node.run);
     (gate.min_build, gate.source_rate) = (config.min_build, source_rate);
-    let admin_token = folder.admin_token()?;
+    let access = Access::load(&folder)?;
     let world = describe(&game, settings.snapshot_hz);
-    let source = config.world.as_ref().map_or("no --world".into(), |it| it.display().to_string());
+    let source = match (stored.releases.world, &config.world) {
+        (Some(deploy), _) => format!("deploy {deploy}"),
+        (None, Some(folder)) => folder.display().to_string(),
+        (None, None) => "no --world".into(),
+    };
 
-    let shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
+    let mut shards = throng_shards::build(Arc::clone(&game), settings, &gate, || {
         entropy().expect("the random source has just worked")
     })?;
     keep_off(&cores[..cores.len().min(settings.shards)])?;
-    let realm = RealmService::start(config, rules, &game, &shards.0)?;
+    traces::start(config)?;
+    let (realm, staff_commands) = RealmService::start(config, rules, &game, &shards.0)?;
+    if let Some(checkpoint) = checkpoint::take(&folder) {
+        shards.0.iter_mut().for_each(|shard| shard.inherit(&checkpoint));
+    }
+    let monitors = shards.0.iter().map(Shard::monitor).collect();
+    let live = Arc::new(Live::new(config, (stored, base), monitors, realm.handle()));
     let running =
         throng_shards::start(shards, sockets, &cores, config.io).map_err(|error| match error {
             StartError::Uring(_) => config.blame("io", format!("{error}; or use --io portable")),
             other => other.into(),
         })?;
 
-    let admin = Admin::new(
-        admin_token,
-        &running,
-        realm.handle(),
-        Arc::clone(&keys),
-        Arc::clone(&game),
-        config,
-    );
-    admin.serve(listener)?;
+    let admin = Arc::new(Admin {
+        config: config.clone(),
+        game: Arc::clone(&game),
+        monitors: running.monitors().into(),
+        io: running.io(),
+        run: hex::encode(node.run),
+        realm: realm.handle(),
+        keys: Arc::clone(&keys),
+        live: Arc::clone(&live),
+        access,
+        launch,
+        telemetry: Default::default(),
+        faults: Default::default(),
+        course: Default::default(),
+        census_turn: Default::default(),
+    });
+    admin.serve(listener, staff_commands)?;
+    tokio::spawn(crate::telemetry::watch(Arc::clone(&admin)));
     let (is_exposed, minter) =
         (login.exposes(http_addr.ip()), Minter { node: node.clone(), key: keys.connect_key() });
-    let portal = Portal::new(
-        login,
-        Arc::clone(&keys),
-        realm.handle(),
-        minter,
-        running.monitors(),
-        admin.rulebook(),
-    )?;
+    let portal =
+        Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors(), live)?;
     let serving = portal.serve(http_listener)?;
     tokio::spawn(keys.watch(hangup));
     folder.announce(&node)?;
@@ -113,12 +154,13 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
     };
     print(&format!(
         "throng {}\n  players  udp {listen} (tokens name {})\n  login    {}://{http_addr}/api/v1/realms\n  \
-         admin    http://{admin_addr}/healthz\n  \
+         console  http://{admin_addr}/ (sign in with {})\n  \
          shards   {} on cores {:?}, {} back end, {SIMD_LEVEL}\n  world    {world} ({source})\n\
          Try next: throng bots --players 100{data}",
         env!("CARGO_PKG_VERSION"),
         node.public_addrs.join(", "),
         if node.https { "https" } else { "http" },
+        folder.file("admin.token").display(),
         settings.shards,
         &cores[..cores.len().min(settings.shards)],
         running.io(),
@@ -145,22 +187,34 @@ pub(crate) async fn run(config: &Config) -> Result<()> {
 
     game.levels().iter().for_each(warn_of_warps);
     if config.allow_faults {
-        warn!("allow_faults is on: whoever has the admin token can make shards panic or hang");
+        warn!("allow_faults is on: whoever has the admin token can harm this server");
     }
 
+    if admin.live.settings().maintenance {
+        warn!("the realm is in maintenance; end that with `throng admin maintenance off`");
+    }
+    info!(target: logs::DETAIL, version = env!("CARGO_PKG_VERSION"), world, "started");
+    admin.note(Kind::Server, format!("throng {} has started", env!("CARGO_PKG_VERSION")));
+    notify(NotifyState::Ready);
+
     let (mut journal, mut watched) = (Journal::new(game, running.monitors()), Ok(()));
+    let mut ending = Ending::Stop;
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
+        asked = admin.course.ending() => ending = asked,
         result = watch(&running, &realm, &admin, &mut journal, config) => watched = result,
     }
-    admin.set_trouble(Some("stopping".into()));
+    notify(if ending == Ending::Restart { NotifyState::Reloading } else { NotifyState::Stopping });
+    admin.course.set_trouble(Some("stopping".into()));
+    admin.faults.end(|_| true).await;
     drop(serving);
     journal.finish();
     let stopped = stop(running).await;
-    watched.and(realm.stop().await).and(stopped)?;
+    let checkpoint = watched.and(realm.stop().await).and(stopped)?;
+    checkpoint::store(&folder, &checkpoint);
     info!("stopped");
-    Ok(())
+    Ok((ending == Ending::Restart).then_some([listen, http_addr, admin_addr]))
 }
 
 /// Returns when a shard or the realm has failed, or with an error when a shard has been stuck for too long.
@@ -178,7 +232,8 @@ async fn watch(
         journal.look();
         let stuck = watchdog.look();
         let trouble = stuck.as_ref().map(|(name, _)| format!("{name} is stuck"));
-        admin.set_trouble(trouble.or_else(|| realm.handle().health().trouble));
+        notify(NotifyState::Watchdog);
+        admin.course.set_trouble(trouble.or_else(|| realm.handle().health().trouble));
         if let Some((name, _)) = stuck.filter(|&(_, seconds)| seconds >= limit_s.into()) {
             bail!(
                 "{name} has been stuck for {limit_s} s (stuck_limit_s); exiting, to be restarted"
@@ -189,7 +244,7 @@ async fn watch(
 }
 
 /// The shards that can still tick tell their players. A stuck one is not waited for.
-async fn stop(running: Running) -> Result<()> {
+async fn stop(running: Running) -> Result<Checkpoint> {
     let (report, reported) = tokio::sync::oneshot::channel();
     std::thread::spawn(|| report.send(running.stop()));
     let stopped = tokio::time::timeout(STOP_PATIENCE, reported).await;

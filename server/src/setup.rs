@@ -8,16 +8,17 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use throng_content::limits::MAX_SPAWN_COUNT;
 use throng_content::{Content, Map};
-use throng_core::{Game, GameError, Tuning};
+use throng_core::{Game, GameError, Rulebook, Tuning};
 use throng_netio::Rate;
 use throng_netio::limits::MAX_TOKEN_SERVERS;
 use throng_realm::Rules;
 use throng_shards::{Settings, limits};
 
-use crate::admin::faults;
 use crate::config::Config;
+use crate::data_folder::DataFolder;
+use crate::live::Stored;
 use crate::watchdog::STUCK_S;
-use crate::{cores, login, modules};
+use crate::{cores, faults, login, modules};
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
@@ -32,6 +33,9 @@ pub(crate) struct Setup {
     pub login: login::Settings,
     pub cores: Vec<usize>,
     pub source_rate: Rate,
+    pub stored: Stored,
+    /// The content that is configured. The game has that of a deploy, if one is in force.
+    pub base: Arc<Rulebook>,
 }
 
 impl Setup {
@@ -40,7 +44,15 @@ impl Setup {
         within(config, "handshakes_per_source_s", config.handshakes_per_source_s, 1..=1_000_000)?;
         within(config, "stuck_limit_s", config.stuck_limit_s, STUCK_S + 1..=3600)?;
         within(config, "creatures", config.creatures.unwrap_or(0), 0..=MAX_SPAWN_COUNT)?;
-        if config.public_addr.len() > MAX_TOKEN_SERVERS {
+        within(config, "trace_share", config.trace_share, 0.0..=1.0)?;
+        let is_url = |it: &String| {
+            it.parse()
+                .is_ok_and(|it: ureq::http::Uri| matches!(it.scheme_str(), Some("http" | "https")))
+        };
+        if !config.otlp_endpoint.iter().all(is_url) {
+            let problem = "otlp_endpoint is no URL; write it like http://127.0.0.1:4318";
+            return Err(config.blame("otlp_endpoint", problem));
+        } else if config.public_addr.len() > MAX_TOKEN_SERVERS {
             let problem =
                 format!("public_addr has too many addresses; name up to {MAX_TOKEN_SERVERS}");
             return Err(config.blame("public_addr", problem));
@@ -54,7 +66,21 @@ impl Setup {
         }
 
         let login = login::Settings::new(config)?;
-        let (game, cores) = (game(config)?, chosen_cores(config)?);
+        let mut stored = Stored::load(&DataFolder::new(config.data.clone()))?;
+        let configured = content(config)?;
+        let (game, base) = match stored.releases.resume(&config.data, configured.version)? {
+            Some(deployed) => {
+                let game = game(config, deployed)?;
+                let base = Rulebook::new(configured, game.tuning()).into();
+                (game, base)
+            }
+            None => {
+                let game = game(config, configured)?;
+                let base = Arc::clone(game.rulebook());
+                (game, base)
+            }
+        };
+        let cores = chosen_cores(config)?;
         let mut settings = Settings::default();
         settings.shards = config.shards.unwrap_or(cores.len().min(*limits::SHARDS.end()));
         (settings.max_players, settings.max_queued) = (config.max_players, config.max_queued);
@@ -68,7 +94,16 @@ impl Setup {
         settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
         let source_rate =
             Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
-        Ok(Self { game: game.into(), rules: rules(config)?, settings, login, cores, source_rate })
+        Ok(Self {
+            game: game.into(),
+            rules: rules(config)?,
+            settings,
+            login,
+            cores,
+            source_rate,
+            stored,
+            base,
+        })
     }
 }
 
@@ -107,8 +142,7 @@ fn content(config: &Config) -> Result<Content> {
     }
 }
 
-fn game(config: &Config) -> Result<Game> {
-    let content = content(config)?;
+fn game(config: &Config, content: Content) -> Result<Game> {
     let first_map = content.maps[0].name().to_owned();
     let mut tuning = Tuning::default();
     (tuning.tick_hz, tuning.cell_m, tuning.speed_m_per_s) =
@@ -144,11 +178,13 @@ fn rules(config: &Config) -> Result<Rules> {
     Ok(rules)
 }
 
-fn chosen_cores(config: &Config) -> Result<Vec<usize>> {
+pub(crate) fn chosen_cores(config: &Config) -> Result<Vec<usize>> {
     let available = cores::available()?;
     match &config.cores {
         None => Ok(available),
-        Some(cores) if !cores.is_empty() && cores.iter().all(|core| available.contains(core)) => {
+        Some(cores)
+            if !cores.is_empty() && cores.iter().all(|&core| cores::may_use(core, &available)) =>
+        {
             Ok(cores.clone())
         }
         Some(cores) => {

@@ -5,6 +5,7 @@
 
 mod build;
 mod chatter;
+mod checkpoint;
 mod directory;
 mod executor;
 mod lanes;
@@ -16,18 +17,23 @@ mod monitor;
 mod overload;
 mod players;
 mod prefetch;
+mod reading;
 mod replication;
+mod sabotage;
 mod settings;
 mod shard;
 mod steward;
 mod zone;
 
 pub use build::{build, home_shard};
+pub use checkpoint::Checkpoint;
 pub use executor::{Io, Running, StartError, start};
 pub use layout::{Layout, Region};
 pub use link::RealmLink;
 pub use loader::Loader;
-pub use monitor::{Census, Counter, Gauge, Incident, Monitor, Sighting};
+pub use monitor::{Census, Counter, Gauge, Incident, Monitor, Sighting, Steering, Traffic};
+pub use reading::{Phase, Reading, Ring, Threat, Venue};
+pub use sabotage::Sabotage;
 pub use settings::{Settings, SettingsError};
 pub use shard::Shard;
 

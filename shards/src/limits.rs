@@ -171,3 +171,6 @@ pub(crate) const VIEW_CANDIDATES: usize = 2048;
 // A keeper renews its need for a sector only when it counts the creatures.
 const _: () = assert!(*MUSTER_MS.end() < 1000 * SECTOR_LINGER_S && OVERLOAD_LAG_US < MAX_LAG_US);
 const _: () = assert!(CHAT_PER_TICK >= *SHARDS.end());
+
+/// The comings and goings of one shard that wait to be logged. Further ones are only counted.
+pub(crate) const TRAFFIC: usize = 256;

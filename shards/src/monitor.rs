@@ -6,24 +6,37 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
-use throng_codec::{Body, EntityId};
-use throng_core::{Action, Fault, Instance, Kind, MapId, Rulebook};
-use throng_netio::DropReason;
+use throng_codec::{Body, ConnectionId, EntityId};
+use throng_core::{Action, Controls, Fault, Instance, Kind, MapId, Rulebook};
+use throng_netio::{CloseReason, DropReason};
 
-use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS};
+use crate::limits::{INCIDENTS, OUTSIDE_ACTIONS, TRAFFIC};
+use crate::{Phase, Reading, Sabotage};
 
 macro_rules! counters {
-    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// A number that a shard publishes. The first thirteen are levels, and the others only grow.
+    ($($(#[doc = $doc:literal])* $variant:ident $name:literal,)*) => {
+        /// A number that a shard publishes.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Counter {
-            $($(#[$doc])* $variant,)*
+            $($(#[doc = $doc])* $variant,)*
         }
 
         impl Counter {
             /// Every counter.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// What it counts.
+            pub const fn help(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($($doc),*).trim_ascii(),)*
+                }
+            }
+
+            /// Whether it is a level. Otherwise it only grows.
+            pub const fn is_level(self) -> bool {
+                self as usize <= Self::ReloadTick as usize
+            }
 
             /// The name under which the counter is reported.
             pub const fn name(self) -> &'static str {
@@ -132,7 +145,8 @@ counters! {
     UpdatesDeferred "updates_deferred",
 }
 
-const TOTALS: usize = Counter::ALL.len() + DropReason::ALL.len();
+const FIRST_PHASE: usize = Counter::ALL.len() + DropReason::ALL.len();
+const TOTALS: usize = FIRST_PHASE + Phase::ALL.len();
 
 /// A shard's own counts, which it publishes once a tick.
 pub(crate) struct Counts([u64; TOTALS]);
@@ -144,6 +158,10 @@ impl Counts {
 
     pub fn dropped(&mut self, reason: DropReason) {
         self.0[Counter::ALL.len() + reason as usize] += 1;
+    }
+
+    pub fn spend(&mut self, phase: Phase, time_ns: u64) {
+        self.0[FIRST_PHASE + phase as usize] += time_ns;
     }
 }
 
@@ -175,6 +193,8 @@ pub struct Sighting {
     pub kind: Kind,
     /// The id of its player, if it has one.
     pub player: Option<u64>,
+    /// The id of its character, if it is one.
+    pub character: Option<u64>,
     /// Its exact state.
     pub body: Body,
     /// Where it looks.
@@ -228,12 +248,58 @@ pub struct Incident {
     pub fault: Fault,
 }
 
+/// A connection that has entered the world, or has ended.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Traffic {
+    pub connection: ConnectionId,
+    pub entity: EntityId,
+    /// A visitor has none.
+    pub character: Option<u64>,
+    /// Why it has ended, if it has.
+    pub close: Option<CloseReason>,
+}
+
+/// What can change about a shard while it runs, beside the content.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Steering {
+    /// For the rules. Keep the old ones until the shard has let go of them.
+    pub controls: Arc<Controls>,
+    /// It is cut to that of the [`Settings`](crate::Settings).
+    pub max_players: u32,
+    /// As in the settings.
+    pub instance_idle_s: u32,
+    /// As in the settings.
+    pub resume_s: u32,
+}
+
+impl Steering {
+    /// Takes the fields in order.
+    pub fn new(
+        controls: Arc<Controls>,
+        max_players: u32,
+        instance_idle_s: u32,
+        resume_s: u32,
+    ) -> Self {
+        Self { controls, max_players, instance_idle_s, resume_s }
+    }
+}
+
 /// One shard's published counts, and its switches.
 pub struct Monitor {
     totals: [AtomicU64; TOTALS],
     tick_times: [AtomicU64; Self::TICK_BUCKETS],
     pub(crate) census_wanted: ArrayQueue<Census>,
     pub(crate) census_taken: ArrayQueue<Census>,
+    pub(crate) reading_wanted: ArrayQueue<Reading>,
+    pub(crate) reading_taken: ArrayQueue<Reading>,
+    /// The zones and the shards that a reading needs room for.
+    reading_size: (usize, usize),
+    pub(crate) traffic: ArrayQueue<Traffic>,
+    pub(crate) steerings: ArrayQueue<(u64, Steering)>,
+    pub(crate) sabotage: Sabotage,
     pub(crate) actions: ArrayQueue<Action>,
     pub(crate) reloads: ArrayQueue<(u64, Arc<Rulebook>)>,
     pub(crate) incidents: ArrayQueue<Incident>,
@@ -248,12 +314,18 @@ impl Monitor {
 
     const TICK_BUCKETS: usize = 2000;
 
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(zones: usize, shards: usize) -> Self {
         Self {
             totals: [const { AtomicU64::new(0) }; _],
             tick_times: [const { AtomicU64::new(0) }; _],
             census_wanted: ArrayQueue::new(1),
             census_taken: ArrayQueue::new(1),
+            reading_wanted: ArrayQueue::new(1),
+            reading_taken: ArrayQueue::new(2),
+            reading_size: (2 * zones, shards),
+            traffic: ArrayQueue::new(TRAFFIC),
+            steerings: ArrayQueue::new(1),
+            sabotage: Sabotage::default(),
             actions: ArrayQueue::new(OUTSIDE_ACTIONS),
             reloads: ArrayQueue::new(1),
             incidents: ArrayQueue::new(INCIDENTS),
@@ -271,6 +343,37 @@ impl Monitor {
     /// The datagrams dropped for `reason`.
     pub fn dropped(&self, reason: DropReason) -> u64 {
         self.totals[Counter::ALL.len() + reason as usize].load(Relaxed)
+    }
+
+    /// All the time that a phase has taken while the [controls](Controls) had a stopwatch.
+    pub fn phase_ns(&self, phase: Phase) -> u64 {
+        self.totals[FIRST_PHASE + phase as usize].load(Relaxed)
+    }
+
+    /// Asks for a reading at the end of the next tick. Take those that wait first.
+    pub fn request_reading(&self) {
+        let (zones, shards) = self.reading_size;
+        self.reading_wanted.force_push(Reading::new(zones, shards));
+    }
+
+    /// The reading, once it has been taken.
+    pub fn take_reading(&self) -> Option<Reading> {
+        self.reading_taken.pop()
+    }
+
+    /// The oldest coming or going that has not been taken.
+    pub fn take_traffic(&self) -> Option<Traffic> {
+        self.traffic.pop()
+    }
+
+    /// Has the shard go by that from `tick` on, or from the next if that has passed.
+    pub fn steer(&self, tick: u64, steering: Steering) {
+        self.steerings.force_push((tick, steering));
+    }
+
+    /// Inflicts faults on the shard.
+    pub fn sabotage(&self) -> &Sabotage {
+        &self.sabotage
     }
 
     /// How many ticks took how long, sending included. The last bucket has all longer ones too.

@@ -6,6 +6,7 @@ use throng_codec::snapshot::Snapshot;
 use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, SnapshotAck};
 use throng_netio::{CloseReason, Connection, Host, SendBatch};
 
+use super::returns::RESUME_S;
 use super::swarm::Shared;
 use super::trader::Trader;
 use super::walker::Walker;
@@ -20,7 +21,7 @@ const PAYLOAD_BYTES: usize = 28;
 const INPUTS_PER_DATAGRAM: usize = 1 + REPEATS;
 
 #[derive(Default)]
-struct Mind {
+pub(super) struct Mind {
     walker: Walker,
     recent: [Input; INPUTS_PER_DATAGRAM],
     inputs_made: u64,
@@ -28,6 +29,8 @@ struct Mind {
     queued: bool,
     welcomed: bool,
     joined: bool,
+    /// While it resumes.
+    away_since_us: Option<u64>,
     /// Only a character has these.
     business: Option<Box<(Dealings, Trader)>>,
 }
@@ -39,8 +42,19 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub fn new(connection: Connection) -> Self {
-        Self { mind: Mind::default(), connection }
+    pub fn new(connection: Connection, mind: Mind) -> Self {
+        Self { mind, connection }
+    }
+
+    /// What it keeps for the next connection.
+    pub fn into_mind(self, now_us: u64, shared: &mut Shared) -> Mind {
+        let Mind { walker, mut business, away_since_us, .. } = self.mind;
+        if let Some((dealings, _)) = business.as_deref_mut() {
+            dealings.give_up_lines(&mut Vec::new());
+            dealings.interrupt();
+        }
+        shared.tally.interrupted += u64::from(away_since_us.is_none());
+        Mind { walker, business, away_since_us: away_since_us.or(Some(now_us)), ..Mind::default() }
     }
 
     #[inline]
@@ -101,6 +115,12 @@ impl Bot {
 }
 
 impl Mind {
+    /// The character that it goes on with, unless it has been away for too long.
+    pub fn resumable(&self, now_us: u64) -> Option<u64> {
+        let is_patient = self.away_since_us? + u64::from(RESUME_S) * 1_000_000 > now_us;
+        Some(self.business.as_ref()?.0.character.as_ref()?.id).filter(|_| is_patient)
+    }
+
     #[inline]
     fn take(
         &mut self,
@@ -116,7 +136,9 @@ impl Mind {
         } else if envelope.tag == Snapshot::TAG && self.welcomed {
             let own = envelope.decode::<Snapshot>()?.own;
             shared.tally.snapshots += u64::from(self.ack.advance(own.number));
-            shared.tally.joined += u64::from(!std::mem::replace(&mut self.joined, true));
+            if !std::mem::replace(&mut self.joined, true) {
+                shared.tally.arrive(now_us, self.away_since_us.take());
+            }
             self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
         } else if Dealings::handles(envelope) {
             let (dealings, trader) = &mut **self.business.get_or_insert_default();

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use throng_codec::{ConnectionId, Flags, Header};
 use throng_netio::udp::{BATCH_DATAGRAMS, Portable};
-use throng_netio::{Datagram, Dialer, Host, SendBatch, Settings};
+use throng_netio::{Close, Datagram, Dialer, Host, SendBatch, Settings};
 
-use super::bot::Bot;
+use super::bot::{Bot, Mind};
 use super::swarm::Shared;
+use crate::session::PASSING;
 
 /// The memory that all cohorts of a swarm use in turn.
 pub(super) struct Kit {
@@ -56,7 +57,9 @@ pub(super) struct Cohort {
     socket: UdpSocket,
     /// The players that have not started connecting.
     waiting: Range<u64>,
-    dialers: Vec<Dialer>,
+    /// Those that wait for a token to resume with, and why.
+    away: Vec<(Mind, Close)>,
+    dialers: Vec<(Dialer, Mind)>,
     /// The id of each of `bots`.
     ids: Vec<ConnectionId>,
     bots: Vec<Bot>,
@@ -65,7 +68,14 @@ pub(super) struct Cohort {
 impl Cohort {
     pub fn new(socket: UdpSocket, players: Range<u64>) -> Self {
         let bots = Vec::with_capacity(players.clone().count());
-        Self { socket, waiting: players, dialers: Vec::new(), ids: Vec::new(), bots }
+        Self {
+            socket,
+            waiting: players,
+            away: Vec::new(),
+            dialers: Vec::new(),
+            ids: Vec::new(),
+            bots,
+        }
     }
 
     /// Receives what has arrived, and sends each bot's datagram for one tick.
@@ -80,14 +90,14 @@ impl Cohort {
                         self.bots[index].receive(now_us, datagram.bytes, host, shared);
                     }
                 } else if let Some(index) =
-                    self.dialers.iter().position(|it| it.attempt() == header.sequence)
+                    self.dialers.iter().position(|it| it.0.attempt() == header.sequence)
                     && let Ok(Some(connection)) =
-                        self.dialers[index].receive(now_us, datagram.bytes)
+                        self.dialers[index].0.receive(now_us, datagram.bytes)
                 {
-                    self.dialers.swap_remove(index);
+                    let (_, mind) = self.dialers.swap_remove(index);
                     shared.dial_slots += 1;
                     self.ids.push(connection.id());
-                    self.bots.push(Bot::new(connection));
+                    self.bots.push(Bot::new(connection, mind));
                 }
             }
         })?;
@@ -97,8 +107,7 @@ impl Cohort {
         while let Some(bot) = self.bots.get_mut(index) {
             bot.tick(now_us, host, shared, out);
             if let Some(close) = bot.connection.closed() {
-                shared.tally.fail(close);
-                self.bots.swap_remove(index);
+                self.away.push((self.bots.swap_remove(index).into_mind(now_us, shared), close));
                 self.ids.swap_remove(index);
             } else {
                 index += 1;
@@ -115,24 +124,33 @@ impl Cohort {
         shared: &mut Shared,
         out: &mut SendBatch,
     ) -> io::Result<()> {
-        // A few at a time, so that joins are spread over the sockets.
-        for player in self.waiting.by_ref().take(shared.dial_slots.min(2)) {
-            shared.dial_slots -= 1;
-            self.dialers.push(Dialer::new(
-                shared.token(player)?,
-                shared.server.into(),
-                getrandom::u64()?,
-                shared.build,
-                0,
-            ));
+        let mut tokens = Vec::new();
+        for (mind, close) in std::mem::take(&mut self.away) {
+            let character = mind.resumable(now_us).filter(|_| PASSING.contains(&close.reason));
+            let Some((returns, character)) = shared.returns.as_mut().zip(character) else {
+                shared.tally.fail(close);
+                continue;
+            };
+            match (tokens.len() < shared.dial_slots).then(|| returns.token(character)).flatten() {
+                Some(token) => tokens.push((token, mind)),
+                None => self.away.push((mind, close)),
+            }
         }
-        self.dialers.retain_mut(|dialer| {
-            dialer.flush(now_us, host, out);
-            let Some(close) = dialer.failure() else { return true };
-            shared.tally.fail(close);
+        // A few at a time, so that joins are spread over the sockets.
+        for player in self.waiting.by_ref().take((shared.dial_slots - tokens.len()).min(2)) {
+            tokens.push((shared.token(player)?, Mind::default()));
+        }
+        for (token, mind) in tokens {
+            shared.dial_slots -= 1;
+            let dialer =
+                Dialer::new(token, shared.server.into(), getrandom::u64()?, shared.build, 0);
+            self.dialers.push((dialer, mind));
+        }
+        self.dialers.iter_mut().for_each(|(dialer, _)| dialer.flush(now_us, host, out));
+        for (dialer, mind) in self.dialers.extract_if(.., |it| it.0.failure().is_some()) {
+            self.away.extend(dialer.failure().map(|close| (mind, close)));
             shared.dial_slots += 1;
-            false
-        });
+        }
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod cohort;
 mod dealer;
 mod errands;
 mod fighter;
+mod returns;
 mod swarm;
 mod tally;
 mod trader;
@@ -17,6 +18,7 @@ mod witness;
 
 pub use dealer::{Business, Dealer, Wish};
 pub use errands::Pursuit;
+pub use returns::Selector;
 pub use swarm::{Mint, Plan, Remote, Swarm};
 pub use tally::Tally;
 pub use trader::Trade;

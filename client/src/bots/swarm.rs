@@ -13,6 +13,7 @@ use throng_netio::udp::{BATCH_DATAGRAMS, bind};
 
 use super::cohort::{Cohort, Kit};
 use super::errands::Errands;
+use super::returns::{RESUME_S, Returns, Selector};
 use super::witness::Witness;
 use super::{Pen, Pursuit, Sample, Tally, Testimony, Trade};
 use crate::client::any_address;
@@ -56,6 +57,8 @@ pub struct Plan {
     pub pen: Option<Pen>,
     /// Makes witnesses keep [`Sample`]s of the ticks that are multiples of this.
     pub sample_every_ticks: Option<u64>,
+    /// With this, bots that play characters resume after an interruption, as the SDK does.
+    pub selector: Option<Selector>,
 }
 
 impl Plan {
@@ -72,6 +75,7 @@ impl Plan {
             build: 0,
             pen: None,
             sample_every_ticks: None,
+            selector: None,
         }
     }
 
@@ -98,6 +102,7 @@ pub(super) struct Shared {
     pub random: Rng,
     pub tally: Tally,
     pub samples: Vec<Sample>,
+    pub returns: Option<Returns>,
     mint: Mint,
 }
 
@@ -226,7 +231,9 @@ impl Swarm {
             build,
             pen,
             sample_every_ticks,
+            selector,
         } = plan;
+        let resume_s = if selector.is_some() { RESUME_S } else { 0 };
         let (random, tally, samples) =
             (Rng::with_seed(players.start), Tally::default(), Vec::new());
         let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
@@ -244,13 +251,14 @@ impl Swarm {
             random,
             tally,
             samples,
+            returns: selector.map(Returns::new),
             mint,
         };
 
         let first_bot = (players.start + witnesses).min(players.end);
         let witness = |player| {
             let (socket, options) =
-                (bind(source(server, player))?, Options { build, ..Options::default() });
+                (bind(source(server, player))?, Options { build, resume_s, ..Options::default() });
             let client = Client::connect_from(socket, server, shared.token(player)?, options)?;
             Ok(Witness::new(client, pursuit.map(|it| Errands::new(it, player)), &mut shared.random))
         };

@@ -19,6 +19,12 @@ pub struct Tally {
     pub failed: u64,
     /// Why the first of them failed.
     pub first_failure: Option<Close>,
+    /// Bots whose connections have dropped.
+    pub interrupted: u64,
+    /// Those that are playing again.
+    pub resumed: u64,
+    /// How long each was away, in microseconds.
+    pub absences_us: Histogram<u64>,
     /// Inputs sent, one a tick for each bot.
     pub inputs: u64,
     /// Snapshots received.
@@ -87,6 +93,9 @@ impl Default for Tally {
             queued: 0,
             failed: 0,
             first_failure: None,
+            interrupted: 0,
+            resumed: 0,
+            absences_us: histogram(),
             inputs: 0,
             snapshots: 0,
             bytes_in: 0,
@@ -129,6 +138,7 @@ impl Tally {
         add!(joined queued failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
         add!(gifts transfers items_given transfers_refused transfer_times_us);
+        add!(interrupted resumed absences_us);
         add!(attacks casts hits kills deaths levels);
         add!(lines lines_heard announcements_heard deals_refused deal_times_us);
         other.deals.iter().for_each(|(kind, count)| *self.deals.entry(kind).or_default() += count);
@@ -140,6 +150,17 @@ impl Tally {
             News::Said(_) => self.lines_heard += 1,
             News::Announcement(_) => self.announcements_heard += 1,
             _ => {}
+        }
+    }
+
+    /// For a bot that is in the world, for the first time or again.
+    pub(super) fn arrive(&mut self, now_us: u64, away_since_us: Option<u64>) {
+        match away_since_us {
+            Some(since_us) => {
+                self.resumed += 1;
+                self.absences_us += now_us.saturating_sub(since_us);
+            }
+            None => self.joined += 1,
         }
     }
 

@@ -47,6 +47,7 @@ pub(super) struct Witness {
     ping_at_us: u64,
     jump_at_us: u64,
     queued: bool,
+    away_since_us: Option<u64>,
 }
 
 impl Witness {
@@ -61,6 +62,7 @@ impl Witness {
             ping_at_us,
             jump_at_us,
             queued: false,
+            away_since_us: None,
         }
     }
 
@@ -84,6 +86,12 @@ impl Witness {
         if let Some(line) = self.trader.next_line(now_us, shared) {
             shared.tally.lines += u64::from(self.client.request(None, &line).is_ok());
         }
+        if self.client.is_interrupted()
+            && let Some((returns, character)) = shared.returns.as_mut().zip(self.client.character())
+            && let Some(token) = returns.token(character.id)
+        {
+            self.client.resume(token, shared.server, shared.random.u64(..));
+        }
         self.client.update(input);
         if let Some((_, body)) = self.client.my_body() {
             self.walker.keep_to(shared.pen, body.position, now_us, &mut shared.random);
@@ -103,7 +111,11 @@ impl Witness {
             Event::Queued(_) => {
                 shared.tally.queued += u64::from(!std::mem::replace(&mut self.queued, true))
             }
-            Event::Joined(_) => shared.tally.joined += 1,
+            Event::Joined(_) => shared.tally.arrive(now_us, self.away_since_us.take()),
+            Event::Interrupted(_) if self.away_since_us.is_none() => {
+                self.away_since_us = Some(now_us);
+                shared.tally.interrupted += 1;
+            }
             Event::Outcome(request, outcome) => {
                 self.trader.settle(now_us, request, outcome.is_ok(), shared)
             }

@@ -263,4 +263,8 @@ pub enum Dismissal {
     Retired,
     /// The account has been banned.
     Banned,
+    /// An operator has sent the player away.
+    Kicked,
+    /// Only staff may play for now.
+    Maintenance,
 }

@@ -109,6 +109,19 @@ impl World {
             .and_then(|it| it.value())
     }
 
+    /// The enemies of the creature in `row`, each with its threat.
+    pub fn threats(&self, row: usize) -> impl Iterator<Item = (EntityId, f64)> {
+        let threats = self.entities.get(row, self.game.parts.threats).iter();
+        threats.filter_map(|it| Some((it.id, it.value()?)))
+    }
+
+    /// The id of the character in `row`, if it is one.
+    pub fn character(&self, row: usize) -> Option<u64> {
+        let is_player = *self.entities.get(row, self.game.kind) == Kind::PLAYER;
+        Some(self.entities.get(row, self.game.parts.badge).character)
+            .filter(|&it| it != 0 && is_player)
+    }
+
     /// Says whether `work` ran to its end.
     pub(crate) fn visit(
         &mut self,

@@ -19,22 +19,24 @@ mod objects;
 mod parts;
 mod play;
 mod slots;
+mod tally;
 
 use std::ops::{Deref, DerefMut};
 
-use throng_codec::play::{Cue, CueKind, Denial, Denied, Hit, Status};
+use throng_codec::play::{Cast, Cue, CueKind, Denial, Denied, Hit, Status};
 use throng_codec::{Body, Channel, EntityId, Key, Message};
 
 pub(crate) use self::characters::Progress;
 use self::characters::Unsent;
 pub(crate) use self::commands::COMMAND_TAGS;
-pub use self::creatures::Walk;
+pub use self::creatures::{Survivor, Walk};
 pub(crate) use self::errands::ACTION_TAGS;
 pub use self::geometry::{distance_m, heading};
 pub use self::instances::Marshal;
 pub use self::modules::{Me, Newcomer, Region, Scope};
 pub(crate) use self::parts::{KEPT_VERSION, Parts, keep};
 pub(crate) use self::play::{Agenda, Play};
+pub use self::tally::{Locale, Tally};
 use crate::{Handle, Kind, Presence};
 
 /// Stands for no entity.
@@ -196,6 +198,9 @@ impl Actor<'_, '_> {
     }
 
     fn deny(&mut self, command: u32, subject: Key, reason: Denial) {
+        if command == Cast::TAG && self.is_player() {
+            self.tally().count_denied_cast(reason);
+        }
         self.tell(&Denied::new(command, subject, reason));
     }
 }

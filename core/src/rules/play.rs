@@ -9,11 +9,13 @@ use throng_movement::Terrain;
 
 use super::combat::Missile;
 use super::modules::Docket;
+use super::tally::TIMED_VISITS;
 use super::{Actor, Happening};
 use crate::module::Host;
 use crate::rulebook::MapSheet;
 use crate::{
-    Action, Context, Game, Handle, Lookout, Navigator, Presence, Rulebook, Surroundings, World,
+    Action, Context, Controls, Game, Handle, Lookout, Navigator, Presence, Rulebook, Surroundings,
+    World,
 };
 
 /// An alarm that has been overtaken by an earlier one stays in the heap until its time. None is set
@@ -28,6 +30,7 @@ pub(crate) struct Agenda {
     /// Actions that the shard had no room for. While there are any, nothing new is cast.
     overflow: VecDeque<Action>,
     were_creatures_resting: bool,
+    visits: u64,
     pub(super) looks: super::dealings::Looks,
     pub modules: Docket,
 }
@@ -35,6 +38,7 @@ pub(crate) struct Agenda {
 pub(crate) struct Play<'a> {
     pub world: &'a mut World,
     pub game: &'a Game,
+    /// That of a trial while the rules run for an entity that is in one, and else the usual.
     pub(super) book: &'a Rulebook,
     pub(super) rules: &'a Rules,
     pub(super) scene: &'a dyn Surroundings,
@@ -42,14 +46,32 @@ pub(crate) struct Play<'a> {
     pub(super) host: &'a mut Host,
     pub(super) lookout: &'a dyn Lookout,
     pub(super) now_ms: u64,
+    pub(super) usual: &'a Rulebook,
+    pub(super) controls: &'a Controls,
+    /// The entity that the rules run for.
+    pub(super) visited: Option<Handle>,
 }
 
 impl<'a> Play<'a> {
     pub fn new(world: &'a mut World, context: &'a mut Context<'_>) -> Self {
-        let Context { game, rulebook: book, surroundings: scene, lookout, .. } = *context;
+        let Context { game, rulebook: book, surroundings: scene, lookout, controls, .. } = *context;
         let (now_ms, navigator, host) =
             (world.now_ms(), &mut *context.navigator, &mut *context.host);
-        Self { world, game, book, rules: book.rules(), scene, navigator, host, lookout, now_ms }
+        let (rules, usual, visited) = (book.rules(), book, None);
+        Self {
+            world,
+            game,
+            book,
+            rules,
+            scene,
+            navigator,
+            host,
+            lookout,
+            now_ms,
+            usual,
+            controls,
+            visited,
+        }
     }
 
     pub(super) fn reborrow(&mut self) -> Play<'_> {
@@ -64,6 +86,30 @@ impl<'a> Play<'a> {
 
     /// The same without the events that it causes for others.
     pub(super) fn visit_alone(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
+        let outer = (self.book, self.rules, self.visited);
+        if let Some(trial) = &self.controls.trial {
+            let is_covered = trial.covers(self.world.instance, self.zone_of(row));
+            self.book = if is_covered { &trial.rulebook } else { self.usual };
+            self.rules = self.book.rules();
+        }
+        self.visited = Some(self.world.entities.handles()[row]);
+        self.world.agenda.visits += 1;
+        let weight = if self.controls.trial.is_some() { 1 } else { TIMED_VISITS };
+        let is_timed =
+            self.world.agenda.visits % TIMED_VISITS < TIMED_VISITS / weight && outer.2.is_none();
+        let timing = self.controls.stopwatch.filter(|_| is_timed).map(|it| (it, it()));
+        self.run_rules(row, work);
+        if let Some((stopwatch, start_ns)) = timing {
+            self.tally().cost_ns += weight * stopwatch().saturating_sub(start_ns);
+        }
+        (self.book, self.rules, self.visited) = outer;
+    }
+
+    pub(super) fn is_on_trial(&self) -> bool {
+        !std::ptr::eq(self.book, self.usual)
+    }
+
+    fn run_rules(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
         let entities = &self.world.entities;
         let (handle, id, kind) =
             (entities.handles()[row], entities.ids()[row], *entities.get(row, self.game.kind));

@@ -19,7 +19,7 @@ use throng_core::module::codec::play::Custom;
 use throng_core::module::content::WorldFormat;
 use throng_core::module::*;
 
-use self::engine::Engine;
+use self::engine::Engines;
 use self::library::Library;
 use self::memory::Memory;
 use self::variables::Variable;
@@ -61,7 +61,7 @@ impl Module for Scripts {
     );
 
     type Config = Config;
-    type Local = Engine;
+    type Local = Engines;
 
     fn extend(format: &mut WorldFormat) {
         format.add::<Library>();
@@ -89,19 +89,16 @@ impl Module for Scripts {
         })
     }
 
-    fn on_event(&self, engine: &mut Engine, me: &mut Me<'_>, event: &mut Event<'_>) -> Outcome {
-        engine.take_event(self, me, event)
+    fn on_event(&self, engines: &mut Engines, me: &mut Me<'_>, event: &mut Event<'_>) -> Outcome {
+        engines.take_event(self, me, event)
     }
 
-    fn run(&self, engine: &mut Engine, region: &mut Region<'_>, _: System) -> Outcome {
-        if region.is_main() { engine.attend(self, region) } else { Ok(()) }
+    fn run(&self, engines: &mut Engines, region: &mut Region<'_>, _: System) -> Outcome {
+        if region.is_main() { engines.attend(self, region) } else { Ok(()) }
     }
 
-    fn on_news(&self, engine: &mut Engine, region: &mut Region<'_>, news: News<'_>) -> Outcome {
-        match news {
-            News::Bulletin(bulletin) => engine.hear(region, bulletin),
-            _ => engine.load(self, region),
-        }
+    fn on_news(&self, engines: &mut Engines, region: &mut Region<'_>, news: News<'_>) -> Outcome {
+        engines.take_news(self, region, news)
     }
 
     fn decide(&self, deal: &mut Deal<'_>, matter: Matter<'_>) -> Outcome {

@@ -239,7 +239,7 @@ impl Deal<'_> {
         })
     }
 
-    pub(super) fn stack_of(&self, item: &rows::Item) -> u32 {
+    pub fn stack_of(&self, item: &rows::Item) -> u32 {
         template_of(self.content, item).map_or(1, |template| template.stack.into())
     }
 

@@ -76,7 +76,8 @@ pub(crate) fn send_outfit(deal: &mut Deal<'_>, character: u64) -> Decided<()> {
             continue;
         };
         slot.shown.into_iter().for_each(|shown| gear[usize::from(shown)] = key);
-        if !item.quality.is_broken() && template_of(deal.content, &item).is_some() {
+        let is_inert = item.quality.is_broken() || deal.restrictions.items.contains(&key);
+        if !is_inert && template_of(deal.content, &item).is_some() {
             parts.push(Part::new(key, 0));
             parts
                 .extend(item.quality.affixes.iter().map(|it| Part::new(it.affix, it.value.into())));

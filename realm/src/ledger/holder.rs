@@ -67,21 +67,24 @@ impl Holder {
         Self::Sink(name.into())
     }
 
-    /// Refuses one that does not exist. Returns the character who is to hear of its changes.
-    pub(crate) fn check(&self, desk: &mut Desk) -> Decided<Option<u64>> {
+    /// Refuses one that does not exist. Returns the character who is to hear of its changes, and
+    /// whether it is frozen.
+    pub(crate) fn check(&self, desk: &mut Desk) -> Decided<(Option<u64>, bool)> {
         match self {
             Self::Character(id) => {
-                Ok(Some(desk.get::<rows::Character>(*id)?.ok_or(Refusal::NO_SUCH_CHARACTER)?.id))
+                let row = desk.get::<rows::Character>(*id)?.ok_or(Refusal::NO_SUCH_CHARACTER)?;
+                Ok((Some(row.id), row.is_frozen))
             }
             Self::Account(id) => {
-                Ok(desk.get::<rows::Account>(*id)?.ok_or(Refusal::NO_SUCH_ACCOUNT)?.playing)
+                let row = desk.get::<rows::Account>(*id)?.ok_or(Refusal::NO_SUCH_ACCOUNT)?;
+                Ok((row.playing, row.is_frozen))
             }
             Self::Guild(id) => {
                 desk.get::<rows::Guild>(*id)?.ok_or(Refusal::NO_SUCH_GUILD)?;
-                Ok(None)
+                Ok((None, false))
             }
             Self::Escrow(name) | Self::Source(name) | Self::Sink(name) => {
-                Ok(check_label(name).map(|()| None)?)
+                Ok(check_label(name).map(|()| (None, false))?)
             }
         }
     }

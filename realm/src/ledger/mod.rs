@@ -7,6 +7,7 @@ mod letters;
 mod operators;
 mod posting;
 mod pruning;
+mod reversal;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,8 @@ pub(crate) use self::letters::opening_letter;
 pub(crate) use self::operators::post_for_operator;
 pub(crate) use self::posting::{Posting, held};
 pub(crate) use self::pruning::prune;
+pub use self::reversal::{Reversal, Reversed, Undoing, Undone};
+pub(crate) use self::reversal::{refund, reverse};
 use crate::desk::{Decided, Desk};
 use crate::rows;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use throng_codec::Refusal;
 use throng_codec::deal::{Area, Place, Quality};
+use throng_codec::{Key, Refusal};
 
 use super::Holder;
 use super::letters::Changes;
@@ -17,6 +17,7 @@ struct Party {
     balances: Vec<rows::Balance>,
     /// The character who hears of it.
     listener: Option<u64>,
+    is_frozen: bool,
     changes: Changes,
     has_moved: bool,
     has_changed_outfit: bool,
@@ -27,12 +28,19 @@ pub(crate) struct Posting {
     /// The number that it gets if it is recorded.
     pub number: u64,
     pub moves: u64,
+    /// A player has asked for it, so frozen holders and items that are switched off take no part.
+    pub is_policed: bool,
     parties: BTreeMap<Holder, Party>,
 }
 
 impl Posting {
     pub fn new(desk: &Desk) -> Self {
-        Self { number: desk.head.last_transaction + 1, moves: 0, parties: BTreeMap::new() }
+        Self {
+            number: desk.head.last_transaction + 1,
+            moves: 0,
+            is_policed: false,
+            parties: BTreeMap::new(),
+        }
     }
 
     /// Asks for all of their rows at once.
@@ -81,6 +89,7 @@ impl Posting {
     ) -> Decided<()> {
         let (entry, item) = (self.begin_move(desk, giver, taker), held(desk, giver, id));
         let (entry, item) = (entry?, item?);
+        self.check_item(desk, &item)?;
         let (ids, before, amount) = (Some(id), item.last, item.count.into());
         let entry = rows::Move { item_before: before, to_item_before: before, amount, ..entry };
         desk.put(rows::Move { item: ids, to_item: ids, ..entry });
@@ -111,6 +120,7 @@ impl Posting {
         let mut emptied = None;
         if let Some(id) = from {
             let item = held(desk, giver, id)?;
+            self.check_item(desk, &item)?;
             let left = item.count.checked_sub(count).ok_or(Refusal::BAD_COUNT)?;
             (entry.item, entry.item_before) = (from, item.last);
             emptied = from.filter(|_| left == 0);
@@ -126,6 +136,7 @@ impl Posting {
             } else {
                 item = held(desk, taker, item.id)?;
             }
+            self.check_item(desk, &item)?;
             (entry.to_item, entry.to_item_before) = (Some(item.id), item.last);
             let count = item.count.checked_add(count).ok_or(Refusal::BAD_COUNT)?;
             self.store(desk, taker, rows::Item { count, last: self.number, ..item });
@@ -150,6 +161,9 @@ impl Posting {
         let mut item = held(desk, holder, id)?;
         let (place, was_broken) = (item.place, item.quality.is_broken());
         change(&mut item.place, &mut item.quality);
+        if item.place.area == Area::WORN && place.area != Area::WORN {
+            self.check_item(desk, &item)?;
+        }
         self.party(holder).has_changed_outfit |=
             [place, item.place].iter().any(|it| it.area == Area::WORN)
                 && (place, was_broken) != (item.place, item.quality.is_broken());
@@ -172,7 +186,7 @@ impl Posting {
         reason: &str,
         by: &str,
     ) -> Decided<u64> {
-        let Self { number, moves, parties } = self;
+        let Self { number, moves, parties, .. } = self;
         let number = if id.is_some() { number } else { 0 };
         for (holder, Party { row, listener, changes, has_moved, .. }) in parties {
             if has_moved {
@@ -208,6 +222,8 @@ impl Posting {
         let runs_backwards = matches!(giver, Holder::Sink(_)) || matches!(taker, Holder::Source(_));
         require(!runs_backwards, Refusal::WRONG_WAY)?;
         self.load(desk, [giver, taker])?;
+        let is_frozen = self.party(giver).is_frozen || self.party(taker).is_frozen;
+        require(!(self.is_policed && is_frozen), Refusal::FROZEN)?;
         let [(giver, giver_before), (taker, taker_before)] = [giver, taker].map(|holder| {
             let party = self.party(holder);
             party.has_moved = true;
@@ -224,6 +240,12 @@ impl Posting {
             taker_before,
             ..Default::default()
         })
+    }
+
+    fn check_item(&self, desk: &Desk, item: &rows::Item) -> Decided<()> {
+        let off = &desk.restrictions.items;
+        let is_off = self.is_policed && !off.is_empty() && off.contains(&Key::of(&item.template));
+        require(!is_off, Refusal::SWITCHED_OFF)
     }
 
     fn store(&mut self, desk: &mut Desk, holder: &Holder, item: rows::Item) {
@@ -247,10 +269,12 @@ pub(crate) fn held(desk: &mut Desk, holder: &Holder, id: u64) -> Decided<rows::I
 
 impl Party {
     fn load(desk: &mut Desk, holder: &Holder) -> Decided<Self> {
-        let (listener, name) = (holder.check(desk), holder.to_string());
+        let (standing, name) = (holder.check(desk), holder.to_string());
         let (row, balances) = (desk.get(name.clone()), desk.all(0, name.clone()));
+        let (listener, is_frozen) = standing?;
         Ok(Self {
-            listener: listener?,
+            listener,
+            is_frozen,
             row: row?.unwrap_or(rows::Holder { holder: name, items: 0, last: 0 }),
             balances: balances?,
             changes: Changes::default(),

@@ -10,6 +10,7 @@ use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, Recall, Remember,
 
 use super::Realm;
 use crate::desk::{Decided, Stop, require};
+use crate::limits::WAITING_COMMANDS;
 use crate::task::{Task, outcome};
 use crate::{Announced, Refused, Request};
 
@@ -28,10 +29,12 @@ const NOTICES: [u32; 8] = [
 impl Realm {
     /// Takes a request, which is answered once under `ticket`.
     pub fn ask(&mut self, ticket: u64, request: Request) {
-        let Request::Announce(text) = &request else {
-            return self.queue(Task::Request(ticket, request));
+        let told = match &request {
+            Request::Announce(text) => self.lounge.announce(text),
+            Request::Tell { character, text } => self.lounge.tell(*character, text),
+            _ => return self.queue(Task::Request(ticket, request)),
         };
-        let answer = self.lounge.announce(text).map(|(receivers, order)| {
+        let answer = told.map(|(receivers, order)| {
             self.released.orders.push(order);
             Announced { receivers }.into()
         });
@@ -73,8 +76,13 @@ impl Realm {
         let character = ask.character;
         match ask.request.tag {
             Say::TAG => {
-                let orders = self.lounge.say(ask, &self.book.rules().social, self.clock)?;
-                self.released.orders.extend(orders);
+                if let Some(command) = self.lounge.command(ask, self.clock)? {
+                    require(self.commands.len() < WAITING_COMMANDS, Refusal::BUSY)?;
+                    self.commands.push(command);
+                } else {
+                    let orders = self.lounge.say(ask, &self.book.rules().social, self.clock)?;
+                    self.released.orders.extend(orders);
+                }
                 self.released.orders.push(Order { character, kind: outcome(ask, Ok(0)) });
             }
             ReportLine::TAG => self.queue(Task::Ask(character, self.lounge.substantiate(ask)?)),

@@ -39,6 +39,8 @@ tables! {
         playing: Option<u64>,
         created_at: u64,
         logged_in_at: u64,
+        /// No player can move anything to it or from it.
+        is_frozen: bool,
     }
 
     struct Character in "characters" key 1, index ACCOUNT account, unique NAME_KEY name_key, index ERASE_AT erase_at {
@@ -55,6 +57,8 @@ tables! {
         online_in: u64,
         /// It can use no consumable until then.
         sated_until: u64,
+        /// Its account's, so that a transaction need not read that.
+        is_frozen: bool,
     }
 
     /// What is written behind.

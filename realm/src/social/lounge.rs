@@ -115,6 +115,10 @@ impl Lounge {
         }
     }
 
+    pub fn characters(&self) -> impl Iterator<Item = u64> {
+        self.guests.keys().copied()
+    }
+
     /// The deeds of two shards can overtake each other, so the later one counts.
     pub fn locate(&mut self, character: u64, at_ms: u64, situation: &Situation<'_>) {
         if let Some(guest) = self.guests.get_mut(&character).filter(|it| it.arrived_ms <= at_ms) {

@@ -8,6 +8,7 @@ use throng_content::schema::Social;
 use throng_core::realm::{Ask, Order, OrderKind, Reach};
 
 use super::lounge::{Address, Guest, Lounge};
+use crate::StaffCommand;
 use crate::desk::{Decided, require};
 use crate::limits::{
     ANNOUNCEMENT_BYTES, CIRCLE_BURST_US, DELIVERY_US, NOTICE_BURST, NOTICE_US, REPORTABLE_LINES,
@@ -91,6 +92,28 @@ impl Lounge {
         let receivers = self.guests.keys().copied().collect();
         let kind = OrderKind::Chat { reach: Reach::Everyone, message, receivers };
         Ok((self.guests.len(), Order { character: 0, kind }))
+    }
+
+    /// The same for one character.
+    pub fn tell(&self, character: u64, text: &str) -> Decided<(usize, Order)> {
+        check_line(text, ANNOUNCEMENT_BYTES)?;
+        let kind = OrderKind::Letter { lease: None, message: Announcement::new(text).encoded() };
+        Ok((self.guests.contains_key(&character).into(), Order { character, kind }))
+    }
+
+    /// There is none unless the line begins with `/gm`. Nobody hears one that does.
+    pub fn command(&mut self, ask: &Ask<'_>, clock: Clock) -> Decided<Option<StaffCommand>> {
+        let say = Envelope { tag: ask.request.tag, body: ask.request.body }.decode::<Say>();
+        let words = say.ok().and_then(|it| it.text.strip_prefix("/gm"));
+        let Some(words) = words.filter(|it| it.is_empty() || it.starts_with(' ')) else {
+            return Ok(None);
+        };
+        check_prose(words, ANNOUNCEMENT_BYTES, false)?;
+        require(self.afford_notice(ask.character, clock), Refusal::TOO_SOON)?;
+        let guest = self.guests.get(&ask.character).filter(|guest| guest.lease == ask.lease);
+        let Guest { account, name, .. } = guest.ok_or(Refusal::REPLACED)?;
+        let (character, name, words) = (ask.character, name.clone(), words.trim().into());
+        Ok(Some(StaffCommand { account: *account, character, name, words }))
     }
 
     pub fn afford_notice(&mut self, character: u64, Clock { now_us, .. }: Clock) -> bool {

@@ -67,7 +67,7 @@ pub(crate) fn sell(
 }
 
 /// The one that the request is made with.
-fn vendor<'c>(content: &'c Rules, player: &Player<'_>) -> Decided<&'c Entry<Vendor>> {
+pub(crate) fn vendor<'c>(content: &'c Rules, player: &Player<'_>) -> Decided<&'c Entry<Vendor>> {
     let creature = content.creatures.get(player.partner(content)?.kind);
     Ok(creature.and_then(|it| content.vendors.entry(it.vendor?)).ok_or(Refusal::NO_TARGET)?)
 }

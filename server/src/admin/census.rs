@@ -1,16 +1,18 @@
-//! `GET /api/v1/census`: the exact state of every entity at the end of one tick.
+//! Asks the shards for all of their entities.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Json;
 use axum::extract::{Query, State};
-use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use throng_codec::play::Status;
+use throng_core::MapId;
 use throng_shards::{Counter, Sighting};
+use utoipa::{IntoParams, ToSchema};
 
-use super::{Admin, Refusal};
+use super::Admin;
+use crate::login::failure::{Failure, Reply};
 
 /// How far ahead a tick may be asked for.
 const MAX_AHEAD_S: u64 = 10;
@@ -20,20 +22,21 @@ const PATIENCE_S: u64 = 5;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 pub(super) struct When {
     tick: Option<u64>,
     /// The number of the only map to count.
     map: Option<u16>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Census {
     pub shards: Vec<ShardCensus>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ShardCensus {
     /// The tick that was asked for, unless the shard had passed it.
     pub tick: u64,
@@ -41,7 +44,7 @@ pub(crate) struct ShardCensus {
 }
 
 /// Lengths are in units, and the velocity is per tick.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Entity {
     pub id: u64,
     pub kind: String,
@@ -60,27 +63,45 @@ pub(crate) struct Entity {
     pub extra: bool,
 }
 
-pub(super) async fn get(
-    State(admin): State<Arc<Admin>>,
-    Query(when): Query<When>,
-) -> Result<Json<Census>, Refusal> {
+/// Each shard's, at the end of one tick: that one, or one soon.
+pub(crate) async fn take(
+    admin: &Admin,
+    tick: Option<u64>,
+    map: Option<MapId>,
+) -> Result<Vec<throng_shards::Census>, Failure> {
     let _turn = admin.census_turn.lock().await;
     let tick_hz = admin.game.tuning().tick_hz;
     let now = admin.monitors.iter().map(|monitor| monitor.get(Counter::Tick)).max().unwrap_or(0);
-    let (tick, latest) = (when.tick.unwrap_or(now + 3), now + MAX_AHEAD_S * u64::from(tick_hz));
+    let (tick, latest) = (tick.unwrap_or(now + 3), now + MAX_AHEAD_S * u64::from(tick_hz));
     if tick > latest {
-        return Err((
-            StatusCode::BAD_REQUEST,
-            format!("tick {tick} is too far ahead; ask for {latest} at most\n"),
-        ));
+        return Err(Failure::bad_request(format!(
+            "tick {tick} is too far ahead; ask for {latest} at most"
+        )));
     }
-    admin
-        .monitors
-        .iter()
-        .for_each(|monitor| monitor.request_census(tick, when.map.map(throng_core::MapId)));
-    let ahead = Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into();
-    tokio::time::sleep(ahead).await;
+    admin.monitors.iter().for_each(|monitor| monitor.request_census(tick, map));
+    tokio::time::sleep(Duration::from_secs(tick.saturating_sub(now)) / tick_hz.into()).await;
+    let gather = async {
+        let mut shards = Vec::new();
+        while let Some(monitor) = admin.monitors.get(shards.len()) {
+            match monitor.take_census() {
+                Some(census) => shards.push(census),
+                None => tokio::time::sleep(POLL_INTERVAL).await,
+            }
+        }
+        shards
+    };
+    let late = |_| Failure::unavailable("a shard did not answer; see /readyz and the log");
+    tokio::time::timeout(Duration::from_secs(PATIENCE_S), gather).await.map_err(late)
+}
 
+/// The exact state of every entity at the end of one tick
+#[utoipa::path(get, path = "/census", params(When), responses((status = 200, body = Census)))]
+pub(super) async fn get(
+    State(admin): State<Arc<Admin>>,
+    Query(when): Query<When>,
+) -> Reply<Census> {
+    let (shards, book) =
+        (take(&admin, when.tick, when.map.map(MapId)).await?, admin.realm.book.load());
     let entity = |&Sighting {
                       id,
                       instance,
@@ -94,7 +115,7 @@ pub(super) async fn get(
                       ..
                   }: &Sighting| Entity {
         id: id.0,
-        kind: admin.library.current.load().id_of(kind).into(),
+        kind: book.id_of(kind).into(),
         player,
         map: admin.game.level(instance.map).name().into(),
         copy: instance.copy,
@@ -107,22 +128,9 @@ pub(super) async fn get(
         module: module.map(Into::into),
         extra: status.is(Status::EXTRA),
     };
-    let gather = async {
-        let mut shards = Vec::new();
-        while let Some(monitor) = admin.monitors.get(shards.len()) {
-            match monitor.take_census() {
-                Some(census) => shards.push(ShardCensus {
-                    tick: census.tick,
-                    entities: census.entities.iter().map(entity).collect(),
-                }),
-                None => tokio::time::sleep(POLL_INTERVAL).await,
-            }
-        }
-        Json(Census { shards })
-    };
-    let late = (
-        StatusCode::SERVICE_UNAVAILABLE,
-        "a shard did not answer; see /readyz and the log\n".to_owned(),
-    );
-    tokio::time::timeout(Duration::from_secs(PATIENCE_S), gather).await.or(Err(late))
+    let shards = shards.iter().map(|it| ShardCensus {
+        tick: it.tick,
+        entities: it.entities.iter().map(entity).collect(),
+    });
+    Ok(Json(Census { shards: shards.collect() }))
 }

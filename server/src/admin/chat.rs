@@ -3,38 +3,33 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::State;
-use axum::routing::{delete, get, post};
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use throng_realm::{Announced, Mute, Report, Request, Who};
 use tracing::info;
+use utoipa::ToSchema;
 
 use super::Admin;
+use super::accounts::AccountId;
 use crate::login::failure::Reply;
 use crate::login::request::{Body, Id};
 use crate::node::unix_s;
 
-pub(super) fn routes() -> Router<Arc<Admin>> {
-    Router::new()
-        .route("/announcements", post(announce))
-        .route("/accounts/{id}/mute", get(find_mute).put(mute).delete(unmute))
-        .route("/reports", get(list_reports))
-        .route("/reports/{id}", delete(close_report))
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Announcement {
+pub(super) struct Announcement {
     text: String,
 }
 
-#[derive(Serialize)]
-struct Sent {
+#[derive(Serialize, ToSchema)]
+pub(super) struct Sent {
     receivers: usize,
 }
 
-async fn announce(
+/// Speak to everyone
+#[utoipa::path(post, path = "/announcements", request_body = Announcement, responses((status = 200, body = Sent)))]
+pub(super) async fn announce(
     State(admin): State<Arc<Admin>>,
     Body(Announcement { text }): Body<Announcement>,
 ) -> Reply<Sent> {
@@ -43,16 +38,17 @@ async fn announce(
     Ok(Json(Sent { receivers }))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct NewMute {
+pub(super) struct NewMute {
     reason: String,
+    #[schema(value_type = u32, minimum = 1)]
     seconds: NonZeroU32,
 }
 
 /// Both are null unless a mute is in force.
-#[derive(Serialize)]
-struct MuteRecord {
+#[derive(Serialize, ToSchema)]
+pub(super) struct MuteRecord {
     until_s: Option<u64>,
     reason: Option<String>,
 }
@@ -63,13 +59,20 @@ async fn ask_about_mute(admin: &Admin, request: Request) -> Reply<MuteRecord> {
     Ok(Json(MuteRecord { until_s, reason }))
 }
 
-async fn find_mute(State(admin): State<Arc<Admin>>, Id(id): Id) -> Reply<MuteRecord> {
+/// The mute that is in force
+#[utoipa::path(get, path = "/accounts/{id}/mute", params(AccountId), responses((status = 200, body = MuteRecord)))]
+pub(super) async fn find_mute(
+    State(admin): State<Arc<Admin>>,
+    AccountId(id): AccountId,
+) -> Reply<MuteRecord> {
     ask_about_mute(&admin, Request::FindMute(Who::Id(id))).await
 }
 
-async fn mute(
+/// Mute an account
+#[utoipa::path(put, path = "/accounts/{id}/mute", params(AccountId), request_body = NewMute, responses((status = 200, body = MuteRecord)))]
+pub(super) async fn mute(
     State(admin): State<Arc<Admin>>,
-    Id(id): Id,
+    AccountId(id): AccountId,
     Body(NewMute { reason, seconds }): Body<NewMute>,
 ) -> Reply<MuteRecord> {
     let until_s = unix_s() + u64::from(seconds.get());
@@ -79,14 +82,19 @@ async fn mute(
     Ok(record)
 }
 
-async fn unmute(State(admin): State<Arc<Admin>>, Id(id): Id) -> Reply<MuteRecord> {
+/// Lift a mute
+#[utoipa::path(delete, path = "/accounts/{id}/mute", params(AccountId), responses((status = 200, body = MuteRecord)))]
+pub(super) async fn unmute(
+    State(admin): State<Arc<Admin>>,
+    AccountId(id): AccountId,
+) -> Reply<MuteRecord> {
     let record = ask_about_mute(&admin, Request::SetMute(Who::Id(id), None)).await?;
     info!(account = id, "mute lifted");
     Ok(record)
 }
 
-#[derive(Serialize)]
-struct ReportRecord {
+#[derive(Serialize, ToSchema)]
+pub(super) struct ReportRecord {
     id: u64,
     made_s: u64,
     reporter: Person,
@@ -98,8 +106,8 @@ struct ReportRecord {
     text: String,
 }
 
-#[derive(Serialize)]
-struct Person {
+#[derive(Serialize, ToSchema)]
+pub(super) struct Person {
     account: u64,
     name: String,
 }
@@ -120,12 +128,19 @@ impl From<Report> for ReportRecord {
     }
 }
 
-async fn list_reports(State(admin): State<Arc<Admin>>) -> Reply<Vec<ReportRecord>> {
+/// The oldest reports of chat
+#[utoipa::path(get, path = "/reports", responses((status = 200, body = Vec<ReportRecord>)))]
+pub(super) async fn list_reports(State(admin): State<Arc<Admin>>) -> Reply<Vec<ReportRecord>> {
     let reports: Vec<Report> = admin.realm.ask(Request::ListReports).await?;
     Ok(Json(reports.into_iter().map(Into::into).collect()))
 }
 
-async fn close_report(State(admin): State<Arc<Admin>>, Id(id): Id) -> Reply<ReportRecord> {
+/// Close a report
+#[utoipa::path(delete, path = "/reports/{id}", params(("id" = u64, Path)), responses((status = 200, body = ReportRecord)))]
+pub(super) async fn close_report(
+    State(admin): State<Arc<Admin>>,
+    Id(id): Id,
+) -> Reply<ReportRecord> {
     let report: Report = admin.realm.ask(Request::CloseReport(id)).await?;
     info!(report = id, "report closed");
     Ok(Json(report.into()))

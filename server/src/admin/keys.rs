@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::routing::post;
-use axum::{Json, Router};
 use tokio::task::spawn_blocking;
 
 use super::Admin;
@@ -16,19 +15,26 @@ use crate::login::keys::Outcomes;
 
 type Report = BTreeMap<&'static str, String>;
 
-pub(super) fn routes() -> Router<Arc<Admin>> {
-    Router::new()
-        .route("/keys/reload", post(reload))
-        .route("/keys/token/rotate", post(|State(admin)| rotate(admin, TOKEN_KEY)))
-        .route("/keys/service/rotate", post(|State(admin)| rotate(admin, SERVICE_KEY)))
-}
-
-async fn reload(State(admin): State<Arc<Admin>>) -> Reply<Report> {
+/// Take changed keys and certificates at once
+#[utoipa::path(post, path = "/keys/reload", responses((status = 200, body = BTreeMap<String, String>)))]
+pub(super) async fn reload(State(admin): State<Arc<Admin>>) -> Reply<Report> {
     let outcomes = spawn_blocking(move || admin.keys.reload()).await.map_err(Failure::internal)?;
     match outcomes.values().find_map(|outcome| outcome.as_ref().err()) {
         Some(problem) => Err(Failure::new(StatusCode::CONFLICT, "bad_file", problem)),
         None => Ok(report(outcomes)),
     }
+}
+
+/// Replace the token key
+#[utoipa::path(post, path = "/keys/token/rotate", responses((status = 200, body = BTreeMap<String, String>)))]
+pub(super) async fn rotate_token(State(admin): State<Arc<Admin>>) -> Reply<Report> {
+    rotate(admin, TOKEN_KEY).await
+}
+
+/// Replace the service key
+#[utoipa::path(post, path = "/keys/service/rotate", responses((status = 200, body = BTreeMap<String, String>)))]
+pub(super) async fn rotate_service(State(admin): State<Arc<Admin>>) -> Reply<Report> {
+    rotate(admin, SERVICE_KEY).await
 }
 
 async fn rotate(admin: Arc<Admin>, file: &'static str) -> Reply<Report> {

@@ -1,164 +1,133 @@
-//! The admin address: health checks, and an API for whoever holds the admin token.
+//! The admin address: health checks, metrics, the console, and an API for whoever has a token.
+//!
+//! `routes.rs` lists the API, with the role that each route needs.
 
+pub(crate) mod access;
 mod accounts;
+mod audit;
 pub(crate) mod census;
 mod chat;
+mod console;
 pub(crate) mod content;
-pub(crate) mod faults;
+pub(crate) mod course;
+pub(crate) mod deploys;
+mod faults;
+mod game_masters;
+pub(crate) mod health;
 mod keys;
 mod ledger;
-mod metrics;
+mod levers;
+mod map;
 pub(crate) mod modules;
-mod saves;
+mod players;
+mod privacy;
+mod reading;
+mod routes;
+mod settings;
 pub(crate) mod stats;
 mod teleport;
 
 use std::io;
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
+use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
-use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post, put};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use axum::routing::get;
 use axum::{Json, Router};
-use serde::Deserialize;
-use subtle::ConstantTimeEq;
 use throng_codec::{EntityId, Message};
 use throng_core::{Action, Game};
-use throng_shards::{Counter, Io, Monitor, Running};
-use tokio::sync::watch;
+use throng_realm::StaffCommand;
+use throng_shards::{Counter, Io, Monitor};
+use tokio::sync::mpsc;
 
-use self::content::Library;
+use self::access::Access;
+use self::course::Course;
 use crate::config::Config;
+use crate::faults::Faults;
+use crate::live::Live;
+use crate::login::failure::Failure;
 use crate::login::keys::Keys;
 use crate::realm::RealmHandle;
+use crate::supervision::Launch;
+use crate::telemetry::timeline::Kind;
+use crate::telemetry::{self, Telemetry};
 
-/// A status and a line that says why.
-type Refusal = (StatusCode, String);
-
+/// The running server, as operators reach it.
 pub(crate) struct Admin {
-    token: String,
-    monitors: Vec<Arc<Monitor>>,
-    io: Io,
-    realm: RealmHandle,
-    keys: Arc<Keys>,
-    game: Arc<Game>,
-    library: Library,
-    allows_faults: bool,
-    /// Why the server should get no new players, if it should not.
-    trouble: watch::Sender<Option<String>>,
+    pub config: Config,
+    pub game: Arc<Game>,
+    pub monitors: Vec<Arc<Monitor>>,
+    pub io: Io,
+    /// It is new at each start.
+    pub run: String,
+    pub realm: RealmHandle,
+    pub keys: Arc<Keys>,
+    pub live: Arc<Live>,
+    pub access: Access,
+    pub launch: Arc<Launch>,
+    pub telemetry: Telemetry,
+    pub faults: Faults,
+    pub course: Course,
     /// A shard takes one census at a time.
-    census_turn: tokio::sync::Mutex<()>,
+    pub census_turn: tokio::sync::Mutex<()>,
 }
 
 impl Admin {
-    pub fn new(
-        token: String,
-        running: &Running,
-        realm: RealmHandle,
-        keys: Arc<Keys>,
-        game: Arc<Game>,
-        config: &Config,
-    ) -> Arc<Self> {
-        Arc::new(Self {
-            token,
-            monitors: running.monitors().into(),
-            io: running.io(),
-            library: Library::new(config.world.clone(), Arc::clone(&realm.book)),
-            realm,
-            keys,
-            game,
-            allows_faults: config.allow_faults,
-            trouble: watch::Sender::new(None),
-            census_turn: Default::default(),
-        })
-    }
-
-    /// Answers requests on the current runtime until that ends.
-    pub fn serve(self: &Arc<Self>, listener: std::net::TcpListener) -> io::Result<()> {
-        let api = Router::new()
-            .route("/stats", get(stats::get))
-            .route("/census", get(census::get))
-            .route("/content/reload", post(content::reload))
-            .route("/creatures", put(put_creatures))
-            .route("/teleport", post(teleport::post))
-            .route("/faults", post(faults::post))
-            .merge(accounts::routes())
-            .merge(chat::routes())
-            .merge(keys::routes())
-            .merge(ledger::routes())
-            .merge(modules::routes())
-            .merge(saves::routes())
-            .layer(from_fn_with_state(Arc::clone(self), require_token));
+    /// Answers requests, and commands from chat, on the current runtime until that ends.
+    pub fn serve(
+        self: &Arc<Self>,
+        listener: std::net::TcpListener,
+        commands: mpsc::Receiver<StaffCommand>,
+    ) -> io::Result<()> {
+        let (api, description) = routes::api(self);
         let routes = Router::new()
             .route("/healthz", get("ok\n"))
             .route("/readyz", get(ready))
-            .route("/metrics", get(metrics::get))
-            .nest("/api/v1", api);
+            .route("/metrics", get(metrics))
+            .route("/openapi.json", get(Json(description)))
+            .merge(console::routes())
+            .nest(routes::PREFIX, api)
+            .with_state(Arc::clone(self));
+        tokio::spawn(game_masters::obey(Arc::clone(self), routes.clone(), commands));
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        tokio::spawn(axum::serve(listener, routes.with_state(Arc::clone(self))).into_future());
+        tokio::spawn(axum::serve(listener, routes).into_future());
         Ok(())
     }
 
-    /// The content in force.
-    pub fn rulebook(&self) -> Arc<arc_swap::ArcSwap<throng_core::Rulebook>> {
-        Arc::clone(&self.library.current)
-    }
-
-    pub fn set_trouble(&self, trouble: Option<String>) {
-        self.trouble.send_replace(trouble);
+    /// Adds to the timeline.
+    pub fn note(&self, kind: Kind, text: String) {
+        self.telemetry.lock().timeline.add(kind, text);
     }
 
     /// The answer says only that the action is on its way. One for an entity that does not exist
     /// is counted as missed.
-    fn act<'m>(&self, target: EntityId, message: &impl Message<'m>) -> Result<StatusCode, Refusal> {
+    pub fn act<'m>(
+        &self,
+        target: EntityId,
+        message: &impl Message<'m>,
+    ) -> Result<StatusCode, Failure> {
         // Any shard can send it, and the target's home knows best where to.
         let home =
             &self.monitors[usize::from(throng_core::Ids::home(target)) % self.monitors.len()];
         if Action::new(target, message).is_some_and(|action| home.act(action)) {
             return Ok(StatusCode::ACCEPTED);
         }
-        Err((
-            StatusCode::SERVICE_UNAVAILABLE,
-            "too many requests wait for the shard; try again\n".into(),
-        ))
+        Err(Failure::unavailable("too many requests wait for the shard; try again"))
     }
 }
 
 async fn ready(State(admin): State<Arc<Admin>>) -> (StatusCode, String) {
     let is_starting = admin.monitors.iter().any(|monitor| monitor.get(Counter::Tick) == 0);
-    match admin.trouble.borrow().as_deref().or(is_starting.then_some("starting")) {
+    match admin.course.trouble().or(is_starting.then(|| "starting".into())) {
         Some(trouble) => (StatusCode::SERVICE_UNAVAILABLE, format!("{trouble}\n")),
         None => (StatusCode::OK, "ready\n".into()),
     }
 }
 
-async fn require_token(State(admin): State<Arc<Admin>>, request: Request, next: Next) -> Response {
-    let presented = request
-        .headers()
-        .get(AUTHORIZATION)
-        .and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
-    if presented.is_some_and(|token| token.ct_eq(admin.token.as_bytes()).into()) {
-        return next.run(request).await;
-    }
-    let cure = "send the data folder's admin.token as `Authorization: Bearer TOKEN`\n";
-    (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], cure).into_response()
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Creatures {
-    resting: bool,
-}
-
-async fn put_creatures(
-    State(admin): State<Arc<Admin>>,
-    Json(creatures): Json<Creatures>,
-) -> StatusCode {
-    tracing::info!(resting = creatures.resting, "creatures switched");
-    admin.monitors.iter().for_each(|monitor| monitor.set_creatures_resting(creatures.resting));
-    StatusCode::NO_CONTENT
+async fn metrics(State(admin): State<Arc<Admin>>) -> impl IntoResponse {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, kind)], telemetry::metrics::render(admin))
 }

@@ -3,25 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::routing::{get, post, put};
-use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use throng_core::module::{self, Installed};
 use throng_realm::{Reply, Request};
 use tracing::info;
+use utoipa::ToSchema;
 
-use super::{Admin, Refusal};
+use super::Admin;
+use crate::login::failure::Failure;
+use crate::login::request::Body;
 use crate::realm::Unanswered;
 use crate::report::rounded;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Listing {
     pub modules: Vec<Status>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
+#[schema(as = Module)]
 pub(crate) struct Status {
     pub name: String,
     pub purpose: String,
@@ -40,30 +43,23 @@ pub(crate) struct Status {
     pub commands: BTreeMap<String, String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Output {
     pub output: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Switch {
+pub(super) struct Switch {
     enabled: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Command {
+pub(super) struct Command {
     command: String,
     #[serde(default)]
     arguments: Vec<String>,
-}
-
-pub(super) fn routes() -> Router<Arc<Admin>> {
-    Router::new()
-        .route("/modules", get(list))
-        .route("/modules/{name}", put(switch))
-        .route("/modules/{name}/commands", post(command))
 }
 
 impl Status {
@@ -101,51 +97,54 @@ impl Status {
     }
 }
 
-async fn list(State(admin): State<Arc<Admin>>) -> Json<Listing> {
+/// Each module's state, cost, errors and counts
+#[utoipa::path(get, path = "/modules", responses((status = 200, body = Listing)))]
+pub(super) async fn list(State(admin): State<Arc<Admin>>) -> Json<Listing> {
     Json(Listing { modules: admin.game.modules().iter().map(|it| Status::of(it)).collect() })
 }
 
-async fn switch(
+/// Switch a module, until the server stops
+#[utoipa::path(put, path = "/modules/{name}", params(("name" = String, Path)), request_body = Switch, responses((status = 200, body = Status)))]
+pub(super) async fn switch(
     State(admin): State<Arc<Admin>>,
     Path(name): Path<String>,
-    Json(Switch { enabled }): Json<Switch>,
-) -> Result<Json<Status>, Refusal> {
+    Body(Switch { enabled }): Body<Switch>,
+) -> Result<Json<Status>, Failure> {
     let installed = find(&admin, &name)?;
     installed.switch(enabled);
     info!(module = name, enabled, "a module is switched");
     Ok(Json(Status::of(installed)))
 }
 
-async fn command(
+/// Give a module one of its commands
+#[utoipa::path(post, path = "/modules/{name}/commands", params(("name" = String, Path)), request_body = Command, responses((status = 200, body = Output)))]
+pub(super) async fn command(
     State(admin): State<Arc<Admin>>,
     Path(module): Path<String>,
-    Json(Command { command, arguments }): Json<Command>,
-) -> Result<Json<Output>, Refusal> {
+    Body(Command { command, arguments }): Body<Command>,
+) -> Result<Json<Output>, Failure> {
     let installed = find(&admin, &module)?;
     let names = Vec::from_iter(installed.commands().iter().map(|it| it.name));
     if !names.contains(&command.as_str()) {
-        let cure = format!("{module} has no command {command:?}; choose from {names:?}\n");
-        return Err((StatusCode::NOT_FOUND, cure));
+        let cure = format!("{module} has no command {command:?}; choose from {names:?}");
+        return Err(Failure::not_found(cure));
     }
     info!(module, command, ?arguments, "a module is given a command");
     match admin.realm.ask(Request::Command { module, name: command, arguments }).await {
         Ok(Reply { 0: Ok(output), .. }) => Ok(Json(Output { output })),
-        Ok(Reply { 0: Err(problem), .. }) => Err((StatusCode::BAD_REQUEST, problem + "\n")),
+        Ok(Reply { 0: Err(problem), .. }) => Err(Failure::bad_request(problem)),
         // Not 503, after which a client would ask again.
         Err(pending @ Unanswered::Pending) => {
-            Err((StatusCode::GATEWAY_TIMEOUT, format!("{pending}\n")))
+            Err(Failure::new(StatusCode::GATEWAY_TIMEOUT, "pending", pending.to_string()))
         }
-        Err(refused) => Err((StatusCode::CONFLICT, format!("{refused}\n"))),
+        Err(refused) => Err(Failure::conflict(refused.to_string())),
     }
 }
 
-fn find<'a>(admin: &'a Admin, name: &str) -> Result<&'a Installed, Refusal> {
+fn find<'a>(admin: &'a Admin, name: &str) -> Result<&'a Installed, Failure> {
     admin.game.module(name).map(|it| &**it).ok_or_else(|| {
         let names =
             Vec::from_iter(admin.game.modules().iter().map(|it| it.manifest.name)).join(", ");
-        (
-            StatusCode::NOT_FOUND,
-            format!("this server has no module {name:?}; choose from {names}\n"),
-        )
+        Failure::not_found(format!("this server has no module {name:?}; choose from {names}"))
     })
 }

@@ -9,11 +9,13 @@ use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 use throng_netio::DropReason;
 use throng_shards::{Counter, Monitor};
+use utoipa::ToSchema;
 
 use super::Admin;
 use crate::cpu::SIMD_LEVEL;
+use crate::telemetry::machine::process_bytes;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Stats {
     pub io: String,
     pub simd: String,
@@ -21,11 +23,12 @@ pub(crate) struct Stats {
     pub cpu_us: u64,
     pub rss_bytes: Option<u64>,
     pub peak_rss_bytes: Option<u64>,
+    #[schema(value_type = BTreeMap<String, u64>)]
     pub realm: throng_realm::Stats,
     pub shards: Vec<ShardStats>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ShardStats {
     pub counters: BTreeMap<String, u64>,
     /// Datagrams by the reason that they were dropped for.
@@ -40,6 +43,8 @@ impl Stats {
     }
 }
 
+/// Every counter of the realm and of each shard
+#[utoipa::path(get, path = "/stats", responses((status = 200, body = Stats)))]
 pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
     let shard = |monitor: &Arc<Monitor>| ShardStats {
         counters: Counter::ALL
@@ -60,8 +65,8 @@ pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
         io: admin.io.to_string(),
         simd: SIMD_LEVEL.into(),
         cpu_us: cpu_us(ClockId::ProcessCPUTime),
-        rss_bytes: memory_bytes("VmRSS:"),
-        peak_rss_bytes: memory_bytes("VmHWM:"),
+        rss_bytes: process_bytes("VmRSS:"),
+        peak_rss_bytes: process_bytes("VmHWM:"),
         realm: admin.realm.health().stats,
         shards: admin.monitors.iter().map(shard).collect(),
     })
@@ -70,11 +75,4 @@ pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
 pub(crate) fn cpu_us(clock: ClockId) -> u64 {
     let time = clock_gettime(clock);
     time.tv_sec as u64 * 1_000_000 + time.tv_nsec as u64 / 1000
-}
-
-fn memory_bytes(label: &str) -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes =
-        status.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?;
-    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }

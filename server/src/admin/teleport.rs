@@ -11,31 +11,33 @@ use throng_codec::quantise::{metres, units};
 use throng_content::limits::MAX_HEIGHT_M;
 use throng_core::actions::Teleport;
 use throng_core::{Destination, Instance};
+use utoipa::ToSchema;
 
-use super::{Admin, Refusal};
+use super::Admin;
+use crate::login::failure::Failure;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = Teleport)]
 pub(super) struct Request {
-    entity: u64,
-    map: String,
+    pub entity: u64,
+    pub map: String,
     #[serde(default)]
-    copy: u64,
-    position_m: Option<[f32; 2]>,
-    height_m: Option<f32>,
+    pub copy: u64,
+    /// Without one it is anywhere.
+    pub position_m: Option<[f32; 2]>,
+    /// For the highest floor up to it. Without one it is the lowest.
+    pub height_m: Option<f32>,
 }
 
+/// Send any entity to any place
+#[utoipa::path(post, path = "/teleport", request_body = Request, responses((status = 202)))]
 pub(super) async fn post(
     State(admin): State<Arc<Admin>>,
     Json(request): Json<Request>,
-) -> Result<StatusCode, Refusal> {
-    let refuse = |problem: String| Err((StatusCode::BAD_REQUEST, problem + "\n"));
-    let Some(map) = admin.game.map_named(&request.map) else {
-        return refuse(format!(
-            "there is no map {:?}; use a map file's name without its extension",
-            request.map
-        ));
-    };
+) -> Result<StatusCode, Failure> {
+    let refuse = |problem: String| Err(Failure::bad_request(problem));
+    let map = super::map::find(&admin, &request.map)?;
     let [width_m, length_m] = admin.game.level(map).outline().extent().map(metres);
     if request
         .position_m

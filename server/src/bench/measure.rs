@@ -10,10 +10,10 @@ use throng_shards::Counter;
 use super::flood::Flood;
 use super::realm::enrol;
 use super::scenario::{Scenario, TICK_HZ, Workload};
-use super::server::Server;
 use super::verify::{Verdict, check_samples, check_views};
 use crate::admin::stats::Stats;
 use crate::bots::{self, CHAT_GAP_US, Fleet};
+use crate::child::Server;
 
 const WARM_UP: Duration = Duration::from_secs(2);
 

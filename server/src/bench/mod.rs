@@ -6,10 +6,10 @@ mod measure;
 mod overload;
 mod realm;
 mod scenario;
-mod server;
 mod sleepers;
 mod stretch;
 mod summary;
+mod telemetry;
 mod verify;
 
 use std::path::PathBuf;
@@ -20,8 +20,8 @@ use serde_json::{Value, json};
 use throng_shards::Io;
 
 use self::scenario::{Scenario, TICK_HZ, Workload};
-use self::server::Server;
 use crate::bots::MAX_BOTS;
+use crate::child::Server;
 use crate::cores;
 use crate::report::Format;
 
@@ -81,12 +81,15 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     }
     ensure!(
         flags.database.is_none(),
-        "--database: this workload has no accounts; use battle, market, modules, ledger, saves or logins"
+        "--database: this workload has no accounts; use battle, market, modules, ledger, saves, logins or restart"
     );
     let start = || placement.start(&workload.config(flags.io));
     flags.format.print(&match flags.scenario {
         Scenario::Overload => {
             overload::run(&start()?, &workload, flags.seconds, placement.bots.len())?
+        }
+        Scenario::Telemetry => {
+            telemetry::run(&start()?, &workload, flags.seconds, placement.bots.len())?
         }
         Scenario::Sleepers => sleepers::run(flags, &workload, &placement)?,
         _ => measure_world(flags, &workload, &placement, start()?, |_| Ok(()))?,
@@ -164,6 +167,7 @@ fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) 
             Ok(report)
         }
         Scenario::Saves => realm::saves::run(&start(database)?, players, seconds),
+        Scenario::Restart => realm::restart::run(&start(database)?, players, seconds),
         Scenario::Logins => realm::logins::run(&start(database)?, players, seconds),
         _ => {
             let mut report = json!({ "players": players, "seconds": seconds, "disk": realm::ledger::sync_times()? });

@@ -9,10 +9,10 @@ use throng_client::bots::Plan;
 use throng_shards::Counter;
 
 use super::scenario::Workload;
-use super::server::Server;
 use super::stretch::Stretch;
 use crate::admin::stats::Stats;
 use crate::bots::{self, Fleet};
+use crate::child::Server;
 use crate::report::{ms, rounded};
 
 /// Long enough for views to fill and memory to reach its working size.

@@ -34,6 +34,10 @@ pub(super) enum Scenario {
     Overload,
     /// `world`, with and without 50,000 sleeping creatures and 500 empty instances
     Sleepers,
+    /// `world`, with telemetry off and on
+    Telemetry,
+    /// 1,000 players who play while the server restarts
+    Restart,
     /// 1,000 players who give each other gold and items as fast as it is committed
     Ledger,
     /// `world` with 1,500 players, with and without saving 10,000 characters
@@ -52,7 +56,13 @@ impl Scenario {
     pub fn has_accounts(self) -> bool {
         matches!(
             self,
-            Self::Ledger | Self::Saves | Self::Logins | Self::Battle | Self::Market | Self::Modules
+            Self::Ledger
+                | Self::Saves
+                | Self::Logins
+                | Self::Battle
+                | Self::Market
+                | Self::Modules
+                | Self::Restart
         )
     }
 }
@@ -78,8 +88,8 @@ impl Workload {
             .scenario
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
-            Scenario::World | Scenario::Sleepers => (2500, 1, 1024, 20, 1),
-            Scenario::Flood | Scenario::Logins => (1000, 1, 648, 20, 1),
+            Scenario::World | Scenario::Sleepers | Scenario::Telemetry => (2500, 1, 1024, 20, 1),
+            Scenario::Flood | Scenario::Logins | Scenario::Restart => (1000, 1, 648, 20, 1),
             Scenario::Ledger => (1000, 0, 648, 20, 1),
             Scenario::Modules => (125, 0, 2048, 20, 1),
             Scenario::Market => (5000, 0, 1448, 1, 1),

@@ -14,9 +14,9 @@ use throng_client::{Client, Input, Options};
 use throng_shards::Counter;
 
 use super::scenario::Workload;
-use super::server::Server;
 use super::{Flags, Placement};
 use crate::bots::in_parallel;
+use crate::child::Server;
 use crate::report::rounded;
 
 const PAIRS: usize = 5;

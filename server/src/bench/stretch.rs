@@ -6,9 +6,9 @@ use anyhow::Result;
 use throng_client::bots::Tally;
 use throng_shards::Counter;
 
-use super::server::Server;
 use crate::admin::stats::{ShardStats, Stats};
 use crate::bots::Fleet;
+use crate::child::Server;
 use crate::report::rounded;
 
 pub(super) struct Stretch {

@@ -76,7 +76,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         let troupe = Troupe::enrol(&portal(flags, &minter.node)?, &folder, &name, flags.players)?;
         plan.build = minter.node.min_build;
         plan.play();
-        plan.chat_gap_us = Some(CHAT_GAP_US);
+        (plan.chat_gap_us, plan.selector) = (Some(CHAT_GAP_US), Some(troupe.selector()));
         let fleet = Fleet::launch_with(&plan, troupe.tokens(0..troupe.names.len()), cores)?;
         (fleet, Some(Trade::new(troupe.names, GIFTS_PER_S)))
     } else {
@@ -98,7 +98,9 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     fleet.settle_gifts(&mut tally)?;
     // A server that has died shows only when the bots time out, so wait for a last sign of life.
     let heard = tally.snapshots;
-    while tally.failed == 0 && tally.snapshots < heard + joined {
+    while tally.failed == 0
+        && (tally.snapshots < heard + joined || tally.resumed < tally.interrupted)
+    {
         std::thread::sleep(Duration::from_millis(20));
         tally.merge(&fleet.take_tally()?);
     }
@@ -120,6 +122,9 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     });
     if flags.play {
         report_play(&tally, &Wish::KINDS, &mut report);
+        report["interrupted"] = tally.interrupted.into();
+        report["resumed"] = tally.resumed.into();
+        report["longest_absence_ms"] = ms(tally.absences_us.max()).into();
         report["transfers"] = tally.transfers.into();
         report["items_given"] = tally.items_given.into();
         report["transfers_refused"] = tally.transfers_refused.into();

@@ -1,5 +1,6 @@
 //! The accounts and characters of bots that play.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
@@ -10,7 +11,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 use throng_client::ConnectToken;
-use throng_client::bots::Mint;
+use throng_client::bots::{Mint, Selector};
 use throng_client::login::{Account, Creation, NewCharacter, Portal};
 
 use crate::admin_client::AdminClient;
@@ -57,6 +58,12 @@ impl Troupe {
             Ok((account, id))
         });
         Ok(Self { members: members.context("the bots could not log in")?.into(), names })
+    }
+
+    /// Selects a member's character again.
+    pub fn selector(&self) -> Selector {
+        let accounts = BTreeMap::from_iter(self.members.iter().map(|(it, id)| (*id, it.clone())));
+        Selector::new(move |character| accounts.get(&character)?.select(character).ok())
     }
 
     /// Selects the characters of some members, as fast as their tokens are used.

@@ -21,7 +21,7 @@ pub(super) async fn list(
     Session(login): Session,
 ) -> Reply<Characters> {
     let characters: Vec<_> = portal.realm.ask(Request::ListCharacters(login)).await?;
-    let rulebook = portal.rulebook.load();
+    let rulebook = portal.realm.book.load();
     Ok(Json(Characters::new(characters.into_iter().map(|it| show(&rulebook, it)).collect())))
 }
 
@@ -30,7 +30,7 @@ pub(super) async fn create(
     Session(login): Session,
     Body(new): Body<NewCharacter>,
 ) -> Reply<Character> {
-    let state = first_state(&portal.rulebook.load(), &new)?;
+    let state = first_state(&portal.realm.book.load(), &new)?;
     change(&portal, Request::CreateCharacter { login, name: new.name, state }).await
 }
 
@@ -82,7 +82,7 @@ pub(super) async fn select(
 
 async fn change(portal: &Portal, request: Request) -> Reply<Character> {
     let character = portal.realm.ask(request).await?;
-    Ok(Json(show(&portal.rulebook.load(), character)))
+    Ok(Json(show(&portal.realm.book.load(), character)))
 }
 
 pub(crate) fn show(rulebook: &Rulebook, character: throng_realm::Character) -> Character {

@@ -24,7 +24,7 @@ pub(super) async fn list(
 ) -> Reply<Creation> {
     let Query(wish) =
         wish.map_err(|_| Failure::bad_request("cannot read the query; write ?language=de"))?;
-    Ok(Json(creation(portal.rulebook.load().content(), &wish.language)))
+    Ok(Json(creation(portal.realm.book.load().content(), &wish.language)))
 }
 
 fn creation(content: &Content, language: &str) -> Creation {

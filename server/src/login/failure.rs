@@ -31,6 +31,28 @@ impl Failure {
         Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
     }
 
+    /// The state of the server does not allow it.
+    pub fn conflict(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::CONFLICT, "conflict", message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, "not_found", message)
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
+    }
+
+    /// For operators, who may see why.
+    pub fn not_stored(cause: anyhow::Error) -> Self {
+        Self::new(StatusCode::INSUFFICIENT_STORAGE, "not_stored", cause.to_string())
+    }
+
+    pub fn message(&self) -> &str {
+        &self.problem.message
+    }
+
     pub fn unauthorized(name: &str, message: &str) -> Self {
         Self::new(StatusCode::UNAUTHORIZED, name, message)
     }
@@ -59,19 +81,26 @@ impl From<Unanswered> for Failure {
             return Self::new(StatusCode::SERVICE_UNAVAILABLE, "pending", message);
         };
         let status = match reason {
-            Refusal::BUSY => StatusCode::SERVICE_UNAVAILABLE,
+            Refusal::BUSY | Refusal::MAINTENANCE => StatusCode::SERVICE_UNAVAILABLE,
             Refusal::NOT_STORED => StatusCode::INTERNAL_SERVER_ERROR,
             Refusal::REPLACED => StatusCode::UNAUTHORIZED,
             Refusal::BANNED => StatusCode::FORBIDDEN,
-            Refusal::NO_SUCH_ACCOUNT | Refusal::NO_SUCH_CHARACTER | Refusal::NO_SUCH_REPORT => {
-                StatusCode::NOT_FOUND
-            }
+            Refusal::NO_SUCH_ACCOUNT
+            | Refusal::NO_SUCH_CHARACTER
+            | Refusal::NO_SUCH_REPORT
+            | Refusal::NO_SUCH_TRANSACTION => StatusCode::NOT_FOUND,
             Refusal::NAME_LENGTH
             | Refusal::NAME_SYMBOLS
             | Refusal::NAME_SCRIPTS
             | Refusal::NO_TEXT
             | Refusal::TEXT_TOO_LONG
             | Refusal::CONTROL_CHARACTER
+            | Refusal::NOTHING_MOVES
+            | Refusal::TOO_LARGE
+            | Refusal::BAD_LABEL
+            | Refusal::BAD_COUNT
+            | Refusal::RESERVED
+            | Refusal::WRONG_WAY
             | Refusal::BAD_TEXT => StatusCode::BAD_REQUEST,
             _ => StatusCode::CONFLICT,
         };

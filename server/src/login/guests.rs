@@ -43,7 +43,7 @@ pub(super) async fn log_in(
 }
 
 fn require_guests(portal: &Portal) -> Result<(), Failure> {
-    if portal.settings.allows_guests {
+    if portal.live.settings().guests {
         return Ok(());
     }
     let message = "this server takes no guests; log in with an account";

@@ -26,13 +26,11 @@ mod tls;
 use std::sync::Arc;
 
 use anyhow::Result;
-use arc_swap::ArcSwap;
 use axum::Router;
 use axum::http::StatusCode;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{delete, get, patch, post};
 use throng_codec::login::PREFIX;
-use throng_core::Rulebook;
 use throng_shards::Monitor;
 
 use self::failure::Failure;
@@ -41,6 +39,7 @@ use self::limiter::Limiter;
 use self::passwords::Passwords;
 pub(crate) use self::settings::{Registration, Settings};
 use self::tickets::Tickets;
+use crate::live::Live;
 use crate::node::Minter;
 use crate::realm::RealmHandle;
 
@@ -51,7 +50,7 @@ pub(crate) struct Portal {
     realm: RealmHandle,
     minter: Minter,
     monitors: Vec<Arc<Monitor>>,
-    rulebook: Arc<ArcSwap<Rulebook>>,
+    live: Arc<Live>,
     passwords: Passwords,
     tickets: Tickets,
     logins_by_source: Limiter,
@@ -67,7 +66,7 @@ impl Portal {
         realm: RealmHandle,
         minter: Minter,
         monitors: &[Arc<Monitor>],
-        rulebook: Arc<ArcSwap<Rulebook>>,
+        live: Arc<Live>,
     ) -> Result<Self> {
         Ok(Self {
             passwords: Passwords::new(keys.salt_key())?,
@@ -81,7 +80,7 @@ impl Portal {
             keys,
             realm,
             minter,
-            rulebook,
+            live,
         })
     }
 }
@@ -115,5 +114,6 @@ fn routes(portal: Arc<Portal>) -> Router {
         .fallback(unrouted(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(unrouted(StatusCode::METHOD_NOT_ALLOWED))
         .layer(from_fn_with_state(Arc::clone(&portal), request::receive))
+        .layer(from_fn(crate::telemetry::traces::trace_request))
         .with_state(portal)
 }

@@ -183,7 +183,7 @@ fn admit_registration(
     source: Source,
     credential: &Credential,
 ) -> Result<Vec<u8>, Failure> {
-    if portal.settings.registration == Registration::Closed {
+    if portal.live.settings().registration == Registration::Closed {
         let message = "registration is closed; ask the operator for an account";
         return Err(Failure::new(StatusCode::FORBIDDEN, "registration_closed", message));
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use axum::http::HeaderName;
 use axum::http::header::FORWARDED;
 use ipnet::IpNet;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::limiter::Quota;
 use super::proxies::Proxies;
@@ -19,7 +19,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
 const YEAR_S: u64 = 365 * 86_400;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Registration {
     Open,
@@ -28,9 +28,6 @@ pub(crate) enum Registration {
 
 pub(crate) struct Settings {
     pub(super) realm_name: String,
-    pub(super) capacity: u64,
-    pub(super) registration: Registration,
-    pub(super) allows_guests: bool,
     pub(super) session_s: u64,
     pub(super) reset_code_s: u64,
     pub(super) key_grace_s: u64,
@@ -64,9 +61,6 @@ impl Settings {
         }
         Ok(Self {
             realm_name: name.clone(),
-            capacity: config.max_players.into(),
-            registration: config.registration,
-            allows_guests: config.guests,
             session_s: checked!(session_s, 1..=YEAR_S),
             reset_code_s: checked!(reset_code_s, 1..=YEAR_S),
             key_grace_s: checked!(key_grace_s, 0..=YEAR_S),

@@ -89,7 +89,7 @@ pub(crate) fn install(game: &mut Game, config: &Config) -> Result<()> {
     })
 }
 
-fn stopwatch() -> u64 {
+pub(crate) fn stopwatch() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_nanos() as u64
 }

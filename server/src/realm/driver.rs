@@ -10,14 +10,15 @@ use arc_swap::ArcSwap;
 use throng_core::Rulebook;
 use throng_realm::store::sql::SqlStore;
 use throng_realm::store::{Job, StoreError};
-use throng_realm::{Answer, Realm, Refused};
+use throng_realm::{Answer, Realm, Refused, Restrictions, StaffCommand};
 use throng_shards::{Counter, Monitor, RealmLink};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::sleep;
 use tracing::{error, info};
 
-use super::{Call, Health};
+use super::{Call, Health, Latency, RealmHandle};
 use crate::node::unix_s;
+use crate::telemetry::traces;
 
 /// Shards wake nobody, so their queues are looked at this often, and less without characters.
 const POLL: Duration = Duration::from_millis(4);
@@ -32,6 +33,9 @@ const STOP_PATIENCE: Duration = Duration::from_secs(10);
 pub(super) struct Driver {
     realm: Realm,
     book: Arc<ArcSwap<Rulebook>>,
+    restrictions: Arc<ArcSwap<Restrictions>>,
+    latency: Arc<Latency>,
+    commands: mpsc::Sender<StaffCommand>,
     link: RealmLink,
     monitors: Vec<Arc<Monitor>>,
     calls: mpsc::Receiver<Call>,
@@ -46,14 +50,28 @@ pub(super) struct Driver {
 impl Driver {
     pub fn new(
         realm: Realm,
-        book: Arc<ArcSwap<Rulebook>>,
-        link: RealmLink,
-        monitors: Vec<Arc<Monitor>>,
+        handle: &RealmHandle,
+        (link, monitors): (RealmLink, Vec<Arc<Monitor>>),
         calls: mpsc::Receiver<Call>,
-        health: watch::Sender<Health>,
+        (health, commands): (watch::Sender<Health>, mpsc::Sender<StaffCommand>),
     ) -> Self {
-        let (replies, tickets, epoch) = (BTreeMap::new(), 0, Instant::now());
-        Self { realm, book, link, monitors, calls, replies, tickets, health, epoch, round: None }
+        let RealmHandle { book, restrictions, latency, .. } = handle.clone();
+        let (replies, tickets, epoch, round) = (BTreeMap::new(), 0, Instant::now(), None);
+        Self {
+            realm,
+            book,
+            restrictions,
+            latency,
+            commands,
+            link,
+            monitors,
+            calls,
+            replies,
+            tickets,
+            health,
+            epoch,
+            round,
+        }
     }
 
     /// Works until `leash` is dropped, and then until nothing waits.
@@ -70,12 +88,18 @@ impl Driver {
             if has_job {
                 self.round.get_or_insert((Instant::now(), None));
             }
+            let (begun, traced) = (Instant::now(), job.as_ref().map(traces::transactions_in));
             let mut work = pin!(async { Some(store.carry_out(job?).await) });
             loop {
                 let nap = sleep(self.poll_interval());
                 tokio::select! {
                     biased;
                     Some(result) = &mut work, if has_job => {
+                        if let (true, Ok(_), Some((since, _))) = (is_commit, &result, &self.round) {
+                            let (commit, whole) = (begun.elapsed(), since.elapsed());
+                            self.latency.record(whole);
+                            traces::trace_round(traced.unwrap_or_default(), [whole, commit]);
+                        }
                         self.note(is_commit, result.as_ref().err());
                         self.realm.finish(self.now_us(), result);
                         break;
@@ -96,12 +120,14 @@ impl Driver {
     /// Passes on all that waits, in both directions.
     fn exchange(&mut self) {
         self.realm.follow(self.book.load_full());
+        self.realm.restrict(self.restrictions.load_full());
         self.realm.set_time(self.now_us(), unix_s());
         self.link.receive(|batch| self.realm.hear(batch));
         while let Ok(call) = self.calls.try_recv() {
             self.take(call);
         }
 
+        self.realm.take_commands().into_iter().for_each(|it| _ = self.commands.try_send(it));
         self.link.send(self.realm.take_orders());
         for (ticket, answer) in self.realm.take_answers() {
             if let Some(reply) = self.replies.remove(&ticket) {

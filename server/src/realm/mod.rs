@@ -1,6 +1,7 @@
 //! Runs the realm on a thread of its own, between the store, the shards and the HTTP routes.
 
 mod driver;
+mod latency;
 mod whereabouts;
 
 use std::fmt;
@@ -12,13 +13,16 @@ use anyhow::{Context, Result};
 use arc_swap::ArcSwap;
 use throng_core::{Game, Rulebook};
 use throng_realm::store::sql::{Database, DatabaseError, IfMissing, Problem, SqlStore};
-use throng_realm::{Answer, Realm, Refusal, Refused, Request, Rules, Stats};
+use throng_realm::{
+    Answer, Realm, Refusal, Refused, Request, Restrictions, Rules, StaffCommand, Stats,
+};
 use throng_shards::{RealmLink, Shard};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, oneshot, watch};
 use tracing::{info, warn};
 
 use self::driver::Driver;
+use self::latency::Latency;
 pub(crate) use self::whereabouts::Whereabouts;
 use crate::config::Config;
 use crate::node::entropy;
@@ -28,6 +32,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The requests that the realm's thread has not looked at yet. Further ones are refused as busy.
 const UNSEEN_REQUESTS: usize = 4096;
+
+/// The commands from chat that wait to be carried out. Further ones get no answer.
+const WAITING_COMMANDS: usize = 256;
 
 type Call = (Request, oneshot::Sender<Result<Answer, Refused>>);
 
@@ -64,6 +71,9 @@ pub(crate) struct RealmHandle {
     health: watch::Receiver<Health>,
     /// The content in force. The realm follows it.
     pub book: Arc<ArcSwap<Rulebook>>,
+    /// Likewise.
+    pub restrictions: Arc<ArcSwap<Restrictions>>,
+    pub latency: Arc<Latency>,
     database: Database,
 }
 
@@ -104,7 +114,12 @@ pub(crate) struct RealmService {
 
 impl RealmService {
     /// Returns once the database has been claimed and migrated. The data folder must exist.
-    pub fn start(config: &Config, rules: Rules, game: &Game, shards: &[Shard]) -> Result<Self> {
+    pub fn start(
+        config: &Config,
+        rules: Rules,
+        game: &Game,
+        shards: &[Shard],
+    ) -> Result<(Self, mpsc::Receiver<StaffCommand>)> {
         let whereabouts = Whereabouts::find(config)?;
         let database = whereabouts.database.clone();
         let if_missing =
@@ -117,8 +132,11 @@ impl RealmService {
             (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
         let (report, health) = watch::channel(Health::default());
         let book = Arc::new(ArcSwap::new(Arc::clone(game.rulebook())));
-        let driver = Driver::new(realm, Arc::clone(&book), link, monitors, called, report);
-        let handle = RealmHandle { calls, health, book, database: database.clone() };
+        let (restrictions, latency) = Default::default();
+        let handle =
+            RealmHandle { calls, health, book, restrictions, latency, database: database.clone() };
+        let (commands, commanded) = mpsc::channel(WAITING_COMMANDS);
+        let driver = Driver::new(realm, &handle, (link, monitors), called, (report, commands));
 
         let (tell, told) = std::sync::mpsc::channel();
         let work = async move {
@@ -143,7 +161,7 @@ impl RealmService {
                 "this data folder's realm was in {earlier} before; only `throng db copy` moves one"
             );
         }
-        Ok(Self { handle, leash, thread })
+        Ok((Self { handle, leash, thread }, commanded))
     }
 
     pub fn handle(&self) -> RealmHandle {

@@ -99,7 +99,7 @@ fn a_teleport_with_an_impossible_number_or_map_is_refused() {
             server.post("/api/v1/teleport", &format!(r#"{{"entity": {entity}, {fields}}}"#));
         assert!((400..500).contains(&status) && text.contains(cause), "{fields}: {status} {text}");
     }
-    assert_eq!(server.post("/api/v1/faults", r#"{"kind": "panic", "entity": 64}"#).0, 403);
+    assert_eq!(server.post("/api/v1/strikes", r#"{"kind": "panic", "entity": 64}"#).0, 403);
     assert_eq!(["journeys", "actions_applied"].map(|it| server.total("counters", it)), [0, 0]);
 }
 
@@ -122,7 +122,7 @@ fn a_panic_ends_its_instance_is_logged_and_sends_its_player_to_safety() {
     teleport(&server, &mut client, "lane", 0, 3.0);
     teleport(&server, &mut client, "cellar", 5, 2.0);
     let request = json!({ "kind": "panic", "entity": entity(&client) });
-    assert_eq!(server.post("/api/v1/faults", &request.to_string()).0, 202);
+    assert_eq!(server.post("/api/v1/strikes", &request.to_string()).0, 202);
     wait_for(&mut client, |event| *event == Event::Arrived);
     assert_eq!(
         (client.map().unwrap().name.as_str(), client.me().unwrap().position[0]),
@@ -143,11 +143,11 @@ fn a_stuck_shard_turns_readiness_red_and_beyond_the_limit_ends_the_process() {
         json!({ "kind": "stall", "entity": entity(&east), "seconds": seconds }).to_string()
     };
 
-    server.post("/api/v1/faults", &stall(4));
+    server.post("/api/v1/strikes", &stall(4));
     eventually(|| server.get("/readyz", "") == (503, "shard 1 is stuck\n".into()));
     eventually(|| server.get("/readyz", "").0 == 200);
 
-    server.post("/api/v1/faults", &stall(600));
+    server.post("/api/v1/strikes", &stall(600));
     let Event::Closed(close) = wait_for(&mut west, |event| matches!(event, Event::Closed(_)))
     else {
         unreachable!()

@@ -7,6 +7,7 @@ use std::time::Duration;
 use glommio::{LocalExecutor, LocalExecutorBuilder, Placement};
 
 use super::worker::{MAX_NAP_US, Worker};
+use crate::Checkpoint;
 
 /// The least that glommio takes. Its rings count against the limit on locked memory.
 const IO_MEMORY_BYTES: usize = 64 << 10;
@@ -26,7 +27,7 @@ impl Executor {
         builder.make().map(Self).map_err(|error| io::Error::other(error.to_string()))
     }
 
-    pub fn run(self, mut worker: Worker) -> io::Result<()> {
+    pub fn run(self, mut worker: Worker) -> io::Result<Checkpoint> {
         self.0.run(async {
             while let Some(nap) = worker.turn()? {
                 if nap > LONGEST_BLOCKING_NAP {
@@ -36,7 +37,7 @@ impl Executor {
                     glommio::yield_if_needed().await;
                 }
             }
-            Ok(())
+            Ok(worker.finish())
         })
     }
 }

@@ -16,7 +16,7 @@ use throng_netio::udp::{Backend, receive_buffer_bytes};
 
 use self::loading::Loading;
 use self::worker::{Assignment, Worker};
-use crate::{Loader, Monitor, Shard};
+use crate::{Checkpoint, Loader, Monitor, Shard};
 
 /// How shards do their I/O.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,7 @@ pub enum StartError {
 
 /// Shards that are running.
 pub struct Running {
-    threads: Vec<JoinHandle<io::Result<()>>>,
+    threads: Vec<JoinHandle<io::Result<Checkpoint>>>,
     loading: Loading,
     monitors: Vec<Arc<Monitor>>,
     io: Io,
@@ -100,7 +100,7 @@ impl Running {
     }
 
     /// Tells every client that the server is shutting down, and waits for the shards to end.
-    pub fn stop(self) -> io::Result<()> {
+    pub fn stop(self) -> io::Result<Checkpoint> {
         self.monitors.iter().for_each(|monitor| monitor.stop());
         let results =
             self.threads.into_iter().enumerate().map(|(shard, thread)| match thread.join() {
@@ -109,7 +109,11 @@ impl Running {
                 Err(_) => Err(io::Error::other(format!("shard {shard} panicked"))),
             });
         let results: Vec<_> = results.collect();
-        results.into_iter().chain([self.loading.stop()]).collect()
+        let (loaded, mut checkpoint) = (self.loading.stop(), Checkpoint::default());
+        for share in results {
+            checkpoint.merge(share?);
+        }
+        loaded.map(|()| checkpoint)
     }
 }
 
@@ -144,7 +148,7 @@ pub fn start(
 
 /// A thread that has its back end and waits for its shard. It ends if `go` is dropped.
 struct Prepared {
-    thread: JoinHandle<io::Result<()>>,
+    thread: JoinHandle<io::Result<Checkpoint>>,
     go: mpsc::Sender<Assignment>,
 }
 
@@ -188,7 +192,7 @@ fn prepare(
         let Some(((backend, executor), assignment)) =
             ready.and_then(|ready| Some((ready, told.recv().ok()?)))
         else {
-            return Ok(());
+            return Ok(Checkpoint::default());
         };
         let mut worker = Worker::new(assignment, backend, buffer_bytes);
         if let Some(executor) = executor {
@@ -197,7 +201,7 @@ fn prepare(
         while let Some(nap) = worker.turn()? {
             thread::sleep(nap);
         }
-        Ok(())
+        Ok(worker.finish())
     };
     let thread =
         thread::Builder::new().name(format!("shard-{index}")).spawn(run).map_err(failed)?;

@@ -12,7 +12,7 @@ use rustix::time::{ClockId, clock_gettime};
 use throng_netio::SendBatch;
 use throng_netio::udp::{BATCH_DATAGRAMS, Backend};
 
-use crate::{Counter, Monitor, Shard};
+use crate::{Checkpoint, Counter, Monitor, Shard};
 
 /// The datagrams that are taken between two looks at the clock.
 const SLICE_DATAGRAMS: usize = 256;
@@ -90,6 +90,11 @@ impl Worker {
         Ok((!self.shard.has_stopped()).then(|| Duration::from_micros(nap_us)))
     }
 
+    /// Once the shard has stopped.
+    pub fn finish(mut self) -> Checkpoint {
+        self.shard.bequeath()
+    }
+
     fn tick(&mut self) -> io::Result<()> {
         let start_us = self.now_us();
         let received = std::mem::take(&mut self.received_since_tick) as u64;
@@ -104,6 +109,7 @@ impl Worker {
         self.charged_us += uncharged_us;
         self.shard.charge(uncharged_us);
         self.shard.tick(start_us, unix_s);
+        self.monitor.sabotage.waste_time();
         if self.shard.awaits_loader() {
             self.loader.unpark();
         }

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Ends, Forwards, Lossy, Notice, Parcel, Sure, ToSteward, USUAL_HANDOFFS, wire};
+use crate::Ring;
 use crate::limits::MAX_WAITING_NOTICES;
 
 /// The shard that decides for the whole server.
@@ -69,6 +70,14 @@ impl Peers {
     pub fn longest_waits(&self) -> [usize; 2] {
         let longest = |len: fn(&Peer) -> usize| self.0.iter().map(len).max().unwrap_or(0);
         [longest(|peer| peer.notices.len()), longest(|peer| peer.parcels.len())]
+    }
+
+    /// How each shard keeps up with this one.
+    pub fn rings(&mut self, tick: u64) -> impl Iterator<Item = Ring> {
+        self.0.iter_mut().map(move |peer| {
+            let (sure, lossy) = (peer.sure.outlet.watch(tick), peer.lossy.outlet.watch(tick));
+            Ring { depth: sure.0.max(lossy.0), unread_ticks: sure.1.max(lossy.1) }
+        })
     }
 
     /// Sends all that the rings have room for.

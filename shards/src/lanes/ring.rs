@@ -25,6 +25,9 @@ pub struct Outlet<T> {
     lane: Arc<Lane<T>>,
     open: Option<Box<T>>,
     made: usize,
+    posted: u64,
+    /// While batches wait: how many had been taken, and the tick since which that has been seen.
+    stall: Option<(u64, u64)>,
 }
 
 impl<T: Batch> Outlet<T> {
@@ -48,9 +51,19 @@ impl<T: Batch> Outlet<T> {
         }
     }
 
+    /// The batches that wait, and the ticks for which earlier calls have seen none being taken.
+    pub(crate) fn watch(&mut self, tick: u64) -> (usize, u64) {
+        let depth = self.lane.posted.len();
+        let taken = self.posted - depth as u64;
+        let earlier = self.stall.filter(|it| it.0 == taken);
+        self.stall = (depth > 0).then_some(earlier.unwrap_or((taken, tick)));
+        (depth, self.stall.map_or(0, |(_, since)| tick - since))
+    }
+
     /// Sends the batch that is being filled, if there is one.
     pub fn post(&mut self, tick: u64) {
         if let Some(batch) = self.open.take() {
+            self.posted += 1;
             let posted = self.lane.posted.push((tick, batch));
             assert!(posted.is_ok(), "the ring has room for every batch that was made");
         }
@@ -94,7 +107,13 @@ pub fn wire<T>(shards: usize, batches: usize) -> Vec<Vec<Ends<T>>> {
         |_| Arc::new(Lane { posted: ArrayQueue::new(batches), emptied: ArrayQueue::new(batches) });
     let lanes: Vec<_> = (0..shards * shards).map(lane).collect();
     let ends = |own: usize, other: usize| Ends {
-        outlet: Outlet { lane: Arc::clone(&lanes[own * shards + other]), open: None, made: 0 },
+        outlet: Outlet {
+            lane: Arc::clone(&lanes[own * shards + other]),
+            open: None,
+            made: 0,
+            posted: 0,
+            stall: None,
+        },
         inlet: Inlet { lane: Arc::clone(&lanes[other * shards + own]), early: None },
     };
     (0..shards).map(|own| (0..shards).map(|other| ends(own, other)).collect()).collect()

@@ -33,10 +33,11 @@ impl Shard {
                 }
                 OrderKind::Word(word) => _ = self.send_letter(character, None, Post::Word(word)),
                 OrderKind::Dismiss { lease, cause } => {
-                    let reason = if cause == Dismissal::Banned {
-                        CloseReason::BANNED
-                    } else {
-                        CloseReason::REPLACED
+                    let reason = match cause {
+                        Dismissal::Banned => CloseReason::BANNED,
+                        Dismissal::Kicked => CloseReason::KICKED,
+                        Dismissal::Maintenance => CloseReason::MAINTENANCE,
+                        _ => CloseReason::REPLACED,
                     };
                     self.roster.evict(
                         Who::Character(character),
@@ -92,10 +93,16 @@ impl Shard {
             return self.close(row, Close::new(CloseReason::GAME_FAULT, 10));
         }
         lobby.name_character(entity_row, character);
+        let (haven, now_ms) =
+            (state.destination(&self.game), self.game.tuning().time_ms(self.tick));
+        let sojourn = self.heritage.take_sojourn(&self.game, (character, state), now_ms);
+        if let Some((haven, position)) = haven.zip(state.position).filter(|_| sojourn.is_some()) {
+            lobby.set_haven(entity_row, haven.instance.map, position);
+        }
         let next_save_tick = self.first_save_tick(caller.serial);
         let persona = self.players.sessions[row].persona.as_mut().expect("it is a character's");
         persona.stay = Some(Stay { lease: caller.lease, saves: 0, next_save_tick });
-        let to = state.destination(&self.game).unwrap_or(caller.start);
+        let to = sojourn.or(haven).unwrap_or(caller.start);
         self.journeys.begin(caller.entity, to, &mut self.peers);
     }
 

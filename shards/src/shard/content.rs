@@ -1,21 +1,30 @@
-//! The content in force, and the marks that its placements leave.
+//! The content and the controls in force, and the marks that placements leave.
 
 use throng_core::Instance;
 use throng_core::realm::{Mark, Recall, Remember};
 
 use super::Shard;
-use crate::Counter;
 use crate::limits::RELOAD_SPREAD_MS;
 use crate::zone::ZoneId;
+use crate::{Counter, Steering};
 
 impl Shard {
     /// All shards are given the same tick.
     pub(super) fn follow_reload(&mut self) {
         self.reload = self.monitor.reloads.pop().or(self.reload.take());
-        let Some((_, rulebook)) = self.reload.take_if(|(tick, _)| *tick <= self.tick) else {
-            return;
+        self.steering = self.monitor.steerings.pop().or(self.steering.take());
+        let versions = |it: &Self| {
+            (it.rulebook.version(), it.controls.trial.as_ref().map(|it| it.rulebook.version()))
         };
-        (self.rulebook, self.counts[Counter::ReloadTick]) = (rulebook, self.tick);
+        let before = versions(self);
+        if let Some((_, steering)) = self.steering.take_if(|(tick, _)| *tick <= self.tick) {
+            self.steer(steering);
+        }
+        if let Some((_, rulebook)) = self.reload.take_if(|(tick, _)| *tick <= self.tick) {
+            (self.rulebook, self.counts[Counter::ReloadTick]) = (rulebook, self.tick);
+        } else if versions(self) == before {
+            return;
+        }
         // The others follow when they wake.
         for index in 0..self.zones.awake().len() {
             let id = self.zones.awake()[index];
@@ -23,6 +32,14 @@ impl Shard {
             zone.world.rouse_all(RELOAD_SPREAD_MS);
             zone.herds.muster_by(0);
             zone.sectors.next_survey_tick = 0;
+        }
+    }
+
+    fn steer(&mut self, Steering { controls, max_players, instance_idle_s, resume_s }: Steering) {
+        self.controls = controls;
+        (self.settings.instance_idle_s, self.settings.resume_s) = (instance_idle_s, resume_s);
+        if let Some(steward) = &mut self.steward {
+            steward.set_max_players(max_players.min(self.settings.max_players));
         }
     }
 

@@ -19,6 +19,8 @@ impl Shard {
         self.roster.evictions = evictions;
         if self.stop_tick.is_some() {
             (0..self.players.len()).for_each(|row| self.close(row, SHUTTING_DOWN));
+        } else if self.monitor.sabotage.take_wish_to_drop() {
+            (0..self.players.len()).for_each(|row| self.close(row, CloseReason::TIMED_OUT.into()));
         }
     }
 
@@ -38,12 +40,20 @@ impl Shard {
 
     /// For a player whose connection has closed. It is due again when its body has waited enough.
     pub(super) fn end_connection(&mut self, row: usize, now_us: u64) {
+        let persona = self.players.sessions[row].persona.as_ref();
+        if persona.is_none_or(|it| it.absent_until_us.is_none()) {
+            self.report_traffic(&self.players.sessions[row]);
+        }
         let (until_us, Seat { zone, handle }) =
             (self.stays_until_us(row, now_us), self.players.seats[row]);
         if until_us > now_us {
             return self.players.set_absent(row, until_us);
         } else if zone != LOBBY {
             self.run_in(zone, |world, context| world.see_off(context, handle));
+            let world = &self.zones[zone].world;
+            if let Some(row) = world.entities.row(handle).filter(|_| self.stop_tick.is_some()) {
+                self.legacy.add_character(world, row);
+            }
         }
         let id = self.players.sessions[row].connection.id();
         // The home may have stopped already, and then asks for no new stay either.

@@ -70,6 +70,7 @@ impl Shard {
         let Some(fault) = world.changes.fault.take() else { return };
         self.counts[Counter::Faults] += 1;
         let incident = Incident { instance: world.instance, has_ended: *is_ending, fault };
+        self.tally_panic(incident.instance);
         // The count still shows those that the log has no time for.
         let _ = self.monitor.incidents.push(incident);
     }

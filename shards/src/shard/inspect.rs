@@ -67,6 +67,7 @@ impl Shard {
                 instance: *instance,
                 kind: kinds[row],
                 player: (kinds[row] == Kind::PLAYER).then_some(players[row]),
+                character: world.character(row),
                 body: entities.motion().body(row),
                 yaw: entities.inputs()[row].yaw,
                 is_asleep: !entities.awake().contains(&row),

@@ -132,6 +132,9 @@ impl Shard {
 
     /// Tells a player where its journey has ended, and empties its view.
     pub(super) fn welcome(&mut self, player: &mut Player, seat: Seat) {
+        if !player.view.has_begun() {
+            self.report_traffic(&player.session);
+        }
         let (game, world) = (&self.game, &self.zones[seat.zone].world);
         let row = world.entities.row(seat.handle).expect("it has just arrived");
         let (level, tick_hz) = (world.level(), game.tuning().tick_hz);

@@ -17,23 +17,29 @@ mod modules;
 mod parcels;
 mod report;
 mod requests;
+mod restart;
 mod rings;
 mod saves;
 mod sleep;
 mod steering;
 mod streaming;
+mod telemetry;
 mod transmit;
 mod worlds;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashMap;
 use throng_codec::EntityId;
-use throng_core::{Game, Ids, Instance, MapId, Marshal, Navigator, Rulebook, module};
+use throng_core::{
+    Controls, Game, Ids, Instance, Locale, MapId, Marshal, Navigator, Rulebook, Tally, module,
+};
 use throng_netio::{Gate, Host};
 
 use self::journeys::Journeys;
 use self::transmit::Round;
+use crate::checkpoint::Heritage;
 use crate::directory::Directory;
 use crate::lanes::{Parcel, Peers, STEWARD};
 use crate::limits::{ACTIONS_UNDER_WAY, HANDOFFS_PER_TICK, MAX_LAG_US, RESERVED_PLAYERS};
@@ -45,7 +51,7 @@ use crate::players::{Players, Roster};
 use crate::replication::{Interest, Replicator};
 use crate::steward::Steward;
 use crate::zone::{Frontier, Zone, Zones};
-use crate::{Census, Counter, Layout, Monitor, Settings};
+use crate::{Census, Checkpoint, Counter, Layout, Monitor, Phase, Settings, Steering};
 
 /// One region of each seamless map and some whole instances, with their entities and connections.
 ///
@@ -61,6 +67,9 @@ pub struct Shard {
     rulebook: Arc<Rulebook>,
     /// The next one, and the tick from which it holds.
     reload: Option<(u64, Arc<Rulebook>)>,
+    controls: Arc<Controls>,
+    /// Likewise.
+    steering: Option<(u64, Steering)>,
     navigator: Navigator,
     modules: module::Host,
     ids: Ids,
@@ -89,6 +98,13 @@ pub struct Shard {
     /// Only that of its home shard has anything to do.
     marshal: Marshal,
     counts: Counts,
+    /// Since the last reading.
+    tallies: FxHashMap<(MapId, Locale), Tally>,
+    /// When the last phase of the tick has ended.
+    lap_ns: u64,
+    heritage: Heritage,
+    /// The characters that have left since it was told to stop.
+    legacy: Checkpoint,
     monitor: Arc<Monitor>,
     census: Option<Census>,
     tick: u64,
@@ -123,6 +139,7 @@ impl Shard {
         let lobby = Zone::new(&game, Instance::new(MapId::START, u64::MAX), &ids, None);
         let reserved = RESERVED_PLAYERS.min(settings.max_players as usize);
         let roster = Roster::new(index, &settings);
+        let locales = game.levels().len() + game.rulebook().rules().zones.entries().len();
         Self {
             index,
             settings,
@@ -147,10 +164,16 @@ impl Shard {
             marshal: Marshal::default(),
             rulebook: Arc::clone(game.rulebook()),
             reload: None,
+            controls: Arc::default(),
+            steering: None,
             navigator: Navigator::default(),
             modules: module::Host::new(&game, index, settings.shards as u8),
             counts: Counts::new(),
-            monitor: Arc::new(Monitor::new()),
+            tallies: FxHashMap::with_capacity_and_hasher(locales, Default::default()),
+            lap_ns: 0,
+            heritage: Heritage::default(),
+            legacy: Checkpoint::default(),
+            monitor: Arc::new(Monitor::new(locales, settings.shards)),
             census: None,
             tick: 0,
             clock_tick: None,
@@ -166,6 +189,7 @@ impl Shard {
     pub fn tick(&mut self, now_us: u64, unix_s: u64) {
         let busy = self.governor.observe(now_us, self.lag_us(now_us));
         let clock_tick = self.advance_clock(now_us);
+        self.lap(None);
         self.begin_tick(unix_s);
         self.follow_reload();
         self.follow_modules();
@@ -175,19 +199,27 @@ impl Shard {
         self.take_chat();
         self.close_unwanted();
         self.open_parcels();
+        self.lap(Some(Phase::Messages));
         self.stream_sectors();
+        self.lap(Some(Phase::Streaming));
         self.apply_inputs(clock_tick);
+        self.lap(Some(Phase::Inputs));
         self.step_worlds();
         self.run_marshal();
+        self.lap(Some(Phase::Worlds));
         self.save_due();
+        self.lap(Some(Phase::Saves));
         self.advance_journeys(now_us);
+        self.lap(Some(Phase::Borders));
         self.take_census();
         self.publish_scenes();
+        self.lap(Some(Phase::Scenes));
         self.mirror_to_neighbours();
         self.hand_off(now_us);
         self.close_idle_instance();
         self.govern(busy);
         self.post_to_rings();
+        self.lap(Some(Phase::Borders));
         self.plan_round(now_us);
     }
 

@@ -10,13 +10,15 @@ use crate::limits::FORWARD_POSTS_PER_TICK;
 impl Shard {
     /// Players arrive before the datagrams that were forwarded after them.
     pub(super) fn read_rings(&mut self, now_us: u64) {
-        for from in 0..self.peers.count() {
+        let deaf_to = self.monitor.sabotage.deaf_to();
+        let senders = (0..self.peers.count()).filter(|from| deaf_to >> from & 1 == 0);
+        for from in senders.clone() {
             while let Some((_, mut batch)) = self.peers[from].sure.inlet.take(self.tick) {
                 self.read_sure(from, &mut batch);
                 self.peers[from].sure.inlet.give_back(batch);
             }
         }
-        for from in 0..self.peers.count() {
+        for from in senders {
             while let Some((posted_tick, mut batch)) = self.peers[from].lossy.inlet.take(self.tick)
             {
                 self.read_lossy(from, posted_tick, &mut batch);

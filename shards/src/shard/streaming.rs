@@ -37,6 +37,7 @@ impl Shard {
                 self.survey(id);
             }
             self.wake_for_new_borders(id);
+            self.claim_remains(id);
             self.recall_marks(id);
             let Zone { world, scene, sectors, herds, watch, is_ending, .. } = &mut self.zones[id];
             if !*is_ending {
@@ -44,6 +45,7 @@ impl Shard {
                 let Self { game, rulebook, navigator, modules, directory, .. } = self;
                 let lookout = Outlook { watch, directory };
                 let mut context = Context::new(game, rulebook, scene, navigator, modules, &lookout);
+                context.controls = &self.controls;
                 herds.tend(world, &mut context, sectors, directory, self.settings.view_m);
                 self.dispatch_actions(id);
             }
@@ -92,7 +94,8 @@ impl Shard {
     fn review(&mut self, id: ZoneId, is_surveyed: bool) {
         let Zone { world, sectors, frontier, .. } = &mut self.zones[id];
         let (instance, outline) = (world.instance, self.game.level(world.instance.map).outline());
-        sectors.review(world, is_surveyed, (&mut self.supply, &self.rulebook), |sector, wanted| {
+        let rulebook = self.controls.book_of(instance, &self.rulebook);
+        sectors.review(world, is_surveyed, (&mut self.supply, rulebook), |sector, wanted| {
             let middle =
                 sector.map(|at| (usize::from(at) * SECTOR_CELLS + SECTOR_CELLS / 2) as i32);
             let keeper =

@@ -6,11 +6,11 @@ use throng_core::Game;
 use throng_netio::{CloseReason, Connection, SendBatch};
 
 use super::Shard;
-use crate::Counter;
 use crate::overload::Shed;
 use crate::prefetch::prefetch;
 use crate::replication::Observer;
 use crate::zone::{LOBBY, Seat, Zone, ZoneId};
+use crate::{Counter, Phase};
 
 /// Queued messages share the snapshot's datagram if they leave it this much.
 const SNAPSHOT_BYTES: usize = 800;
@@ -88,6 +88,8 @@ impl Shard {
             self.end_connection(row as usize, now_us);
         }
         self.courier.post();
+        self.take_reading();
+        self.lap(Some(Phase::Snapshots));
         self.publish_counts();
         false
     }

@@ -29,6 +29,9 @@ impl Shard {
             for happening in world.changes.happenings.drain(..) {
                 counter_of(happening).into_iter().for_each(|counter| self.counts[counter] += 1);
             }
+            for (locale, tally) in world.changes.tallies.drain(..) {
+                *self.tallies.entry((world.instance.map, locale)).or_default() += tally;
+            }
         }
         world.shedding_optional_systems = shed >= Shed::OptionalSystems;
         world.creatures_resting =
@@ -47,8 +50,9 @@ impl Shard {
         world.changes.action_room = self.action_room;
         let Self { game, rulebook, navigator, modules, directory, .. } = self;
         let lookout = Outlook { watch, directory };
-        let result =
-            work(world, &mut Context::new(game, rulebook, scene, navigator, modules, &lookout));
+        let mut context = Context::new(game, rulebook, scene, navigator, modules, &lookout);
+        context.controls = &self.controls;
+        let result = work(world, &mut context);
         self.counts[Counter::DeedsDropped] += self.courier.collect(&mut world.changes);
         self.dispatch_actions(id);
         result

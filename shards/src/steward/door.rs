@@ -21,6 +21,8 @@ enum Standing {
 
 pub(super) struct Door {
     max_players: usize,
+    /// An operator may let fewer in.
+    pub capacity: usize,
     max_queued: usize,
     inside: usize,
     standings: BTreeMap<(u8, Pass), Standing>,
@@ -37,6 +39,7 @@ impl Door {
     pub fn new(settings: &Settings, tick_hz: u16) -> Self {
         Self {
             max_players: settings.max_players as usize,
+            capacity: settings.max_players as usize,
             max_queued: settings.max_queued as usize,
             inside: 0,
             standings: BTreeMap::new(),
@@ -53,7 +56,7 @@ impl Door {
             return peers.tell(shard, Notice::TurnAway(pass));
         }
         let mut waiting = Waiting { shard, pass, told: u32::MAX };
-        if is_shut || self.standings.len() >= self.max_players {
+        if is_shut || self.standings.len() >= self.capacity {
             waiting.tell(self.queue.len() as u32 + 1, peers);
         }
         self.knocks += 1;
@@ -70,7 +73,7 @@ impl Door {
     }
 
     pub fn let_in(&mut self, tick: u64, most: usize, peers: &mut Peers) {
-        for _ in 0..most.min(self.max_players - self.inside) {
+        for _ in 0..most.min(self.capacity.saturating_sub(self.inside)) {
             let Some((_, Waiting { shard, pass, .. })) = self.queue.pop_first() else { break };
             self.standings.insert((shard, pass), Standing::Inside);
             self.inside += 1;

@@ -98,6 +98,11 @@ impl Steward {
         self.balancer.balance(zones);
     }
 
+    /// Those who are inside stay.
+    pub fn set_max_players(&mut self, players: u32) {
+        self.door.capacity = players as usize;
+    }
+
     pub fn gauges(&self) -> impl Iterator<Item = Gauge> {
         self.door.gauges().into_iter().chain([self.hosts.gauge()])
     }

@@ -11,10 +11,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use throng_codec::EntityId;
 use throng_core::actions::{Despawn, Recalled, Retire};
 use throng_core::realm::Mark;
-use throng_core::{Context, Placement, Sector, World};
+use throng_core::{Context, Placement, Sector, Survivor, World};
 
 use super::Sectors;
 use super::marks::Marks;
+use crate::checkpoint::Remains;
 use crate::directory::Directory;
 use crate::limits::{MUSTER_MS, MUSTERS_PER_TICK, SPAWNS_PER_TICK};
 
@@ -43,6 +44,9 @@ struct Herd {
 pub(crate) struct Herds {
     herds: BTreeMap<[u16; 2], Herd>,
     marks: Marks,
+    /// The creatures of a checkpoint that have not been made yet, and until when they count.
+    survivors: FxHashMap<u64, Survivor>,
+    survivors_until_ms: u64,
     is_mustering: bool,
     last_muster_ms: u64,
     next_muster_ms: u64,
@@ -54,6 +58,7 @@ struct Round<'a, 'c> {
     context: &'a mut Context<'c>,
     directory: &'a Directory,
     marks: &'a Marks,
+    survivors: &'a mut FxHashMap<u64, Survivor>,
     view_m: u16,
     budget: usize,
 }
@@ -71,6 +76,15 @@ impl Herds {
     pub fn mark(&mut self, mark: Mark) {
         self.marks.set(mark);
         self.muster_by(mark.until_ms);
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.marks.iter()
+    }
+
+    pub fn inherit(&mut self, Remains { marks, survivors }: Remains, until_ms: u64) {
+        marks.into_iter().for_each(|mark| self.mark(mark));
+        (self.survivors, self.survivors_until_ms) = (survivors, until_ms);
     }
 
     /// Says whether the realm is to be asked for its marks now.
@@ -106,17 +120,23 @@ impl Herds {
         let now_ms = world.now_ms();
         if now_ms >= self.next_muster_ms {
             (self.last_muster_ms, self.next_muster_ms) = (now_ms, now_ms + MUSTER_MS.end());
+            if now_ms >= self.survivors_until_ms {
+                self.survivors = FxHashMap::default();
+            }
             let first_end_ms = self.marks.expire(now_ms);
             self.muster_by(first_end_ms);
             self.herds.values_mut().for_each(|herd| _ = herd.mustered.get_or_insert(0));
         } else if !self.is_mustering {
             return;
         }
+        let trial = context.controls.trial_of(world.instance);
+        let version = trial.map_or(context.rulebook.version(), |it| it.version());
         let mut round = Round {
             world,
             context,
             directory,
             marks: &self.marks,
+            survivors: &mut self.survivors,
             view_m: view_m.ceil() as u16,
             budget: MUSTERS_PER_TICK,
         };
@@ -128,11 +148,7 @@ impl Herds {
                 herd.muster(&[], &mut round);
             } else {
                 sectors.keep(round.world, at, false);
-                let sector = round
-                    .world
-                    .land
-                    .sector(at)
-                    .filter(|it| it.version == round.context.rulebook.version());
+                let sector = round.world.land.sector(at).filter(|it| it.version == version);
                 if let Some(sector) = sector.map(Arc::clone) {
                     herd.follow(&sector);
                     herd.muster(&sector.placements, &mut round);
@@ -173,7 +189,7 @@ impl Herd {
     fn muster(
         &mut self,
         wanted: &[Placement],
-        Round { world, context, directory, marks, view_m, budget }: &mut Round<'_, '_>,
+        Round { world, context, directory, marks, survivors, view_m, budget }: &mut Round<'_, '_>,
     ) {
         let (start, now_ms, is_idle) =
             (self.mustered.take().unwrap_or(0), world.now_ms(), self.wanted_by == 0);
@@ -191,10 +207,12 @@ impl Herd {
                 (Some(placement), None) => {
                     let until_ms = marks.until_ms(placement);
                     if placement.is_object || until_ms.is_some_and(|it| it <= now_ms) {
-                        let (id, origin) = (
-                            world.place(context, placement, until_ms),
-                            FxBuildHasher.hash_one(placement),
-                        );
+                        let survivor = survivors.remove(&placement.key);
+                        let id = match survivor.filter(|it| it.kind == placement.kind) {
+                            Some(survivor) => world.bring_back(context, placement, survivor),
+                            None => world.place(context, placement, until_ms),
+                        };
+                        let origin = FxBuildHasher.hash_one(placement);
                         *member = Some(Member { id, origin, is_unmarked: until_ms.is_none() });
                     }
                 }

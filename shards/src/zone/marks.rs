@@ -24,6 +24,10 @@ impl Marks {
         self.until_ms.insert(mark.placement, mark.until_ms);
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = Mark> {
+        self.until_ms.iter().map(|(&placement, &until_ms)| Mark::new(placement, until_ms))
+    }
+
     /// Says whether the realm is to be asked now. It is only once.
     pub fn begin_recall(&mut self) -> bool {
         let is_due = self.recall == Recall::Unasked;

@@ -57,7 +57,7 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn send_unsent(&mut self) {
         let senders: [fn(&mut Self); _] = [
-            |actor| actor.tell(&ContentVersion::new(actor.book.version())),
+            |actor| actor.tell(&ContentVersion::new(actor.usual.version())),
             Self::tell_sheet,
             Self::tell_skills,
             Self::tell_spellbook,

@@ -69,6 +69,7 @@ pub(crate) struct Cooldown {
 impl Actor<'_, '_> {
     pub(in crate::rules) fn cast(&mut self, key: Key, aiming: Aiming) -> Verdict {
         let (spell, now_ms) = (self.rules.spells.get(key).ok_or(Denial::UNKNOWN)?, self.now_ms);
+        require(!self.controls.spells_off.contains(&key), Denial::SWITCHED_OFF)?;
         self.check_free()?;
         require(!self.has_trait(Traits::SILENCED), Denial::SILENCED)?;
         let mut cooling = self.cooldowns().iter().filter(|it| it.until_ms > now_ms);
@@ -149,6 +150,9 @@ impl Actor<'_, '_> {
             cooldowns.push(Cooldown { spell: key, reserved: 0, until_ms });
         }
         self.tell(&CastDone::new(key, self.remaining_ms(until_ms)));
+        if self.is_player() {
+            self.tally().casts += 1;
+        }
         self.release(key, spell, aiming);
         Ok(())
     }

@@ -155,6 +155,9 @@ impl Actor<'_, '_> {
     /// Tells the players on both sides.
     pub(super) fn report(&mut self, source: Source, hit: Hit) {
         self.note(Happening::Hit(hit));
+        if hit.kind == HitKind::DAMAGE {
+            self.tally().damage += u64::from(hit.amount);
+        }
         self.witness(&hit);
         let own = self.as_source().player;
         for player in [own, if source.player == own { NOBODY } else { source.player }] {

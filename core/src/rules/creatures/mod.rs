@@ -3,6 +3,7 @@
 mod hunting;
 mod idling;
 mod pets;
+mod survivors;
 mod walking;
 
 use bytemuck::{Pod, Zeroable};
@@ -10,6 +11,7 @@ use throng_codec::play::Status;
 use throng_codec::{Input, Key, quantise};
 use throng_content::schema::{Creature, Spawn};
 
+pub use self::survivors::Survivor;
 pub(crate) use self::walking::Route;
 pub use self::walking::Walk;
 use super::{Actor, ms};

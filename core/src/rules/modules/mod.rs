@@ -68,6 +68,9 @@ impl Play<'_> {
         let ended =
             contain(|| outcome = work(&mut *runner, Scope { play: self.reborrow(), module }));
         self.host.take_back(module, runner, (installed.stopwatch)().saturating_sub(start_ns));
+        if ended.is_err() || matches!(outcome, Err(Stop::Failed(_))) {
+            self.tally().errors += 1;
+        }
         if let Err(fault) = ended {
             self.host.seats[module].is_on = false;
             installed.give_up(shard, format!("it has panicked: {fault}"));

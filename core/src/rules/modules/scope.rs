@@ -28,6 +28,16 @@ impl<'a> Scope<'a> {
         self.play.book.content()
     }
 
+    /// Whether that is the content of a canary, in which the entity of this event is.
+    pub fn is_on_trial(&self) -> bool {
+        self.play.is_on_trial()
+    }
+
+    /// The content of the canary, if one is running anywhere.
+    pub fn content_on_trial(&self) -> Option<&'a Content> {
+        self.play.controls.trial.as_ref().map(|it| it.rulebook.content())
+    }
+
     /// The id of the creature or the object that entities of `kind` are, or `player`.
     pub fn id_of(&self, kind: Kind) -> &'a str {
         self.play.book.id_of(kind)
@@ -189,6 +199,12 @@ impl Scope<'_> {
     /// Adds to a counter.
     pub fn count(&mut self, counter: Counter, amount: u64) {
         self.play.host.seats[self.module].count(counter, amount);
+    }
+
+    /// Counts an error against the zone in which it has happened, for alerts and for a canary's
+    /// verdict. A [failure](Stop::Failed) is counted without this.
+    pub fn count_error(&mut self) {
+        self.play.tally().errors += 1;
     }
 
     /// Writes a line to the server's log, without waiting.

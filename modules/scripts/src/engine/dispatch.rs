@@ -13,7 +13,7 @@ use crate::variables::Commit;
 use crate::{Scripts, values};
 
 impl Engine {
-    pub(crate) fn take_event(
+    pub(super) fn take_event(
         &mut self,
         module: &Scripts,
         me: &mut Me<'_>,

@@ -1,5 +1,6 @@
 //! One shard's scripts: loads them, runs their handlers, and unloads one that passes a limit.
 
+mod canary;
 mod dates;
 mod dispatch;
 mod script;
@@ -8,8 +9,10 @@ use std::collections::BTreeMap;
 
 use mlua::{Function, IntoLuaMulti, MultiValue, Value};
 use throng_core::module::codec::{Envelope, Key, Message, wire_structs};
-use throng_core::module::{Me, Newcomer, Outcome, Region, Scope, Stop};
+use throng_core::module::content::Content;
+use throng_core::module::{Hook, Me, Newcomer, Outcome, Region, Scope, Stop};
 
+pub use self::canary::Engines;
 use self::script::Script;
 use crate::api::{Cause, FUNCTIONS, METHODS, Run, Summoned};
 use crate::calendar::Occasion;
@@ -36,9 +39,9 @@ enum Stage<'a, 'w> {
     Calendar(&'a mut Scope<'w>),
 }
 
-/// What one shard keeps.
+/// The scripts of one version of the content.
 #[derive(Default)]
-pub struct Engine {
+struct Engine {
     /// There is none in a world without scripts.
     sandbox: Option<Sandbox>,
     scripts: Vec<Script>,
@@ -61,12 +64,11 @@ impl<'w> Stage<'_, 'w> {
 
 /// Loading.
 impl Engine {
-    pub(crate) fn load(&mut self, module: &Scripts, scope: &mut Scope<'_>) -> Outcome {
+    fn load(&mut self, module: &Scripts, scope: &mut Scope<'_>, content: &Content) -> Outcome {
         (self.sandbox, self.scripts, self.handlers, self.occasions) = Default::default();
         let Config { run_ms, script_memory_mb, shard_memory_mb } = module.config;
         let limits = Limits { script_memory_mb, shard_memory_mb, stopwatch: scope.stopwatch() };
-        let library =
-            scope.content().addition::<Library>().filter(|it| it.scripts().next().is_some());
+        let library = content.addition::<Library>().filter(|it| it.scripts().next().is_some());
         if let Some(library) = library {
             self.sandbox = Some(Sandbox::new(limits, scope.random().i32(..)).map_err(failure)?);
             for script @ (number, file) in library.scripts().enumerate() {
@@ -89,17 +91,13 @@ impl Engine {
                 }
             }
         }
-        self.listen(scope);
         self.ask_for_variables(scope)
     }
 
     /// No handler runs before the variables are known.
-    fn listen(&self, scope: &mut Scope<'_>) {
-        let hooks = self
-            .handlers
-            .keys()
-            .filter_map(|it| if let Trigger::Hook(hook) = it.0 { Some(hook) } else { None });
-        scope.listen(&Vec::from_iter(hooks.filter(|_| self.variables.is_whole)));
+    fn hooks(&self) -> impl Iterator<Item = Hook> {
+        let triggers = self.handlers.keys().filter(|_| self.variables.is_whole);
+        triggers.filter_map(|it| if let Trigger::Hook(hook) = it.0 { Some(hook) } else { None })
     }
 
     fn ask_for_variables(&mut self, scope: &mut Scope<'_>) -> Outcome {
@@ -115,6 +113,7 @@ impl Engine {
         let Script { ref path, print, .. } = self.scripts[script];
         scope.warn(&format!("{path} is unloaded until the content changes: {cause}"));
         scope.count(module.unloads, 1);
+        scope.count_error();
         for shard in 0..scope.shards() {
             // One that does not hear this finds out for itself.
             let _ = scope.post(shard, &Unload::new(print));
@@ -128,7 +127,6 @@ impl Engine {
             self.handlers.values_mut().for_each(|handlers| handlers.retain(|it| it.0 != script));
             self.handlers.retain(|_, handlers| !handlers.is_empty());
             self.occasions.retain(|it| it.script != script);
-            self.listen(scope);
             if let Some(Err(error)) = self.sandbox.as_ref().map(|it| it.lua.gc_collect()) {
                 scope.warn(&error.to_string());
             }
@@ -138,15 +136,9 @@ impl Engine {
 
 /// The whole shard.
 impl Engine {
-    pub(crate) fn hear(&mut self, scope: &mut Scope<'_>, bulletin: Envelope<'_>) -> Outcome {
+    fn hear(&mut self, scope: &mut Scope<'_>, bulletin: Envelope<'_>) -> Outcome {
         match bulletin.tag {
-            Values::TAG => {
-                let was_whole = self.variables.is_whole;
-                self.variables.take(bulletin.decode()?);
-                if !was_whole {
-                    self.listen(scope);
-                }
-            }
+            Values::TAG => self.variables.take(bulletin.decode()?),
             Spawn::TAG => {
                 let Spawn { creature, place, lifetime_ms, .. } = bulletin.decode()?;
                 let newcomer = scope
@@ -166,7 +158,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn attend(&mut self, module: &Scripts, region: &mut Region<'_>) -> Outcome {
+    fn attend(&mut self, module: &Scripts, region: &mut Region<'_>) -> Outcome {
         region.show(module.heap, self.sandbox.as_ref().map_or(0, |it| it.lua.used_memory() as u64));
         self.summoned.forget_the_gone(region);
         if region.shard() == 0 {
@@ -233,6 +225,7 @@ impl Engine {
             Ok(result) => return Some((result, run.effects)),
             Err(Mishap::Error(text)) => {
                 stage.scope().count(module.errors, 1);
+                stage.scope().count_error();
                 script.report(stage.scope(), &text);
             }
             Err(Mishap::Breach(text)) => self.expel(module, stage.scope(), number, &text),

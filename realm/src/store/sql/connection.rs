@@ -114,7 +114,7 @@ impl Connection {
     }
 
     /// Begins a transaction once no other writer has one. It sees all that they have committed.
-    pub(super) async fn begin_writing(&mut self) -> Result<(), Problem> {
+    pub async fn begin_writing(&mut self) -> Result<(), Problem> {
         let postgres = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM realm FOR UPDATE";
         self.run(self.choose("BEGIN IMMEDIATE", postgres)).await
     }
@@ -162,7 +162,7 @@ impl Connection {
         Ok(())
     }
 
-    fn rows(
+    pub(super) fn rows(
         &mut self,
         sql: String,
         columns: &'static [Column],

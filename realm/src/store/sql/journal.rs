@@ -178,7 +178,11 @@ impl Snapshot {
         Ok(moves)
     }
 
-    async fn all<R: Row>(&mut self, column: usize, value: impl Cell) -> Result<Vec<R>, Problem> {
+    pub(super) async fn all<R: Row>(
+        &mut self,
+        column: usize,
+        value: impl Cell,
+    ) -> Result<Vec<R>, Problem> {
         let read =
             Read { table: R::TABLE, column, filter: Filter::AnyOf(vec![value.into_value()]) };
         Ok(self.connection.read(&read).await?.iter().map(|cells| R::from_cells(cells)).collect())

@@ -1,47 +1,92 @@
 //! `/api/v1/ledger`: operators' transactions, what a holder has, and the journal.
 
-mod failure;
-mod journal;
-mod posting;
+pub(super) mod flows;
+pub(super) mod journal;
+pub(super) mod orders;
+pub(super) mod posting;
+pub(super) mod reversals;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::{Path, State};
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use serde_json::{Value, json};
+use axum::http::StatusCode;
+use serde::Serialize;
 use throng_realm::Request;
-use throng_realm::ledger::{Holder, Holdings, Item};
+use throng_realm::ledger::{self, Holder, Holdings, Receipt, Transaction};
+use utoipa::ToSchema;
 
-use self::failure::Failure;
 use super::Admin;
+use crate::login::failure::{Failure, Reply};
 
-type Reply = Result<Json<Value>, Failure>;
-
-pub(super) fn routes() -> Router<Arc<Admin>> {
-    Router::new()
-        .route("/ledger/transactions", post(posting::post).get(journal::by_id))
-        .route("/ledger/transactions/{number}", get(journal::by_number))
-        .route("/ledger/holders/{holder}", get(holdings))
-        .route("/ledger/holders/{holder}/history", get(journal::of_holder))
-        .route("/ledger/items/{id}/history", get(journal::of_item))
+#[derive(Serialize, ToSchema)]
+pub(super) struct Belongings {
+    balances: BTreeMap<String, i64>,
+    items: Vec<Item>,
 }
 
-async fn holdings(State(admin): State<Arc<Admin>>, Path(name): Path<String>) -> Reply {
-    let request = Request::Holdings(holder("holder", &name)?);
-    let Holdings { balances, items, .. } = admin.realm.ask(request).await?;
-    let items = items.into_iter().map(|item| {
-        let data = hex::encode(&item.data);
-        let Item { id, template, count, version, place, quality, .. } = item;
-        json!({
-            "id": id, "template": template, "count": count, "version": version, "data": data,
-            "area": place.area.name(), "rarity": quality.rarity.name(), "bound": quality.is_bound,
-            "durability": quality.durability, "max_durability": quality.max_durability,
-        })
-    });
-    Ok(Json(json!({ "balances": balances, "items": items.collect::<Value>() })))
+#[derive(Serialize, ToSchema)]
+struct Item {
+    id: u64,
+    template: String,
+    count: u32,
+    version: u16,
+    /// In hex.
+    data: String,
+    area: &'static str,
+    rarity: &'static str,
+    bound: bool,
+    durability: u32,
+    max_durability: u32,
+}
+
+/// A transaction that has been committed.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Posted {
+    transaction: u64,
+    /// The ids of those that it has moved or made.
+    items: Vec<u64>,
+    /// It had been committed before, and nothing has moved now.
+    repeat: bool,
+}
+
+async fn post(admin: &Admin, transaction: Transaction) -> Reply<Posted> {
+    let Receipt { number, items, is_repeat, .. } =
+        admin.realm.ask(Request::Post(transaction)).await?;
+    Ok(Json(Posted { transaction: number, items, repeat: is_repeat }))
+}
+
+/// What a holder has
+#[utoipa::path(get, path = "/ledger/holders/{holder}", params(("holder" = String, Path, example = "character:7")), responses((status = 200, body = Belongings)))]
+pub(super) async fn holdings(
+    State(admin): State<Arc<Admin>>,
+    Path(name): Path<String>,
+) -> Reply<Belongings> {
+    belongings(&admin, holder("holder", &name)?).await.map(Json)
+}
+
+pub(super) async fn belongings(admin: &Admin, holder: Holder) -> Result<Belongings, Failure> {
+    let Holdings { balances, items, .. } = admin.realm.ask(Request::Holdings(holder)).await?;
+    let show = |ledger::Item { id, template, count, version, data, place, quality, .. }| Item {
+        id,
+        template,
+        count,
+        version,
+        data: hex::encode(data),
+        area: place.area.name(),
+        rarity: quality.rarity.name(),
+        bound: quality.is_bound,
+        durability: quality.durability.into(),
+        max_durability: quality.max_durability.into(),
+    };
+    Ok(Belongings { balances, items: items.into_iter().map(show).collect() })
 }
 
 fn holder(field: &str, name: &str) -> Result<Holder, Failure> {
-    name.parse().map_err(|cure| Failure::malformed(format!("{field} names no holder; {cure}")))
+    name.parse().map_err(|cure| malformed(format!("{field} names no holder; {cure}")))
+}
+
+fn malformed(message: String) -> Failure {
+    Failure::new(StatusCode::BAD_REQUEST, "malformed", message)
 }

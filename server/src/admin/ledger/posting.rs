@@ -6,22 +6,23 @@ use axum::Json;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use serde::Deserialize;
-use serde_json::json;
-use throng_realm::Request;
-use throng_realm::ledger::{Goods, Move, Receipt, Transaction};
+use throng_realm::ledger::{Goods, Move, Transaction};
+use utoipa::ToSchema;
 
-use super::{Admin, Failure, Reply, holder};
+use super::{Admin, Failure, Posted, Reply, holder, malformed};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with id, reason and moves")]
-pub(super) struct Body {
+#[schema(as = Transaction)]
+pub(in crate::admin) struct Body {
     id: String,
     reason: String,
     moves: Vec<MoveBody>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with from, to and what moves")]
+#[schema(as = Move)]
 struct MoveBody {
     from: String,
     to: String,
@@ -34,25 +35,25 @@ struct MoveBody {
     data: Option<String>,
 }
 
-pub(super) async fn post(
+/// Post any transaction, once for its id
+#[utoipa::path(post, path = "/ledger/transactions", request_body = Body, responses((status = 200, body = Posted)))]
+pub(in crate::admin) async fn post(
     State(admin): State<Arc<Admin>>,
     body: Result<Json<Body>, JsonRejection>,
-) -> Reply {
+) -> Reply<Posted> {
     let Json(Body { id, reason, moves }) = body.map_err(|rejection| match rejection {
-        JsonRejection::JsonDataError(_) => Failure::malformed(rejection.body_text()),
-        _ => Failure { status: rejection.status(), ..Failure::malformed(rejection.body_text()) },
+        JsonRejection::JsonDataError(_) => malformed(rejection.body_text()),
+        _ => Failure::new(rejection.status(), "malformed", rejection.body_text()),
     })?;
     let moves =
         moves.into_iter().enumerate().map(|(place, it)| it.check(&format!("moves[{place}]")));
     let transaction = Transaction { id, reason, moves: moves.collect::<Result<_, _>>()? };
-    let Receipt { number, items, is_repeat, .. } =
-        admin.realm.ask(Request::Post(transaction)).await?;
-    Ok(Json(json!({ "transaction": number, "items": items, "repeat": is_repeat })))
+    super::post(&admin, transaction).await
 }
 
 impl MoveBody {
     fn check(self, field: &str) -> Result<Move, Failure> {
-        let malformed = |problem: &str| Failure::malformed(format!("{field}{problem}"));
+        let malformed = |problem: &str| malformed(format!("{field}{problem}"));
         let giver = holder(&format!("{field}.from"), &self.from)?;
         let taker = holder(&format!("{field}.to"), &self.to)?;
         if self.template.is_none()

@@ -10,9 +10,9 @@ use throng_client::bots::Trade;
 use throng_shards::Counter;
 
 use super::{WARM_UP, enrol, join};
-use crate::bench::server::Server;
 use crate::bench::stretch::Stretch;
 use crate::bots;
+use crate::child::Server;
 use crate::report::{ms, rounded};
 
 /// What each bot asks for in a second, unless its outcomes fall behind.

@@ -11,9 +11,9 @@ use throng_client::login::Secret;
 use throng_shards::Counter;
 
 use super::{WARM_UP, enrol, join};
-use crate::bench::server::Server;
 use crate::bench::stretch::Stretch;
 use crate::bots::{self, Fleet, fetch_ahead, in_parallel};
+use crate::child::Server;
 use crate::report::{ms, rounded};
 
 pub(in crate::bench) fn newcomers(players: u64) -> u64 {

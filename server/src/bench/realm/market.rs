@@ -17,9 +17,9 @@ use throng_shards::Counter;
 use super::{WARM_UP, enrol, join};
 use crate::admin::census::Census;
 use crate::bench::scenario::Workload;
-use crate::bench::server::Server;
 use crate::bench::stretch::Stretch;
 use crate::bots::{self, Troupe};
+use crate::child::Server;
 use crate::report::rounded;
 
 const LISTINGS_PER_PLAYER: u64 = 20;

@@ -4,6 +4,7 @@ pub(super) mod ledger;
 pub(super) mod logins;
 pub(super) mod market;
 pub(super) mod modules;
+pub(super) mod restart;
 pub(super) mod saves;
 
 use std::ops::Range;
@@ -12,8 +13,8 @@ use std::time::Duration;
 use anyhow::Result;
 use throng_client::bots::Plan;
 
-use super::server::Server;
 use crate::bots::{self, Fleet, Troupe};
+use crate::child::Server;
 
 const WARM_UP: Duration = Duration::from_secs(3);
 

@@ -16,9 +16,10 @@ use throng_shards::Counter;
 
 use super::{WARM_UP, enrol};
 use crate::admin::census::{Census, Entity};
+use crate::admin::modules::Listing;
 use crate::bench::scenario::{VIEW_M, Workload};
-use crate::bench::server::Server;
 use crate::bench::stretch::tick_p99_ms;
+use crate::child::Server;
 use crate::report::rounded;
 
 const MODULES: [&str; 2] = ["mercenaries", "population"];
@@ -70,10 +71,15 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
     let (players, duration) = (workload.players, Duration::from_secs(seconds));
     let mut captains = Captains::gather(server, workload)?;
     let count = |module: &str, name: &str| -> Result<u64> {
-        let status = server.admin.modules()?.modules.into_iter().find(|it| it.name == module);
+        let status = server
+            .admin
+            .fetch::<Listing>("modules")?
+            .modules
+            .into_iter()
+            .find(|it| it.name == module);
         Ok(status.context("the server has it")?.counts[name])
     };
-    server.admin.switch_module("population", true)?;
+    server.admin.put("modules/population", &json!({ "enabled": true }))?;
     captains.run_until(|_| Ok(count("population", "bots")? >= players * BOTS_EACH * 99 / 100))?;
     captains.run_for(SETTLING)?;
 
@@ -81,8 +87,17 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
         "measuring for {seconds} s with the modules, and as long without (server pid {})",
         server.pid()
     );
-    let own_s =
-        || anyhow::Ok(server.admin.modules()?.modules.iter().map(|it| it.cost_s).sum::<f64>());
+    let own_s = || {
+        anyhow::Ok(
+            server
+                .admin
+                .fetch::<Listing>("modules")?
+                .modules
+                .iter()
+                .map(|it| it.cost_s)
+                .sum::<f64>(),
+        )
+    };
     let measure = |captains: &mut Captains| {
         let (before, own_before_s, start) = (server.admin.stats()?, own_s()?, Instant::now());
         captains.run_for(duration)?;
@@ -100,9 +115,11 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
         samples.push(census(server)?);
         captains.run_for(Duration::from_secs(1))?;
     }
-    let statuses = server.admin.modules()?.modules;
+    let statuses = server.admin.fetch::<Listing>("modules")?.modules;
     ensure!(statuses.iter().all(|it| it.errors == 0), "a module has had errors");
-    MODULES.iter().try_for_each(|it| server.admin.switch_module(it, false).map(drop))?;
+    MODULES.iter().try_for_each(|it| {
+        server.admin.put(&format!("modules/{it}"), &json!({ "enabled": false }))
+    })?;
     captains.run_for(WARM_UP)?;
     let (without, ..) = measure(&mut captains)?;
 

@@ -14,9 +14,9 @@ use throng_shards::Counter;
 
 use super::{WARM_UP, enrol, join};
 use crate::admin::census::Census;
-use crate::bench::server::Server;
 use crate::bench::stretch::Stretch;
 use crate::bots::{self, Troupe, in_parallel};
+use crate::child::Server;
 use crate::report::rounded;
 
 const PAIRS: usize = 5;

@@ -29,7 +29,7 @@ const DAMAGE: [(&str, &str); 16] = [
     ("UPDATE holders SET items = 9", "should hold 9 items"),
     ("UPDATE realm SET last_item = 1", "would be given again"),
     (
-        "INSERT INTO characters VALUES (1, 1, 'A', 'a', 0, 0, NULL, 0, 0)",
+        "INSERT INTO characters VALUES (1, 1, 'A', 'a', 0, 0, NULL, 0, 0, 0)",
         "character 1 has no account",
     ),
     ("DELETE FROM realm", "the table realm has 0 rows"),

@@ -1,4 +1,4 @@
-//! The server under test: this binary as a child process, watched through its admin API.
+//! A server for a benchmark or the demo: this binary as a child process, watched through its admin API.
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
@@ -28,7 +28,7 @@ impl Drop for Process {
     }
 }
 
-pub(super) struct Server {
+pub(crate) struct Server {
     pub minter: Minter,
     pub admin: AdminClient,
     pub data: DataFolder,

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use throng_core::Game;
 use throng_core::module::{Entry, Installed, Severity};
 use throng_netio::DropReason;
-use throng_shards::{Counter, Incident, Monitor};
+use throng_shards::{Counter, Incident, Monitor, Traffic};
 use tracing::{error, info, warn};
+
+use super::DETAIL;
 
 /// The looks between two summaries.
 const LOOKS_PER_SUMMARY: u32 = 40;
@@ -40,6 +42,17 @@ impl Journal {
     /// Logs faults at once, and now and then what else has changed.
     pub fn look(&mut self) {
         for (shard, monitor) in self.monitors.iter().enumerate() {
+            while let Some(Traffic { connection, entity, character, close, .. }) =
+                monitor.take_traffic()
+            {
+                let (connection, entity) = (connection.get(), entity.0);
+                match close.map(|it| it.to_string()) {
+                    None => info!(target: DETAIL, shard, connection, entity, character, "entered"),
+                    Some(reason) => {
+                        info!(target: DETAIL, shard, connection, entity, character, reason, "left")
+                    }
+                }
+            }
             while let Some(Incident { instance, has_ended, fault, .. }) = monitor.take_incident() {
                 let outcome = if has_ended {
                     "the instance has ended, and its players are moved to safety"

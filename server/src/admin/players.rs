@@ -1,0 +1,249 @@
+//! `/api/v1/players`: characters, by their names.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Path, Query, State};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::{Deserialize, Serialize};
+use throng_codec::login;
+use throng_codec::play::Status;
+use throng_codec::quantise::metres;
+use throng_realm::ledger::Holder;
+use throng_realm::store::sql::Namesake;
+use throng_realm::{Character, Mute, Request, Who};
+use throng_shards::Sighting;
+use utoipa::{IntoParams, ToSchema};
+
+use super::ledger::orders::{self, Goods};
+use super::ledger::{Belongings, Posted, belongings};
+use super::{Admin, accounts, census, reading, teleport};
+use crate::login::characters;
+use crate::login::failure::{Failure, Reply};
+use crate::login::request::Body;
+
+const FOUND: usize = 50;
+
+/// The character that a path names.
+#[derive(IntoParams)]
+#[into_params(names("player"), parameter_in = Path)]
+pub(super) struct Player(
+    /// A character's name, or `id:` and its id.
+    #[param(value_type = String)]
+    Character,
+);
+
+impl FromRequestParts<Arc<Admin>> for Player {
+    type Rejection = Failure;
+
+    async fn from_request_parts(head: &mut Parts, admin: &Arc<Admin>) -> Result<Self, Failure> {
+        let name = Path::<String>::from_request_parts(head, admin).await;
+        find(admin, &name.map_err(|it| Failure::bad_request(it.body_text()))?).await.map(Self)
+    }
+}
+
+pub(super) async fn find(admin: &Admin, player: &str) -> Result<Character, Failure> {
+    Ok(admin.realm.ask(Request::FindCharacter(player.into())).await?)
+}
+
+/// Each character in the world, with its shard.
+async fn present(admin: &Admin) -> Result<Vec<(usize, Sighting)>, Failure> {
+    let shards = census::take(admin, None, None).await?.into_iter().enumerate();
+    let all = shards.flat_map(|(shard, it)| it.entities.into_iter().map(move |it| (shard, it)));
+    Ok(all.filter(|it| it.1.character.is_some()).collect())
+}
+
+/// One that is between two shards is in neither's census, so it looks twice.
+async fn locate(admin: &Admin, character: u64) -> Result<Option<(usize, Sighting)>, Failure> {
+    for _ in 0..2 {
+        if let Some(found) =
+            present(admin).await?.into_iter().find(|it| it.1.character == Some(character))
+        {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Search {
+    /// How the name begins, in any spelling.
+    #[serde(default)]
+    search: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Players {
+    /// The first 50, by name.
+    players: Vec<Found>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Found {
+    id: u64,
+    name: String,
+    account: u64,
+    /// There is none unless it is in the world.
+    map: Option<String>,
+    frozen: bool,
+    deleted: bool,
+}
+
+/// Search the characters, online or not
+#[utoipa::path(get, path = "/players", params(Search), responses((status = 200, body = Players)))]
+pub(super) async fn search(
+    State(admin): State<Arc<Admin>>,
+    Query(Search { search }): Query<Search>,
+) -> Reply<Players> {
+    let found = reading::read(&admin, async move |it| it.search(&search, FOUND).await).await?;
+    let present = present(&admin).await.unwrap_or_default();
+    let show = |Namesake { id, account, name, deleted, frozen, .. }| {
+        let body = present.iter().find(|it| it.1.character == Some(id));
+        Found {
+            id,
+            name,
+            account,
+            map: body.map(|it| admin.game.level(it.1.instance.map).name().into()),
+            frozen,
+            deleted,
+        }
+    };
+    Ok(Json(Players { players: found.into_iter().map(show).collect() }))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Inspection {
+    #[schema(value_type = Object)]
+    character: login::Character,
+    /// There is none unless it is in the world.
+    body: Option<Whereabouts>,
+    account: accounts::Record,
+    muted_until_s: Option<u64>,
+    holdings: Belongings,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Whereabouts {
+    entity: u64,
+    shard: usize,
+    map: String,
+    /// As text, since it may not fit a JavaScript number.
+    copy: String,
+    position_m: [f64; 3],
+    dead: bool,
+    fighting: bool,
+}
+
+/// A character, where it is, what it has, and its account
+#[utoipa::path(get, path = "/players/{player}", params(Player), responses((status = 200, body = Inspection)))]
+pub(super) async fn inspect(
+    State(admin): State<Arc<Admin>>,
+    Player(character): Player,
+) -> Reply<Inspection> {
+    let (id, who) = (character.id, Who::Id(character.account));
+    let mute: Option<Mute> = admin.realm.ask(Request::FindMute(who.clone())).await?;
+    let body = locate(&admin, id).await.unwrap_or_default().map(|(shard, it)| Whereabouts {
+        entity: it.id.0,
+        shard,
+        map: admin.game.level(it.instance.map).name().into(),
+        copy: it.instance.copy.to_string(),
+        position_m: it.body.position.map(|it| crate::report::rounded(metres(it).into(), 1)),
+        dead: it.status.is(Status::DEAD),
+        fighting: it.status.is(Status::FIGHTING),
+    });
+    let character = characters::show(&admin.realm.book.load(), character);
+    let (account, holdings) = (
+        accounts::with_characters(&admin, who).await?.0,
+        belongings(&admin, Holder::Character(id)).await?,
+    );
+    Ok(Json(Inspection {
+        character,
+        body,
+        account,
+        muted_until_s: mute.map(|it| it.until_s),
+        holdings,
+    }))
+}
+
+/// End a character's connection, and take it out of the world
+#[utoipa::path(post, path = "/players/{player}/kick", params(Player), responses((status = 204)))]
+pub(super) async fn kick(
+    State(admin): State<Arc<Admin>>,
+    Player(character): Player,
+) -> Result<StatusCode, Failure> {
+    admin.realm.ask::<Character>(Request::Kick(character.id)).await?;
+    tracing::info!(character = character.id, "kicked");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// It has one of `place`, `player` and `map`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Whither {
+    /// One of the content's places.
+    place: Option<String>,
+    /// Another character, who is in the world.
+    player: Option<String>,
+    map: Option<String>,
+    #[serde(default)]
+    copy: u64,
+    position_m: Option<[f32; 2]>,
+}
+
+/// Send a character who is in the world to a place, to another, or to a point of a map
+#[utoipa::path(post, path = "/players/{player}/teleport", params(Player), request_body = Whither, responses((status = 202)))]
+pub(super) async fn teleport(
+    State(admin): State<Arc<Admin>>,
+    Player(character): Player,
+    Body(to): Body<Whither>,
+) -> Result<StatusCode, Failure> {
+    let body = async |id| {
+        Ok::<_, Failure>(locate(&admin, id).await?.ok_or(throng_realm::Refusal::OFFLINE)?.1)
+    };
+    let name = |map| admin.game.level(map).name().to_owned();
+    let (map, copy, position_m, height_m) = match (to.place, to.player, to.map) {
+        (None, None, Some(map)) => (map, to.copy, to.position_m, None),
+        (Some(place), None, None) if to.position_m.is_none() => {
+            let found = admin.realm.book.load().destination(throng_content::key_of(&place));
+            let found = found
+                .ok_or_else(|| Failure::not_found(format!("the world has no place {place:?}")))?;
+            (
+                name(found.instance.map),
+                to.copy,
+                found.position.map(|it| it.map(metres)),
+                found.height.map(metres),
+            )
+        }
+        (None, Some(other), None) if to.position_m.is_none() => {
+            let other = body(find(&admin, &other).await?.id).await?;
+            let [x, y, z] = other.body.position.map(metres);
+            (name(other.instance.map), other.instance.copy, Some([x, y]), Some(z))
+        }
+        _ => {
+            return Err(Failure::bad_request(
+                "name one of place, player and map; position_m goes with map",
+            ));
+        }
+    };
+    let request = teleport::Request {
+        entity: body(character.id).await?.id.0,
+        map,
+        copy,
+        position_m,
+        height_m,
+    };
+    teleport::post(State(Arc::clone(&admin)), Json(request)).await
+}
+
+/// Give a character currency or items from `source:staff`, online or not
+#[utoipa::path(post, path = "/players/{player}/grant", params(Player), request_body = Goods, responses((status = 200, body = Posted)))]
+pub(super) async fn grant(
+    State(admin): State<Arc<Admin>>,
+    Player(character): Player,
+    Body(goods): Body<Goods>,
+) -> Reply<Posted> {
+    orders::give(&admin, ("grant", "staff"), Holder::Character(character.id), goods).await
+}

@@ -1,0 +1,166 @@
+//! Which deploys there have been, which of them are in force, and where their worlds are kept.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+use throng_content::Content;
+use throng_content::limits::{MAX_FOLDER_DEPTH, MAX_WORLD_ENTRIES};
+use tracing::warn;
+use utoipa::ToSchema;
+
+use super::verdict::Evidence;
+use crate::live::settings::Overrides;
+
+/// So many promoted deploys can be rolled back, one after another.
+const KEPT_RELEASES: usize = 10;
+const KEPT_RECORDS: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    Canary,
+    Promoted,
+    RolledBack,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Deploy)]
+pub(crate) struct Record {
+    pub id: u64,
+    pub started_s: u64,
+    pub stage: Stage,
+    /// Why it is at that stage.
+    pub reason: String,
+    /// That of its world, in hex, if it has one.
+    pub version: Option<String>,
+    #[schema(value_type = Object)]
+    pub settings: Overrides,
+    pub canary: Vec<String>,
+    pub evidence: Option<Evidence>,
+}
+
+/// A promoted deploy.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Release {
+    pub id: u64,
+    /// The deploy whose world holds with it, and the one before it. Without one it is the configured world.
+    pub world: Option<u64>,
+    pub world_before: Option<u64>,
+    /// What undoes its settings.
+    pub settings_before: Overrides,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Releases {
+    /// Oldest first, like the next.
+    pub records: Vec<Record>,
+    pub promoted: Vec<Release>,
+    /// The deploy whose world holds.
+    pub world: Option<u64>,
+    /// The version of the configured world that the deploys have replaced.
+    pub base_version: u64,
+}
+
+pub(super) fn folder_of(data: &Path, deploy: u64) -> PathBuf {
+    data.join("deploys").join(deploy.to_string())
+}
+
+impl Releases {
+    /// At a start. Returns the content of the deploy that is in force, if there is one.
+    pub fn resume(&mut self, data: &Path, base_version: u64) -> Result<Option<Content>> {
+        for record in self.records.iter_mut().filter(|it| it.stage == Stage::Canary) {
+            (record.stage, record.reason) =
+                (Stage::RolledBack, "the server has stopped during its canary".into());
+        }
+        if self.world.is_some() && self.base_version != base_version {
+            warn!(
+                deploy = self.world,
+                "the configured world has changed, and takes the place of the deployed one"
+            );
+        }
+        self.rebase(base_version, self.base_version != base_version);
+        let load = |id| {
+            crate::modules::format().load(&folder_of(data, id)).map_err(|problems| {
+                eprintln!("{problems}");
+                anyhow!("the world of deploy {id} has the problems above; put a corrected copy in the place of --world")
+            })
+        };
+        self.world.map(load).transpose()
+    }
+
+    /// With `is_new`, the configured world holds again, and no rollback leads away from it.
+    pub fn rebase(&mut self, base_version: u64, is_new: bool) {
+        self.base_version = base_version;
+        if is_new {
+            self.world = None;
+            self.promoted.retain(|it| !it.settings_before.is_empty());
+            self.promoted.iter_mut().for_each(|it| (it.world, it.world_before) = (None, None));
+        }
+    }
+
+    pub(super) fn next_id(&self) -> u64 {
+        self.records.last().map_or(1, |it| it.id + 1)
+    }
+
+    pub(super) fn add(&mut self, record: Record) {
+        let is_spare = |it: &Record| self.promoted.iter().all(|release| release.id != it.id);
+        if let Some(oldest) =
+            self.records.iter().position(is_spare).filter(|_| self.records.len() >= KEPT_RECORDS)
+        {
+            self.records.remove(oldest);
+        }
+        self.records.push(record);
+    }
+
+    pub(super) fn promote(&mut self, id: u64, has_world: bool, settings_before: Overrides) {
+        let (world_before, world) = (self.world, if has_world { Some(id) } else { self.world });
+        self.promoted.drain(..(self.promoted.len() + 1).saturating_sub(KEPT_RELEASES));
+        self.promoted.push(Release { id, world, world_before, settings_before });
+        self.world = world;
+    }
+
+    pub(super) fn record(&mut self, id: u64) -> Option<&mut Record> {
+        self.records.iter_mut().find(|it| it.id == id)
+    }
+
+    /// Removes the worlds that no rollback leads to. One that stays behind does no harm.
+    pub(super) fn tidy(&self, data: &Path) {
+        let worlds =
+            self.promoted.iter().flat_map(|it| [it.world, it.world_before]).chain([self.world]);
+        let kept = Vec::from_iter(worlds.flatten().map(|id| folder_of(data, id)));
+        for entry in fs::read_dir(data.join("deploys")).into_iter().flatten().flatten() {
+            if !kept.contains(&entry.path()) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+    }
+}
+
+/// Copies a world that has been checked, durably and without what is hidden.
+pub(super) fn copy_world(from: &Path, to: &Path) -> io::Result<()> {
+    fn copy(from: &Path, to: &Path, depth: usize, entries: &mut usize) -> io::Result<()> {
+        fs::create_dir_all(to)?;
+        for entry in fs::read_dir(from)? {
+            let (source, name) = entry.map(|it| (it.path(), it.file_name()))?;
+            *entries += 1;
+            if depth > MAX_FOLDER_DEPTH || *entries > MAX_WORLD_ENTRIES {
+                return Err(io::Error::other("it has grown since it was checked"));
+            } else if name.as_encoded_bytes().starts_with(b".") {
+                continue;
+            } else if source.is_dir() {
+                copy(&source, &to.join(name), depth + 1, entries)?;
+            } else if source.is_file() {
+                fs::copy(source, to.join(&name))?;
+                File::open(to.join(name))?.sync_all()?;
+            }
+        }
+        File::open(to)?.sync_all()
+    }
+    let _ = fs::remove_dir_all(to);
+    copy(from, to, 0, &mut 0)?;
+    File::open(to.parent().unwrap_or(to))?.sync_all()
+}

@@ -1,0 +1,71 @@
+//! `throng status`. It exits as monitoring plug-ins do.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::admin::health::Status;
+use crate::admin_client::Target;
+use crate::diagnosis::Level;
+use crate::report::{one_line, print, table};
+
+/// Beside 0 for healthy, 1 for degraded and 2 for critical.
+const UNKNOWN: u8 = 3;
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// Show every check against its threshold
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub(crate) fn run(Flags { all, target }: &Flags) -> Result<ExitCode> {
+    let status: Status = match target.connect().and_then(|admin| admin.fetch("status")) {
+        Ok(status) => status,
+        Err(error) => {
+            crate::cli::complain(&error);
+            return Ok(UNKNOWN.into());
+        }
+    };
+    print(&if target.is_json() { json!(status).to_string() } else { describe(&status, *all) })?;
+    Ok((status.health as u8).into())
+}
+
+pub(crate) fn describe(status: &Status, all: bool) -> String {
+    let Status { health, players, entry, uptime_s, content, version, checks, forecasts, .. } =
+        status;
+    let mut lines = vec![format!(
+        "{health}: {players} players, {entry}, up for {} min, throng {version}, content {content}",
+        uptime_s / 60
+    )];
+    for check in checks.iter().filter(|it| it.level > Level::Healthy) {
+        lines.push(format!("  {:8}  {}: {}", check.level, check.name, one_line(&check.evidence)));
+    }
+    if *health > Level::Healthy {
+        lines.push("  docs/runbooks.md says what to do about each".into());
+    } else if checks.is_empty() {
+        lines.push(
+            "  nothing is checked: the server has only just started, or telemetry is off".into(),
+        );
+    }
+    lines.extend(forecasts.iter().map(|it| format!("  {it}")));
+    if all {
+        let row = |it: &crate::diagnosis::Check| {
+            vec![
+                it.name.clone(),
+                it.level.to_string(),
+                it.value.to_string(),
+                format!("{} {}", it.threshold, it.unit),
+            ]
+        };
+        let head = ["check", "level", "value", "threshold"].map(Into::into).into();
+        lines.push(format!(
+            "\n{}",
+            table([head].into_iter().chain(checks.iter().map(row)).collect())
+        ));
+    }
+    lines.join("\n")
+}

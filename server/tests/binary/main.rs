@@ -28,6 +28,7 @@ mod crashes;
 mod layering;
 mod maps;
 mod modules;
+mod operations;
 mod paths;
 mod play;
 mod player;

@@ -133,15 +133,24 @@ impl<'a> Server<'a> {
 
     /// The same with any method.
     pub fn send(&self, method: &str, route: &str, json: &str) -> (u16, String) {
+        self.send_as(&self.admin_token(), method, route, json)
+    }
+
+    pub fn send_as(&self, token: &str, method: &str, route: &str, json: &str) -> (u16, String) {
         let request = ureq::http::Request::builder()
             .method(method)
             .uri(self.url(route))
             .header("content-type", "application/json")
-            .header("authorization", format!("Bearer {}", self.admin_token()));
+            .header("authorization", format!("Bearer {token}"));
         answer(agent().run(request.body(json).unwrap()))
     }
 
-    fn url(&self, route: &str) -> String {
+    /// What a route of the API answers.
+    pub fn fetch(&self, route: &str) -> Value {
+        serde_json::from_str(&self.get(&format!("/api/v1/{route}"), &self.admin_token()).1).unwrap()
+    }
+
+    pub fn url(&self, route: &str) -> String {
         format!("http://{}{route}", self.node["admin_addr"].as_str().unwrap())
     }
 
@@ -151,9 +160,7 @@ impl<'a> Server<'a> {
 
     /// The sum over all shards of one of the `counters` or of the `dropped`.
     pub fn total(&self, group: &str, name: &str) -> u64 {
-        let stats: Value =
-            serde_json::from_str(&self.get("/api/v1/stats", &self.admin_token()).1).unwrap();
-        stats["shards"]
+        self.fetch("stats")["shards"]
             .as_array()
             .unwrap()
             .iter()

@@ -18,7 +18,7 @@ use crate::player::Player;
 use crate::rig::{Server, report};
 
 /// Writes the starter world with these further files.
-fn write_world(folder: &Path, files: &[(&str, &str)]) {
+pub fn write_world(folder: &Path, files: &[(&str, &str)]) {
     if !folder.join("world").exists() {
         report(folder, &["init", "world"]);
     }
@@ -29,14 +29,14 @@ fn write_world(folder: &Path, files: &[(&str, &str)]) {
     }
 }
 
-fn world(files: &[(&str, &str)]) -> tempfile::TempDir {
+pub fn world(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     write_world(folder.path(), files);
     folder
 }
 
 /// Unless the config says otherwise, a slow machine throttles no module and unloads no script.
-fn serve<'a>(folder: &'a Path, config: &str) -> Server<'a> {
+pub fn serve<'a>(folder: &'a Path, config: &str) -> Server<'a> {
     let config = format!("shards = 2\ntick_hz = 20\nworld = 'world'\n{config}");
     let mut config: toml::Table = config.parse().unwrap();
     for (module, key, value) in [
@@ -61,12 +61,8 @@ fn operate(server: &Server<'_>, words: &str) -> Value {
     )
 }
 
-fn fetch(server: &Server<'_>, route: &str) -> Value {
-    serde_json::from_str(&server.get(&format!("/api/v1/{route}"), &server.admin_token()).1).unwrap()
-}
-
 fn status(server: &Server<'_>, module: &str) -> Value {
-    let listing = fetch(server, "modules");
+    let listing = server.fetch("modules");
     listing["modules"].as_array().unwrap().iter().find(|it| it["name"] == module).unwrap().clone()
 }
 
@@ -76,7 +72,7 @@ fn count(server: &Server<'_>, module: &str, name: &str) -> u64 {
 
 /// What the census has of a module's entities.
 fn spawned_by(server: &Server<'_>, module: &str) -> Vec<Value> {
-    let census = fetch(server, "census");
+    let census = server.fetch("census");
     let entities = census["shards"]
         .as_array()
         .unwrap()

@@ -1,0 +1,92 @@
+//! Seeing, diagnosing and changing a running server.
+
+mod access;
+mod console;
+mod deploys;
+mod faults;
+mod ledger;
+mod logs;
+mod monitoring;
+mod players;
+mod restarts;
+
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use throng_client::Event;
+use throng_client::deal::Announcement;
+
+use crate::modules::{serve, world};
+use crate::player::Player;
+use crate::rig::{self, Server};
+
+/// With this in the environment, a test fails instead of being skipped for a missing program.
+const REQUIRED: &str = "THRONG_TEST_REQUIRE_TOOLS";
+
+/// What players may write.
+const HOSTILE: &str =
+    r#"<img src=x onerror="document.title='x'"> '; DROP TABLE reports; -- \u001b[2J"#;
+
+fn is_installed(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os(REQUIRED).is_none(), "{program} is not installed");
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_there
+}
+
+/// A process that ends with the test.
+struct Helper(Child);
+
+impl Helper {
+    fn start(command: &mut Command) -> Self {
+        Self(command.stdout(Stdio::piped()).spawn().unwrap())
+    }
+
+    fn bots(server: &Server<'_>, players: u64) -> Self {
+        let arguments = ["bots", "--play", "--seconds", "600", "--players", &players.to_string()];
+        let bots = Self::start(rig::command(server.folder, &arguments).stderr(Stdio::null()));
+        rig::eventually(|| server.total("counters", "players") == players);
+        bots
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// The report of `throng` with these words.
+fn throng(server: &Server<'_>, words: &str) -> Value {
+    rig::report(server.folder, &Vec::from_iter(words.split(' ')))
+}
+
+/// The line with which it fails.
+fn refusal(server: &Server<'_>, words: &str) -> String {
+    rig::error(server.folder, &Vec::from_iter(words.split(' ')))
+}
+
+fn text(server: &Server<'_>, words: &str) -> String {
+    String::from_utf8(rig::run(server.folder, &Vec::from_iter(words.split(' '))).stdout).unwrap()
+}
+
+/// The next announcement that has these words.
+fn announced(player: &mut Player<'_>, words: &str) -> String {
+    player.expect(|event| match event {
+        Event::Letter(letter) => letter
+            .get::<Announcement>()
+            .map(|it| it.text.to_owned())
+            .filter(|it| it.contains(words)),
+        _ => None,
+    })
+}
+
+fn holding(player: &Player<'_>, template: &str) -> u64 {
+    player.client.character().unwrap().holdings.count(template)
+}
+
+fn stack(player: &Player<'_>, template: &str) -> u64 {
+    player.client.character().unwrap().holdings.stacks(template).next().unwrap().0
+}

@@ -4,7 +4,7 @@ use throng_codec::Refusal;
 use throng_core::realm::Dismissal;
 
 use crate::deal::Deal;
-use crate::desk::{Decided, Desk, gather};
+use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::{self, Holder};
 use crate::{Account, Ban, Character, Who, accounts, characters, rows, stays};
 
@@ -46,9 +46,17 @@ pub(crate) fn set_frozen(desk: &mut Desk, who: &Who, is_frozen: bool) -> Decided
     Ok(accounts::show(account, desk))
 }
 
+/// For what a character has put into the mail or up for auction.
+pub(crate) fn check_thawed(desk: &mut Desk, character: u64) -> Decided<()> {
+    let row = desk.get::<rows::Character>(character)?;
+    require(row.is_none_or(|it| !it.is_frozen), Refusal::FROZEN)
+}
+
 /// Leaves only a number of an account, so that the journal still adds up. Its characters lose their
 /// names at once, and are erased with the next chores.
 pub(crate) fn erase_account(desk: &mut Desk, who: &Who) -> Decided<Account> {
+    // What is frozen is evidence.
+    require(!accounts::find(desk, who)?.is_frozen, Refusal::FROZEN)?;
     let ban = Ban { until_s: None, reason: "the account has been erased".into() };
     let id = accounts::set_ban(desk, who, Some(&ban))?.login.account;
     let (giver, taker) = (Holder::Account(id), Holder::sink("deletion"));
@@ -61,9 +69,9 @@ pub(crate) fn erase_account(desk: &mut Desk, who: &Who) -> Decided<Account> {
         // No player can take a name with this sign.
         let (name, erase_at) = (format!("#{}", character.id), Some(desk.now_s));
         let name_key = name.clone();
-        desk.put(rows::Character { name, name_key, erase_at, is_frozen: false, ..character });
+        desk.put(rows::Character { name, name_key, erase_at, ..character });
     }
-    Deal::run(desk, "deletion", |deal| {
+    Deal::run(desk, "account_deletion", |deal| {
         let balances = holdings.balances.iter();
         gather(
             balances.map(|(it, amount)| deal.pay_in(&giver, &taker, it, amount.unsigned_abs())),

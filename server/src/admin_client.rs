@@ -27,7 +27,7 @@ pub(crate) struct Target {
     #[arg(long, global = true, value_name = "DIR", default_value = DEFAULT_FOLDER)]
     pub data: PathBuf,
     /// In its place, a server's admin address. The token is then that in THRONG_TOKEN
-    #[arg(long, global = true, value_name = "HOST:PORT")]
+    #[arg(id = "remote", long = "admin", global = true, value_name = "HOST:PORT")]
     admin: Option<String>,
     #[command(flatten)]
     pub format: Format,

@@ -25,9 +25,8 @@ const CANARY: &str = "vale:1";
 /// Where bots are sent to hunt, in metres.
 const GROUNDS: [[f32; 2]; 3] = [[112.0, 175.0], [142.0, 185.0], [60.0, 60.0]];
 
-/// The file that the patches change, and the words in it that begin a spell's cost.
+/// The file that the patches change.
 const SPELLS: &str = "rules/spells.toml";
-const COST: &str = "cost = { ";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -75,11 +74,10 @@ pub(crate) fn run(&Flags { seconds, format }: &Flags) -> Result<()> {
     say(&format!(
         "\n2. A patch is meant to make spells cheaper, but a slip makes them cost far too much.\n   It is valid, so it gets a canary: throng deploy bad --canary {CANARY}"
     ))?;
-    let bad = try_out(
-        &server,
-        &world("bad", &|spells| spells.replace(COST, &format!("{COST}health = 5000, ")))?,
-        4 * seconds,
-    )?;
+    let slip = |spells: String| {
+        spells.replace("{ mana = ", "{ mana = 900").replace("{ stamina = ", "{ stamina = 900")
+    };
+    let bad = try_out(&server, &world("bad", &slip)?, 4 * seconds)?;
     ensure!(bad.stage == Stage::RolledBack, "the bad patch was not caught: {}", bad.reason);
     say(&format!("   It is rolled back by itself: {}.", bad.reason))?;
 

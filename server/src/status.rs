@@ -13,6 +13,9 @@ use crate::report::{one_line, print, table};
 /// Beside 0 for healthy, 1 for degraded and 2 for critical.
 const UNKNOWN: u8 = 3;
 
+/// A server that checks nothing after this has its telemetry off.
+const STARTING_S: u64 = 10;
+
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// Show every check against its threshold
@@ -31,7 +34,8 @@ pub(crate) fn run(Flags { all, target }: &Flags) -> Result<ExitCode> {
         }
     };
     print(&if target.is_json() { json!(status).to_string() } else { describe(&status, *all) })?;
-    Ok((status.health as u8).into())
+    let is_blind = status.checks.is_empty() && status.uptime_s > STARTING_S;
+    Ok(if is_blind { UNKNOWN } else { status.health as u8 }.into())
 }
 
 pub(crate) fn describe(status: &Status, all: bool) -> String {

@@ -199,7 +199,7 @@ impl Actor<'_, '_> {
 
     fn deny(&mut self, command: u32, subject: Key, reason: Denial) {
         if command == Cast::TAG && self.is_player() {
-            self.tally().count_denied_cast(reason);
+            self.count_denied_cast(reason);
         }
         self.tell(&Denied::new(command, subject, reason));
     }

@@ -5,11 +5,14 @@ use std::ops::AddAssign;
 use throng_codec::Key;
 use throng_codec::play::Denial;
 
-use super::Play;
+use super::{Actor, Play};
 use crate::{Kind, World};
 
 /// One visit in so many is timed, and during a trial each.
 pub(super) const TIMED_VISITS: u64 = 16;
+
+/// One failed cast of a player counts in this time, so that a macro does not outweigh a zone.
+const FAILURE_MS: u64 = 1000;
 
 /// Where in a world something is counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +30,8 @@ pub struct Locale {
 pub struct Tally {
     /// Players' spells that have taken effect.
     pub casts: u64,
-    /// Those that were refused or broken off, unless the player moved or cancelled.
+    /// Those that were refused or broken off, unless the player moved or cancelled or the spell is
+    /// switched off. Of each player one a second counts.
     pub failed_casts: u64,
     /// Why the latest of those has failed.
     pub failure: Option<Denial>,
@@ -41,12 +45,17 @@ pub struct Tally {
     pub cost_ns: u64,
 }
 
-impl Tally {
+impl Actor<'_, '_> {
     pub(super) fn count_denied_cast(&mut self, reason: Denial) {
         match reason {
-            Denial::GLOBAL_COOLDOWN => self.blocked_casts += 1,
-            Denial::MOVED | Denial::CANCELLED => {}
-            _ => (self.failed_casts, self.failure) = (self.failed_casts + 1, Some(reason)),
+            Denial::GLOBAL_COOLDOWN => self.tally().blocked_casts += 1,
+            Denial::MOVED | Denial::CANCELLED | Denial::SWITCHED_OFF => {}
+            _ if self.now_ms < self.standing().uncounted_ms => {}
+            _ => {
+                self.standing_mut().uncounted_ms = self.now_ms + FAILURE_MS;
+                let tally = self.tally();
+                (tally.failed_casts, tally.failure) = (tally.failed_casts + 1, Some(reason));
+            }
         }
     }
 }

@@ -102,7 +102,8 @@ fn outbid(deal: &mut Deal<'_>, player: &Player<'_>, auction: Auction, amount: u6
     let (economy, amount) = (&deal.content.economy, amount.min(auction.buyout.unwrap_or(amount)));
     require(auction.seller != player.id, Refusal::OWN_AUCTION)?;
     require(amount >= least_bid(economy, &auction), Refusal::BID_TOO_LOW)?;
-    settling::prepare(deal, &auction)?;
+    let is_thawed = crate::staff::check_thawed(deal, auction.seller);
+    settling::prepare(deal, &auction).and(is_thawed)?;
     let is_bought = auction.buyout == Some(amount);
     // Whoever raises its own bid pays the difference.
     let mut due = amount;

@@ -268,7 +268,7 @@ fn taken(items: &[rows::Item], area: Area) -> impl Iterator<Item = u32> {
 }
 
 /// Whether they can share a stack.
-pub(super) fn is_alike(one: &rows::Item, other: &rows::Item) -> bool {
+pub(crate) fn is_alike(one: &rows::Item, other: &rows::Item) -> bool {
     (&one.template, one.quality, one.version, &one.data)
         == (&other.template, other.quality, other.version, &other.data)
 }

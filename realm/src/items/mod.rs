@@ -11,6 +11,7 @@ use throng_codec::deal::{Quality, Rarity};
 use throng_content::key_of;
 use throng_content::schema::{self, Rules};
 
+pub(crate) use self::bags::is_alike;
 pub(crate) use self::equipment::{equip, hand_out_kit, send_outfit};
 pub(crate) use self::gifts::give;
 pub(crate) use self::handling::{consume, destroy, shift};

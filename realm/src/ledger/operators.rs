@@ -19,9 +19,7 @@ pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> D
     let id = format!("operator/{id}");
     if let Some(done) = desk.find::<rows::Transaction>(rows::Transaction::ID, id.clone())? {
         let posted: Vec<rows::Move> = desk.all(0, done.number)?;
-        let alike = gather(posted.iter().zip(moves).map(|(it, asked)| is_same(desk, it, asked)))?;
-        let is_same = posted.len() == moves.len() && !alike.contains(&false);
-        require(is_same && done.reason == *reason, Refusal::ID_REUSED)?;
+        require(is_same(desk, &posted, moves)? && done.reason == *reason, Refusal::ID_REUSED)?;
         let items = posted.iter().filter_map(|done| done.to_item).collect();
         return Ok(Receipt { number: done.number, items, is_repeat: true });
     }
@@ -91,19 +89,48 @@ fn load(posting: &mut Posting, desk: &mut Desk, moves: &[Move]) -> Decided<()> {
     items.map(drop)
 }
 
-fn is_same(desk: &mut Desk, done: &rows::Move, asked: &Move) -> Decided<bool> {
-    let same_goods = match &asked.goods {
-        Goods::Currency { currency, amount } => {
-            done.currency.as_ref() == Some(currency) && done.amount.cast_unsigned() == *amount
-        }
-        Goods::Item(id) => done.item == Some(*id),
-        // An item's data may have changed since, and one that went into a sink may be forgotten.
-        Goods::NewItem { template, count, .. } => match (done.item, done.to_item) {
-            (None, Some(id)) if done.amount == i64::from(*count) => {
-                desk.get::<rows::Item>(id)?.is_none_or(|item| item.template == *template)
-            }
-            _ => false,
-        },
+fn template(asked: &Move) -> Option<&str> {
+    if let Goods::NewItem { template, .. } = &asked.goods { Some(template) } else { None }
+}
+
+/// New items may be cut into other stacks, as their size may have changed since.
+fn is_same(desk: &mut Desk, posted: &[rows::Move], asked: &[Move]) -> Decided<bool> {
+    let made = |it: &rows::Move| it.to_item.filter(|_| it.item.is_none());
+    let items = gather(posted.iter().map(|it| made(it).map_or(Ok(None), |id| desk.get(id))))?;
+    let mut posted = posted.iter().zip(items);
+    let is_cut = |one: &Move, other: &Move| {
+        template(one).is_some_and(|it| Some(it) == template(other))
+            && (&one.giver, &one.taker) == (&other.giver, &other.taker)
     };
-    Ok(same_goods && done.giver == asked.giver.to_string() && done.taker == asked.taker.to_string())
+    for run in asked.chunk_by(is_cut) {
+        let Move { giver, taker, goods } = &run[0];
+        let count = |it: &Move| if let Goods::NewItem { count, .. } = it.goods { count } else { 1 };
+        let mut left: i64 = run.iter().map(|it| i64::from(count(it))).sum();
+        while left != 0 {
+            let Some((done, item)): Option<(_, Option<rows::Item>)> = posted.next() else {
+                return Ok(false);
+            };
+            let (are_alike, count) = match goods {
+                Goods::Currency { currency, amount } => {
+                    let is_currency = done.currency.as_ref() == Some(currency);
+                    (is_currency && done.amount.cast_unsigned() == *amount, 1)
+                }
+                Goods::Item(id) => (done.item == Some(*id), 1),
+                // An item's data may have changed since, and one that went into a sink may be forgotten.
+                Goods::NewItem { template, .. } => {
+                    let is_template = item.is_none_or(|it| it.template == *template);
+                    (made(done).is_some() && is_template, done.amount)
+                }
+            };
+            left -= count;
+            if !are_alike
+                || left < 0
+                || done.giver != giver.to_string()
+                || done.taker != taker.to_string()
+            {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(posted.next().is_none())
 }

@@ -9,13 +9,13 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use throng_codec::Refusal;
-use throng_codec::deal::Place;
+use throng_codec::deal::{Area, Place};
 
 use super::{Holder, held};
 use crate::deal::Deal;
 use crate::desk::{Decided, Desk, Stop, gather, require};
 use crate::limits::REVERSALS;
-use crate::rows;
+use crate::{items, rows, trade};
 
 const REVERSAL: &str = "reversal";
 
@@ -165,6 +165,30 @@ fn sides(entry: &rows::Move) -> Decided<[Holder; 2]> {
     Ok([turn(&entry.taker)?, turn(&entry.giver)?])
 }
 
+/// The stacks to take from, each with a count. Players merge and split stacks, so what `stack` lacks
+/// comes from those that are like it.
+fn lots(
+    deal: &mut Deal<'_>,
+    giver: &Holder,
+    stack: &rows::Item,
+    mut wanted: u32,
+) -> Decided<Vec<(rows::Item, u32)>> {
+    if !giver.is_owner() {
+        return Ok(vec![(stack.clone(), wanted)]);
+    }
+    let mut stacks = Vec::from_iter((stack.holder == giver.to_string()).then(|| stack.clone()));
+    if !giver.is_reserved() && deal.stack_of(stack) > 1 {
+        let others = deal.items_of(giver)?.into_iter();
+        stacks.extend(others.filter(|it| it.id != stack.id && items::is_alike(it, stack)));
+    }
+    let lots = stacks.into_iter().map(|it| {
+        let count = wanted.min(it.count);
+        wanted -= count;
+        (it, count)
+    });
+    Ok(lots.filter(|it| it.1 > 0).collect())
+}
+
 impl Undoer {
     fn undo(&mut self, desk: &mut Desk, of: u64, moves: &[rows::Move]) -> Decided<Vec<Undone>> {
         let mut undone = Vec::new();
@@ -183,9 +207,11 @@ impl Undoer {
             }
             Ok(())
         })?;
-        // It must not be undone again once the journal has moved on.
-        let posted = desk.find::<rows::Transaction>(rows::Transaction::ID, id_for(of))?;
-        if let Some(posted) = posted.filter(|_| number > 0) {
+        // It must not be undone again, though nothing was left to move or the journal has moved on.
+        if number == 0 {
+            super::Posting::new(desk).close(desk, Some(id_for(of)), REVERSAL, "")?;
+        }
+        if let Some(posted) = desk.find::<rows::Transaction>(rows::Transaction::ID, id_for(of))? {
             desk.put(rows::Transaction { is_lasting: true, ..posted });
         }
         Ok(undone)
@@ -222,11 +248,8 @@ impl Undoer {
         let (from, home) = (heir(entry.to_item.or(entry.item)).unwrap_or(0), heir(entry.item));
         let Some(stack) = deal.get::<rows::Item>(from)? else { return Ok((String::new(), 0)) };
         let wanted = u32::try_from(entry.amount).or(Err(Refusal::BAD_COUNT))?;
-        let count = match giver {
-            Holder::Source(_) => wanted,
-            _ if stack.holder == giver.to_string() => wanted.min(stack.count),
-            _ => 0,
-        };
+        let lots = lots(deal, giver, &stack, wanted)?;
+        let count: u32 = lots.iter().map(|it| it.1).sum();
         if count == 0 {
             return Ok((stack.template, 0));
         } else if giver.is_reserved() {
@@ -234,18 +257,25 @@ impl Undoer {
         }
 
         // What was split off a stack joins it again.
-        let home = home.filter(|&id| id != from && !taker.is_reserved());
-        let home = home.and_then(|id| held(deal, taker, id).ok());
-        let home = home.filter(|it| it.count + count <= deal.stack_of(it));
-        let (posting, desk) = deal.ledger();
-        let landed = if giver.is_owner() && count == stack.count && home.is_none() {
-            posting.hand(desk, [giver, taker], from, Place::default()).map(|()| from)?
-        } else {
-            let to = home.unwrap_or(rows::Item { id: 0, place: Place::default(), ..stack.clone() });
-            let (from, to) = (giver.is_owner().then_some(from), taker.is_owner().then_some(to));
-            posting.pour(desk, [giver, taker], from, count, to)?
-        };
-        self.heirs.extend(entry.item.map(|id| (id, landed)));
+        let home = home.filter(|_| !taker.is_reserved()).and_then(|id| held(deal, taker, id).ok());
+        let home = home.filter(|it| lots.iter().all(|lot| lot.0.id != it.id || !giver.is_owner()));
+        let mut landed =
+            home.filter(|it| it.count + count <= deal.stack_of(it)).map_or(0, |it| it.id);
+        for (lot, count) in lots {
+            if let (Holder::Character(trader), Area::TRADE) = (giver, lot.place.area) {
+                trade::end(deal, *trader)?;
+            }
+            let (posting, desk) = deal.ledger();
+            landed = if giver.is_owner() && count == lot.count && landed == 0 {
+                posting.hand(desk, [giver, taker], lot.id, Place::default())?;
+                if taker.is_owner() { lot.id } else { 0 }
+            } else {
+                let from = giver.is_owner().then_some(lot.id);
+                let to = rows::Item { id: landed, place: Place::default(), ..lot };
+                posting.pour(desk, [giver, taker], from, count, taker.is_owner().then_some(to))?
+            };
+        }
+        self.heirs.extend(entry.item.filter(|_| landed > 0).map(|id| (id, landed)));
         if taker.is_reserved() {
             self.park(taker, format!("#{landed}"), count.into(), entry.number);
         }

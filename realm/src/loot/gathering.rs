@@ -17,6 +17,8 @@ use crate::rows::Hoard;
 const GATHERING: &str = "gathering";
 
 pub(crate) fn gather_node(deal: &mut Deal<'_>, player: &Player<'_>, it: Gathered) -> Decided<()> {
+    // The shard reports it, but it is the player's own doing.
+    deal.ledger().0.is_policed = true;
     let node = deal.content.objects.get(it.kind).ok_or(Refusal::UNKNOWN)?;
     node.loot.map_or(Ok(()), |table| harvest(deal, player, table, node.skill))
 }

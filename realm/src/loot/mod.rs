@@ -123,8 +123,11 @@ fn share_gold(deal: &mut Deal<'_>, taker: u64, looters: &[u64], gold: u64) -> De
     }
     let others = looters.iter().filter(|&&it| it != taker).map(|&id| {
         let ready = deal.prepare(&[&Holder::Character(id)]);
-        // One may have been erased since.
-        deal.get::<rows::Character>(id)?.map(|_| ready.map(|()| id)).transpose()
+        // One may have been erased or frozen since.
+        deal.get::<rows::Character>(id)?
+            .filter(|it| !it.is_frozen)
+            .map(|_| ready.map(|()| id))
+            .transpose()
     });
     let others: Vec<_> = gather(others)?.into_iter().flatten().collect();
     let share = gold / (others.len() as u64 + 1);

@@ -59,6 +59,7 @@ pub(crate) fn take(
     require(gold > 0 || !taken.is_empty(), Refusal::NOTHING_MOVES)?;
 
     let lots = gather(taken.into_iter().map(|id| ledger::held(deal, &escrow(), id)));
+    mail.sender.map_or(Ok(()), |sender| crate::staff::check_thawed(deal, sender))?;
     pay_charge(deal, player, &mut mail)?;
     deal.pay_in(&escrow(), &player.holder, &mail.currency, gold)?;
     lots?.iter().try_for_each(|lot| deal.hand(&escrow(), &player.holder, lot))?;

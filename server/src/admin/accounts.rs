@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{FromRequestParts, Path, Query, State};
+use axum::http::StatusCode;
 use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 use throng_codec::login;
@@ -13,6 +14,7 @@ use tracing::info;
 use utoipa::{IntoParams, ToSchema};
 
 use super::Admin;
+use super::access::{Operator, Role};
 use crate::login::failure::{Failure, Reply};
 use crate::login::passes::Purpose;
 use crate::login::request::{Body, Id};
@@ -36,10 +38,20 @@ impl FromRequestParts<Arc<Admin>> for AccountId {
             .await
             .map(|it| it.0)
             .unwrap_or_default();
-        Ok(Self(match text.strip_prefix("player:") {
+        let id = match text.strip_prefix("player:") {
             Some(player) => super::players::find(admin, player).await?.account,
             None => Id::from_request_parts(head, admin).await?.0,
-        }))
+        };
+        // Or a game master could thaw their own account, and ban those above them.
+        let role = head.extensions.get::<Operator>().map(|it| it.role);
+        if !head.method.is_safe() && role < Some(Role::Administrator) {
+            let account: Account = admin.realm.ask(Request::FindAccount(Who::Id(id))).await?;
+            if account.role > throng_realm::Role::Player {
+                let problem = "that account is staff's, which only an administrator may change";
+                return Err(Failure::new(StatusCode::FORBIDDEN, "forbidden", problem));
+            }
+        }
+        Ok(Self(id))
     }
 }
 

@@ -27,8 +27,9 @@ use crate::login::failure::{Failure, Reply};
 use crate::node::{entropy, unix_s};
 use crate::report::harmless;
 
-const BODY_BYTES: usize = 1 << 20;
-const RECORDED_CHARACTERS: usize = 8192;
+/// Bodies are recorded whole, so only administrators may send long ones.
+const BODY_BYTES: usize = 8 << 10;
+const ADMINISTRATORS_BODY_BYTES: usize = 1 << 20;
 
 /// A longer file is set aside under the time, and never deleted.
 const FILE_BYTES: u64 = 256 << 20;
@@ -112,29 +113,29 @@ async fn write(admin: &Arc<Admin>, line: Value, must_last: bool) {
     let _ = spawn_blocking(write).await;
 }
 
-/// For every request that may change anything, also one that is refused.
+/// For every request that may change anything or that exports an account, also one that is refused.
 pub(super) async fn record(
     State(admin): State<Arc<Admin>>,
     Extension(Operator { name, role }): Extension<Operator>,
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    if request.method().is_safe() {
+    if request.method().is_safe() && !request.uri().path().ends_with("/export") {
         return Ok(next.run(request).await);
     }
     let (head, body) = request.into_parts();
-    let body = to_bytes(body, BODY_BYTES).await.map_err(|_| {
-        Failure::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "bad_request",
-            format!("the body is cut short, or has more than {BODY_BYTES} bytes"),
-        )
+    let most = if role == Role::Administrator { ADMINISTRATORS_BODY_BYTES } else { BODY_BYTES };
+    let body = to_bytes(body, most).await.map_err(|_| {
+        let problem = format!("the body is cut short, or has more than {most} bytes");
+        Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "bad_request", problem)
     })?;
-    let (id, text) = (
-        hex::encode(entropy::<8>()?),
-        String::from_iter(String::from_utf8_lossy(&body).chars().take(RECORDED_CHARACTERS)),
-    );
-    let line = json!({ "format": 1, "id": id, "at_s": unix_s(), "who": name, "role": role, "method": head.method.as_str(), "route": head.uri.to_string(), "body": text });
+    // A viewer can change nothing, and must not crowd out the lines of those who can.
+    let text = if role == Role::Viewer { "".into() } else { String::from_utf8_lossy(&body) };
+    let id = hex::encode(entropy::<8>()?);
+    let line = json!({
+        "format": 1, "id": id, "at_s": unix_s(), "who": name, "role": role,
+        "method": head.method.as_str(), "route": head.uri.to_string(), "body": text,
+    });
     // A caller that hangs up must not leave a change half made, or unrecorded.
     let change = tokio::spawn(async move {
         write(&admin, line, true).await;

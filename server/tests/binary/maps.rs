@@ -86,7 +86,7 @@ fn a_teleport_with_an_impossible_number_or_map_is_refused() {
     let server = start(folder.path(), "");
     let entity = entity(&server.join(1));
     let cases = [
-        (r#""map": "attic""#, "there is no map \"attic\""),
+        (r#""map": "attic""#, r#"there is no map \"attic\""#),
         (r#""map": "lane", "position_m": [12, 0]"#, "off the map"),
         (r#""map": "lane", "position_m": [-1e38, 0]"#, "off the map"),
         (r#""map": "lane", "position_m": [1e300, 0]"#, "position_m"),

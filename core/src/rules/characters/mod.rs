@@ -37,6 +37,8 @@ pub(crate) struct Standing {
     pub(super) voice_rested_ms: u64,
     /// When it has the realm look at its quests again, or zero.
     pub(super) review_ms: u64,
+    /// Until then its failed casts are not counted.
+    pub(super) uncounted_ms: u64,
     pub(super) enlistment: Enlistment,
     pub(super) wear: Wear,
     died_ms: u64,

@@ -22,13 +22,19 @@ impl Engines {
         me: &mut Me<'_>,
         event: &mut Event<'_>,
     ) -> Outcome {
-        let canary = self.canary.as_mut().filter(|_| me.is_on_trial()).map(|it| &mut it.1);
+        // Until the canary's scripts can run, the usual ones stand in, so that no event is lost.
+        let is_ready = |it: &&mut Engine| it.variables.is_whole || it.sandbox.is_none();
+        let canary = self.canary.as_mut().filter(|_| me.is_on_trial());
+        let canary = canary.map(|it| &mut it.1).filter(is_ready);
         canary.unwrap_or(&mut self.usual).take_event(module, me, event)
     }
 
     pub(crate) fn attend(&mut self, module: &Scripts, region: &mut Region<'_>) -> Outcome {
         let content = region.content_on_trial();
-        self.canary.take_if(|(version, _)| content.is_none_or(|it| it.version != *version));
+        let is_over = |it: &mut (u64, _)| content.is_none_or(|content| content.version != it.0);
+        if self.canary.take_if(is_over).is_some() {
+            self.listen(region);
+        }
         match (content, &mut self.canary) {
             (Some(content), None) => {
                 let (_, canary) = self.canary.insert((content.version, Engine::default()));
@@ -40,7 +46,6 @@ impl Engines {
             }
             (None, None) => {}
         }
-        self.listen(region);
         self.usual.attend(module, region)
     }
 

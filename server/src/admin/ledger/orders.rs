@@ -106,7 +106,13 @@ pub(in crate::admin) async fn grant(
 ) -> Reply<Posted> {
     let Order { id, player, account, currencies, items } = order;
     let taker = match (player, account) {
-        (Some(player), None) => Holder::Character(players::find(&admin, &player).await?.id),
+        (Some(player), None) => match players::find(&admin, &player).await? {
+            character if character.erase_at_s.is_none() => Holder::Character(character.id),
+            _ => {
+                let problem = format!("{player:?} has been deleted; deliver to its account");
+                return Err(Failure::not_found(problem));
+            }
+        },
         (None, Some(account)) => Holder::Account(account),
         _ => return Err(Failure::bad_request("name one of player and account")),
     };

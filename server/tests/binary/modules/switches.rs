@@ -90,7 +90,7 @@ fn operators_see_state_cost_and_counts_and_need_the_token() {
     assert_eq!(server.get("/api/v1/modules", "guess").0, 401);
     for (words, cause) in [
         ("on mercs", "choose from scripts, mercenaries, population"),
-        ("on ../keys", "no module's name"),
+        ("on ../keys", "has no module \"../keys\""),
         ("run population set moon 3", "has no [population.moon]"),
         ("run mercenaries fire", "choose from [\"contracts\"]"),
         ("run mercenaries contracts Ada", "as a number"),

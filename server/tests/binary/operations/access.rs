@@ -48,6 +48,7 @@ fn every_route_needs_a_token_with_its_role_and_every_attempt_at_a_change_is_audi
             assert!(tokens[..least].iter().all(|token| status(token) == 403), "{method} {path}");
             if method == "GET" {
                 assert!([200, 400, 404].contains(&status(&tokens[least])), "{path}");
+                refused.extend(path.ends_with("/export").then(|| json!([method, path, 403])));
             } else {
                 assert!(least > 0, "a viewer can {method} {path}");
                 refused.push(json!([method, path, 403]));

@@ -32,7 +32,7 @@ fn version(player: &mut Player<'_>) -> String {
 }
 
 fn latest(server: &Server<'_>) -> Value {
-    server.fetch("deploys")["deploys"][0].take()
+    server.fetch("deploys")["deploys"][0].clone()
 }
 
 /// Runs `throng deploy` while the players cast. Returns whether it has succeeded, and its report.

@@ -19,7 +19,8 @@ fn start(site: &Site) -> Server<'_> {
 }
 
 fn last_transaction(server: &Server<'_>, character: u64) -> u64 {
-    throng(server, &format!("admin history character:{character}"))["transactions"][0]["transaction"].as_u64().unwrap()
+    let history = throng(server, &format!("admin history character:{character}"));
+    history["transactions"][0]["transaction"].as_u64().unwrap()
 }
 
 fn an_order_is_granted_once_and_refunded_once(site: Site) {
@@ -59,6 +60,27 @@ fn an_order_is_granted_once_and_refunded_once(site: Site) {
     assert_eq!(
         [flow("sources"), flow("sinks"), flows["in_circulation"]["gold"].clone()],
         [json!(["source:shop", 500, 500]), json!(["sink:reversal", 400, 400]), json!(307)]
+    );
+
+    // Nothing is left of this one, and a retry of its refund must not take what came after it.
+    throng(&server, "admin order D Ada --currency gems=5");
+    ada.ask(|it| it.give(&Gift::to("Bob").currency("gems", 5))).unwrap();
+    throng(&server, "admin refund D --partial");
+    throng(&server, "admin order E Ada --currency gems=5");
+    assert_eq!(throng(&server, "admin refund D --partial")["steps"][0]["repeat"], true);
+
+    // The ordered stack goes, and others like it stand in.
+    let ordered = throng(&server, "admin order F Ada --item linen=9")["items"][0].as_u64().unwrap();
+    for stack in ["linen=4", "linen=6"] {
+        throng(&server, &format!("admin grant Ada --item {stack}"));
+    }
+    ada.ask(|it| it.give(&Gift::to("Bob").item(ordered))).unwrap();
+    throng(&server, "admin refund F");
+    let holdings = throng(&server, "admin inspect Ada")["holdings"].take();
+    let linen = holdings["items"].as_array().unwrap().iter().filter(|it| it["template"] == "linen");
+    assert_eq!(
+        json!([Vec::from_iter(linen.map(|it| &it["count"])), holdings["balances"]["gems"]]),
+        json!([[1], 5])
     );
     site.db("verify");
 }
@@ -100,13 +122,12 @@ fn an_exploit_is_reversed_after_a_dry_run(site: Site) {
     let obstacle = |numbers: &str| {
         throng(&server, &format!("admin reverse {numbers}"))["obstacle"].to_string()
     };
-    assert!(obstacle(&first.to_string()).contains("moved on"));
-    assert!(
-        obstacle(&sent.to_string()).contains("other side")
-            && obstacle(&taken.to_string()).contains("other side")
-    );
+    for (alone, cause) in [(first, "moved on"), (sent, "moved on"), (taken, "other side")] {
+        assert!(obstacle(&alone.to_string()).contains(cause), "{}", obstacle(&alone.to_string()));
+    }
     let all = format!("admin reverse {first} {sent} {taken} {drunk}");
-    let plan = throng(&server, &all)["plan"].as_str().unwrap().to_owned();
+    let dry_run = throng(&server, &all);
+    let plan = dry_run["plan"].as_str().unwrap_or_else(|| panic!("{dry_run}"));
     assert!(refusal(&server, &format!("{all} --confirm 1234")).contains("dry run"));
     assert_eq!(["Ada", "Bob"].map(wealth), before);
     for _ in 0..2 {

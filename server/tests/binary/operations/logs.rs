@@ -103,8 +103,7 @@ fn top_shows_zones_threat_and_the_timeline_and_host_a_finding_for_each_check() {
         (!threats.contains(r#""character":1"#)).then(|| crate::player::towards(client, [x, y]).0)
     });
     let screen = text(&server, "top --once");
-    for part in ["Tick, ms of 50", "vale/meadow", "wolf #", "id:1 ", "casts_failing", "has started"]
-    {
+    for part in ["Tick, ms of 50", "vale/meadow", "wolf #", "id:1 ", "ledger_slow", "has started"] {
         assert!(screen.contains(part), "{part}\n{screen}");
     }
     let checks = throng(&server, "host")["checks"].take();

@@ -71,6 +71,10 @@ fn maintenance_admits_staff_alone_and_live_settings_outlast_a_restart() {
 #[test]
 fn what_is_switched_off_or_frozen_is_refused_until_it_is_on_again_also_after_a_restart() {
     let folder = world(&[]);
+    let path = folder.path().join("world/rules/equipment.toml");
+    let padded = "[items.shirt]\nmodifiers = [{ stat = 'armour', add = 0.1 }]";
+    let equipment = std::fs::read_to_string(&path).unwrap().replace("[items.shirt]", padded);
+    std::fs::write(path, equipment).unwrap();
     let server = serve(folder.path(), "");
     let switches = [
         "item healing_potion",
@@ -122,6 +126,18 @@ fn what_is_switched_off_or_frozen_is_refused_until_it_is_on_again_also_after_a_r
         [gift(&mut ada, "Bob"), gift(&mut bob, "Ada"), ada.ask(|it| it.destroy(potion))],
         [Err(Refusal::FROZEN); 3]
     );
+    bob.skip_to([126.5, 129.5]);
+    bob.ask(|it| it.list_mail(&[])).unwrap();
+    let page = bob.client.latest::<throng_client::deal::MailPage>().unwrap();
+    let mail = page.mails.iter().next().unwrap().id;
+    let mailbox = bob.find("mailbox");
+    assert_eq!(bob.ask(|it| it.take_mail(mailbox, mail)), Err(Refusal::FROZEN));
+    assert!(refusal(&server, "admin erase Ada --yes").contains("frozen"));
+
+    throng(&server, "admin role Ada game_master");
+    let token = throng(&server, "admin tokens --add ada --role game_master")["token"].take();
+    let thaw = server.send_as(token.as_str().unwrap(), "DELETE", "/api/v1/accounts/1/freeze", "");
+    assert_eq!(thaw.0, 403);
     throng(&server, "admin thaw account:1");
-    assert_eq!(gift(&mut ada, "Bob"), Ok(()));
+    assert_eq!([gift(&mut bob, "Ada"), bob.ask(|it| it.take_mail(mailbox, mail))], [Ok(()); 2]);
 }

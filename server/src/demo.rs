@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use throng_client::bots::{Plan, Pursuit};
 
-use crate::admin::health::{Overview, Status};
+use crate::admin::health::{Overview, Status, Zone};
 use crate::bots::{self, Fleet, Troupe, in_parallel};
 use crate::child::Server;
 use crate::deploy::Patch;
@@ -104,7 +104,10 @@ pub(crate) fn run(&Flags { seconds, format }: &Flags) -> Result<()> {
         "\nIn {took_s} s the bots have cast {} spells and killed {} creatures. None was disconnected, and the books of {} transactions balance.",
         tally.casts, tally.kills, books["transactions"]
     ))?;
-    let report = json!({ "seconds": took_s, "players": status.players, "casts": tally.casts, "kills": tally.kills, "bad": bad, "good": good, "content": status.content });
+    let report = json!({
+        "seconds": took_s, "players": status.players, "casts": tally.casts, "kills": tally.kills,
+        "bad": bad, "good": good, "content": status.content,
+    });
     if format.json { format.print(&report) } else { Ok(()) }
 }
 
@@ -131,7 +134,14 @@ fn try_out(server: &Server, world: &Path, seconds: u32) -> Result<Record> {
 
 fn survey(server: &Server) -> Result<String> {
     let Overview { zones, .. } = server.admin.fetch("telemetry")?;
-    let zones: Value = zones.iter().map(|it| json!({ "zone": it.name, "players": it.players, "casts": it.casts, "cast_success": it.cast_success, "damage": it.damage })).collect();
+    let row = |it: &Zone| {
+        json!({
+            "zone": format!("{}{}", it.name, if it.canary { " (canary)" } else { "" }),
+            "players": it.players, "casts": it.casts, "cast_success": it.cast_success,
+            "damage": it.damage,
+        })
+    };
+    let zones = Value::from_iter(zones.iter().map(row));
     let text = format!(
         "{}\n{}",
         crate::status::describe(&server.admin.fetch("status")?, false),

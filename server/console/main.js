@@ -38,9 +38,10 @@ async function signIn() {
 /** @returns {Promise<void>} */
 async function refresh() {
   const status = await call("status");
-  document.title = `${status.health} · ${status.realm}`;
+  const health = status.checks.length > 0 ? status.health : "unknown";
+  document.title = `${health} · ${status.realm}`;
   byId("realm").textContent = status.realm;
-  Object.assign(byId("health"), { className: `badge ${status.health}`, textContent: status.entry === "open" ? status.health : `${status.health}, ${status.entry}` });
+  Object.assign(byId("health"), { className: `badge ${health}`, textContent: status.entry === "open" ? health : `${health}, ${status.entry}` });
   byId("facts").textContent = `throng ${status.version} · content ${status.content.slice(0, 8)} · up ${Math.floor(status.uptime_s / 60)} min · ${operator.name}`;
   // A shard that is stuck answers no census, and the rest must go on.
   if (!byId("overview").hidden) await Promise.all([drawOverview(status), Promise.race([followMap(), pause(500)])]);

@@ -38,6 +38,9 @@ impl Target {
         let (folder, token) =
             (DataFolder::new(self.data.clone()), std::env::var("THRONG_TOKEN").ok());
         match (&self.admin, token.filter(|it| !it.is_empty())) {
+            (Some(address), _) if !address.trim_start_matches("http://").contains(':') => {
+                bail!("--admin {address:?} has no port; write HOST:PORT")
+            }
             (Some(address), Some(token)) => Ok(AdminClient::at(
                 address.trim_start_matches("http://").trim_end_matches('/'),
                 &token,
@@ -48,6 +51,10 @@ impl Target {
             }
             (None, None) => AdminClient::new(&folder),
         }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.admin.is_some()
     }
 
     pub fn is_json(&self) -> bool {
@@ -179,6 +186,9 @@ impl AdminClient {
                     eprintln!("{}", harmless(&problem_in(&answer)));
                     bail!("the world is refused for the problems above")
                 }
+                StatusCode::UNAUTHORIZED => bail!(
+                    "the server does not know the token; check THRONG_TOKEN, or the data folder's admin.token"
+                ),
                 _ => bail!("{}", problem_in(&answer)),
             }
         }

@@ -96,7 +96,9 @@ pub(crate) fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && error.to_string().starts_with("error:") => {
             eprintln!("{}; see `throng --help`", one_line(&error));
-            return ExitCode::from(2);
+            // To whatever runs `status`, 2 would mean a critical server.
+            let is_status = std::env::args_os().nth(1).is_some_and(|it| it == "status");
+            return ExitCode::from(if is_status { status::UNKNOWN } else { 2 });
         }
         Err(help) => help.exit(),
     };

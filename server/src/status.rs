@@ -11,10 +11,7 @@ use crate::diagnosis::Level;
 use crate::report::{one_line, print, table};
 
 /// Beside 0 for healthy, 1 for degraded and 2 for critical.
-const UNKNOWN: u8 = 3;
-
-/// A server that checks nothing after this has its telemetry off.
-const STARTING_S: u64 = 10;
+pub(crate) const UNKNOWN: u8 = 3;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -34,15 +31,15 @@ pub(crate) fn run(Flags { all, target }: &Flags) -> Result<ExitCode> {
         }
     };
     print(&if target.is_json() { json!(status).to_string() } else { describe(&status, *all) })?;
-    let is_blind = status.checks.is_empty() && status.uptime_s > STARTING_S;
-    Ok(if is_blind { UNKNOWN } else { status.health as u8 }.into())
+    Ok(if status.is_blind() { UNKNOWN } else { status.health as u8 }.into())
 }
 
 pub(crate) fn describe(status: &Status, all: bool) -> String {
     let Status { health, players, entry, uptime_s, content, version, checks, forecasts, .. } =
         status;
+    let verdict = if status.is_blind() { "unknown".into() } else { health.to_string() };
     let mut lines = vec![format!(
-        "{health}: {players} players, {entry}, up for {} min, throng {version}, content {content}",
+        "{verdict}: {players} players, {entry}, up for {} min, throng {version}, content {content}",
         uptime_s / 60
     )];
     for check in checks.iter().filter(|it| it.level > Level::Healthy) {

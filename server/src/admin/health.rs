@@ -39,6 +39,14 @@ pub(crate) struct Status {
     pub forecasts: Vec<Forecast>,
 }
 
+impl Status {
+    /// Whether `health` says nothing, because telemetry is off.
+    pub fn is_blind(&self) -> bool {
+        const STARTING_S: u64 = 10;
+        self.checks.is_empty() && self.uptime_s > STARTING_S
+    }
+}
+
 /// Healthy, degraded or critical, and why
 #[utoipa::path(get, path = "/status", responses((status = 200, body = Status)))]
 pub(super) async fn status(State(admin): State<Arc<Admin>>) -> Json<Status> {

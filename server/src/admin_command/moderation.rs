@@ -121,7 +121,7 @@ pub(super) fn seconds(text: &str) -> Result<u32, &'static str> {
         .ok()
         .zip(factor)
         .and_then(|(number, (_, factor))| number.checked_mul(factor));
-    seconds.ok_or("write a number and s, m, h or d")
+    seconds.filter(|&it| it > 0).ok_or("write a number above 0 and s, m, h or d")
 }
 
 /// The route of the account that a WHO names.

@@ -85,6 +85,10 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
 }
 
 fn patch(Flags { world, canary, no_canary, seconds, min_casts, set, .. }: &Flags) -> Result<Patch> {
+    if let Some(world) = world.as_ref().filter(|it| canary.is_empty() && !no_canary && !it.exists())
+    {
+        bail!("{} is no folder, and none of list, rollback, promote and restart", world.display());
+    }
     ensure!(
         world.is_none() || *no_canary || !canary.is_empty(),
         "say where to try it with --canary ZONE, or promote it untried with --no-canary"

@@ -28,6 +28,8 @@ use crate::login::failure::Failure;
 use crate::node::unix_s;
 use crate::telemetry::timeline::Kind;
 
+const BY_OPERATOR: &str = "an operator has rolled it back";
+
 const MAX_SECONDS: u32 = 86_400;
 const MAX_GROUNDS: usize = 64;
 
@@ -123,6 +125,8 @@ pub(crate) async fn begin(admin: &Arc<Admin>, patch: Patch) -> Result<Record, Fa
         .lock()
         .history
         .last_samples(usize::MAX)
+        // An earlier canary that went badly must not lower the bar.
+        .filter(|it| it.zones.iter().all(|(place, _)| !place.is_canary))
         .for_each(|it| sides[2].add(it, |place| was_there(place.ids)));
     admin.live.apply(&mut state, None).await;
     admin.note(Kind::Deploy, format!("deploy {id} is in its canary {}", patch.canary.join(" ")));
@@ -243,7 +247,7 @@ async fn watch(admin: Arc<Admin>, id: u64, patch: Patch, mut sides: [Side; 3]) {
                 sides[1].add(sample, |place| !place.is_canary);
             }
         }
-        let (evidence, failure) = verdict::judge(&sides, budget_ms);
+        let (evidence, failure) = verdict::judge(&sides, budget_ms, patch.seconds as usize);
         let alert =
             critical(&admin).into_iter().find(|it| known.iter().all(|old| old.name != it.name));
         let (casts, is_over) = (evidence.canary.casts, evidence.seconds >= patch.seconds as usize);
@@ -306,10 +310,9 @@ async fn end(
 
 /// Ends the canary, or else undoes the last promotion.
 pub(crate) async fn roll_back(admin: &Admin) -> Result<Record, Failure> {
-    const REASON: &str = "an operator has rolled it back";
     let mut state = admin.live.lock().await;
     if in_canary(&state).is_some() {
-        return end(admin, &mut state, Err(REASON.into())).await;
+        return end(admin, &mut state, Err(BY_OPERATOR.into())).await;
     }
     let mut stored = state.stored.clone();
     let Release { id, world, world_before, settings_before } = stored
@@ -324,7 +327,7 @@ pub(crate) async fn roll_back(admin: &Admin) -> Result<Record, Failure> {
     };
     amend(&mut stored.settings, &settings_before);
     stored.releases.world = world_before;
-    mark(&mut stored.releases, id, Stage::RolledBack, REASON);
+    mark(&mut stored.releases, id, Stage::RolledBack, BY_OPERATOR);
     admin.live.store(&mut state, stored).await?;
     admin.live.apply(&mut state, book).await;
     Ok(conclude(admin, &mut state, id).await)
@@ -350,7 +353,11 @@ async fn conclude(admin: &Admin, state: &mut State, id: u64) -> Record {
         info!(deploy = id, reason, "a deploy is promoted");
         admin.note(Kind::Deploy, format!("deploy {id} is promoted: {reason}"));
     } else {
-        error!(deploy = id, reason, "a deploy is rolled back");
+        if reason == BY_OPERATOR {
+            info!(deploy = id, reason, "a deploy is rolled back");
+        } else {
+            error!(deploy = id, reason, "a deploy is rolled back");
+        }
         admin.note(Kind::Deploy, format!("deploy {id} is rolled back: {reason}"));
     }
     record

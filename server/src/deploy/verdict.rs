@@ -10,8 +10,11 @@ use utoipa::ToSchema;
 use crate::report::rounded;
 use crate::telemetry::sample::{Place, Sample};
 
-/// Cast success may be so much lower, and two standard errors besides.
+/// Cast success may be so much lower, and two standard errors besides, as it is judged each second.
 const SUCCESS_MARGIN: f64 = 0.15;
+
+/// At the end the margin alone fails it, if that is so many standard errors of the difference.
+const LAST_ERRORS: f64 = 2.5;
 
 /// What it is held against where nobody else has cast.
 const ASSUMED_SUCCESS: f64 = 0.6;
@@ -86,14 +89,20 @@ impl Side {
 pub(super) fn judge(
     [canary, rest, before]: &[Side; 3],
     budget_ms: f64,
+    seconds: usize,
 ) -> (Evidence, Option<String>) {
     let [own, others, earlier] = [canary, rest, before].map(|it| it.figures(budget_ms));
     let known = [&others, &earlier].into_iter().filter(|it| it.casts >= LEAST_CASTS);
-    let usual = known.filter_map(|it| it.cast_success).reduce(f64::min).unwrap_or(ASSUMED_SUCCESS);
-    let error = (usual * (1.0 - usual)).max(0.05).sqrt() / (own.casts as f64).sqrt();
-    let success = own
-        .cast_success
-        .filter(|it| own.casts >= LEAST_CASTS && it + 2.0 * error + SUCCESS_MARGIN < usual);
+    let known = known.filter_map(|it| Some((it.cast_success?, it.casts as f64)));
+    let (usual, usual_casts) =
+        known.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((ASSUMED_SUCCESS, LEAST_CASTS as f64));
+    let variance = (usual * (1.0 - usual)).max(0.05);
+    let mut margin = SUCCESS_MARGIN + 2.0 * (variance / own.casts as f64).sqrt();
+    if canary.costs_ns.len() >= seconds {
+        let error = (variance / own.casts as f64 + variance / usual_casts).sqrt();
+        margin = margin.min(SUCCESS_MARGIN.max(LAST_ERRORS * error));
+    }
+    let success = own.cast_success.filter(|it| own.casts >= LEAST_CASTS && it + margin < usual);
 
     // What the canary would have by another side's rate for each player, or by the second if it has none.
     let share = |side: &Side| match side.player_seconds {
@@ -147,7 +156,7 @@ mod tests {
     }
 
     fn failure(canary: Side, before: Side) -> String {
-        judge(&[canary, side(80, 20, 0, 5), before], 16.7).1.unwrap_or_default()
+        judge(&[canary, side(80, 20, 0, 5), before], 16.7, 60).1.unwrap_or_default()
     }
 
     #[test]
@@ -159,5 +168,13 @@ mod tests {
         assert_eq!(failure(side(5, 5, 0, 20), usual()), "");
         assert_eq!(failure(side(0, 4, 0, 5), usual()), "");
         assert_eq!(failure(side(5, 25, 4, 90), side(20, 80, 3, 80)), "");
+    }
+
+    #[test]
+    fn a_fall_that_is_too_small_to_stop_it_early_fails_it_at_its_end() {
+        let sides =
+            |casts| [side(casts, 83 - casts, 0, 5), side(67, 34, 0, 5), side(78, 114, 0, 5)];
+        let fails = |casts, seconds| judge(&sides(casts), 16.7, seconds).1.is_some();
+        assert_eq!([fails(18, 60), fails(18, 10), fails(25, 10)], [false, true, false]);
     }
 }

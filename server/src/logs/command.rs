@@ -19,7 +19,7 @@ pub(crate) struct Flags {
     /// Files of JSON lines, oldest first, or - for standard input [default: the data folder's]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Print each line and each anomaly as it comes: those of the running server, or of the files
+    /// Print each line and each anomaly as it comes from the running server. Files are printed to their end; for one that grows, pipe `tail -F` into -
     #[arg(long)]
     follow: bool,
     #[command(flatten)]
@@ -31,6 +31,10 @@ pub(crate) fn run(Flags { files, follow, target }: &Flags) -> Result<()> {
     let show = |line: &Value, found: &[Anomaly]| {
         if *follow { show(line, found, target.is_json()) } else { Ok(()) }
     };
+    ensure!(
+        !target.is_remote() || *follow && files.is_empty(),
+        "with --admin the log can only be followed; add --follow, and name no file"
+    );
     if files.is_empty() && *follow {
         return follow_server(target, |line| show(line, digest.take("live", line)));
     } else if files.is_empty() {

@@ -3,7 +3,8 @@
 mod panels;
 
 use std::io::IsTerminal;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -74,7 +75,9 @@ fn watch(terminal: &mut DefaultTerminal, admin: AdminClient, mut scene: Scene) -
             std::thread::sleep(Duration::from_secs(1));
         }
     });
-    loop {
+    let must_end = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&must_end))?;
+    while !must_end.load(Ordering::Relaxed) {
         match scenes.try_iter().last() {
             Some(Ok(new)) => scene = new,
             Some(Err(error)) => scene.problem = Some(error.to_string()),
@@ -86,7 +89,8 @@ fn watch(terminal: &mut DefaultTerminal, admin: AdminClient, mut scene: Scene) -
             && (matches!(key.code, KeyCode::Char('q') | KeyCode::Esc)
                 || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL))
         {
-            return Ok(());
+            break;
         }
     }
+    Ok(())
 }

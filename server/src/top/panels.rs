@@ -18,6 +18,9 @@ use crate::telemetry::timeline::Kind;
 
 const SECONDS: f64 = 120.0;
 
+/// The least that a column without a width should get.
+const NAME_WIDTH: u16 = 18;
+
 type Series = (&'static str, Color, fn(&Point) -> f64);
 
 pub(super) fn draw(frame: &mut Frame<'_>, scene: &Scene) {
@@ -26,7 +29,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, scene: &Scene) {
         Length(1),
         Length(if scene.status.alerts.is_empty() { 0 } else { alerts_height }),
         Fill(3),
-        Fill(4),
+        Fill(if frame.area().height < 40 { 7 } else { 4 }),
         Fill(3),
     ];
     let [head, alerts, graphs, middle, bottom] = Layout::vertical(rows).areas(frame.area());
@@ -67,14 +70,11 @@ pub(super) fn draw(frame: &mut Frame<'_>, scene: &Scene) {
         Layout::vertical([Fill(1), Length(3 + scene.shards.shards.len().min(4) as u16)])
             .areas(left);
     let [threats, timeline] = Layout::horizontal([Fill(2), Fill(3)]).areas(bottom);
-    let tables =
-        [(self::zones(scene), zones), (self::shards(scene), shards), (self::checks(scene), checks)];
-    for (table, area) in tables
-        .into_iter()
-        .chain([(self::threats(scene), threats), (self::timeline(scene), timeline)])
-    {
-        frame.render_widget(table, area);
-    }
+    frame.render_widget(self::zones(scene, zones), zones);
+    frame.render_widget(self::shards(scene, shards), shards);
+    frame.render_widget(self::checks(scene, checks), checks);
+    frame.render_widget(self::threats(scene, threats), threats);
+    frame.render_widget(self::timeline(scene, timeline), timeline);
 }
 
 fn colour(level: Level) -> Color {
@@ -93,6 +93,7 @@ fn headline(Scene { status, telemetry, problem, .. }: &Scene) -> Line<'static> {
         telemetry.points.last().copied().unwrap_or_default();
     let (badge, level, text) = match problem {
         Some(problem) => ("unknown".into(), Level::Critical, problem.clone()),
+        None if status.is_blind() => ("unknown".into(), Level::Degraded, "telemetry is off".into()),
         None => (
             status.health.to_string(),
             status.health,
@@ -108,8 +109,8 @@ fn headline(Scene { status, telemetry, problem, .. }: &Scene) -> Line<'static> {
     };
     Line::from(vec![
         format!(" {} ", badge.to_uppercase()).black().bg(colour(level)),
-        one_line(&format!("  {text}")).into(),
         "  q quits".dark_gray(),
+        one_line(&format!("  {text}")).into(),
     ])
 }
 
@@ -137,21 +138,27 @@ fn graph(frame: &mut Frame<'_>, area: Rect, title: &str, points: &[Point], serie
     );
 }
 
-/// A column without a width takes what is left.
+/// A column without a width takes what is left. Columns that do not fit are left out, from the right.
 fn table<const N: usize>(
+    area: Rect,
     title: &str,
     columns: [(&'static str, u16); N],
     rows: impl Iterator<Item = ([String; N], Style)>,
 ) -> Table<'static> {
-    let widths: [Constraint; N] =
-        columns.map(|(_, width)| if width == 0 { Fill(1) } else { Length(width) });
+    let mut used = 1;
+    let fitting = columns.iter().enumerate().take_while(|&(place, &(_, width))| {
+        used += 1 + if width == 0 { NAME_WIDTH } else { width };
+        place < 2 || used <= area.width
+    });
+    let widths = fitting.map(|(_, &(_, width))| if width == 0 { Fill(1) } else { Length(width) });
+    let widths: Vec<Constraint> = widths.collect();
     let rows = rows.map(|(cells, style)| Row::new(cells.map(|it| one_line(&it))).style(style));
     Table::new(rows, widths)
         .header(Row::new(columns.map(|it| it.0)).dark_gray())
         .block(boxed(title))
 }
 
-fn zones(scene: &Scene) -> Table<'static> {
+fn zones(scene: &Scene, area: Rect) -> Table<'static> {
     let rows = scene.telemetry.zones.iter().map(|it| {
         let name = format!("{}{}", it.name, if it.canary { " (canary)" } else { "" });
         let success = it.cast_success.map_or("-".into(), |it| format!("{:.0}%", 100.0 * it));
@@ -164,17 +171,17 @@ fn zones(scene: &Scene) -> Table<'static> {
     });
     let columns = [
         ("zone", 0),
-        ("players", 8),
-        ("casts", 7),
-        ("success", 8),
-        ("blocked", 8),
+        ("players", 7),
+        ("casts", 6),
+        ("success", 7),
+        ("blocked", 7),
         ("damage", 9),
         ("errors", 6),
     ];
-    table("Zones, last 30 s", columns, rows)
+    table(area, "Zones, last 30 s", columns, rows)
 }
 
-fn shards(scene: &Scene) -> Table<'static> {
+fn shards(scene: &Scene, area: Rect) -> Table<'static> {
     let mut shards = Vec::from_iter(&scene.shards.shards);
     shards.sort_by(|one, other| other.tick_ms.total_cmp(&one.tick_ms));
     let rows = shards.into_iter().map(|it| {
@@ -200,10 +207,10 @@ fn shards(scene: &Scene) -> Table<'static> {
         ("shed", 5),
         ("most in", 0),
     ];
-    table("Shards, slowest first", columns, rows)
+    table(area, "Shards, slowest first", columns, rows)
 }
 
-fn checks(scene: &Scene) -> Table<'static> {
+fn checks(scene: &Scene, area: Rect) -> Table<'static> {
     let mut checks = Vec::from_iter(&scene.status.checks);
     checks.sort_by(|one, other| {
         (other.value / other.threshold).total_cmp(&(one.value / one.threshold))
@@ -217,13 +224,14 @@ fn checks(scene: &Scene) -> Table<'static> {
         )
     });
     table(
+        area,
         "Checks, nearest to an alert first",
         [("check", 0), ("", 10), ("value", 7), ("threshold", 9)],
         rows,
     )
 }
 
-fn threats(scene: &Scene) -> Table<'static> {
+fn threats(scene: &Scene, area: Rect) -> Table<'static> {
     let rows = scene.telemetry.threats.iter().map(|it| {
         let enemies = it.enemies.iter().map(|it| match it.character {
             Some(character) => format!("id:{character} {}", it.threat),
@@ -234,10 +242,10 @@ fn threats(scene: &Scene) -> Table<'static> {
             Style::new(),
         )
     });
-    table("Threat", [("creature", 20), ("enemies, highest first", 0)], rows)
+    table(area, "Threat", [("creature", 20), ("enemies, highest first", 0)], rows)
 }
 
-fn timeline(scene: &Scene) -> Table<'static> {
+fn timeline(scene: &Scene, area: Rect) -> Table<'static> {
     let rows = scene.telemetry.timeline.iter().map(|it| {
         let colour = match it.kind {
             Kind::Server => Color::Reset,
@@ -250,5 +258,5 @@ fn timeline(scene: &Scene) -> Table<'static> {
             format!("{:02}:{:02}:{:02}", it.at_s / 3600 % 24, it.at_s / 60 % 60, it.at_s % 60);
         ([time, it.text.clone()], Style::new().fg(colour))
     });
-    table("Timeline", [("UTC", 8), ("", 0)], rows)
+    table(area, "Timeline", [("UTC", 8), ("", 0)], rows)
 }

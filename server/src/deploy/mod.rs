@@ -26,6 +26,7 @@ use crate::live::State;
 use crate::live::settings::{Overrides, amend};
 use crate::login::failure::Failure;
 use crate::node::unix_s;
+use crate::telemetry::sample::Sample;
 use crate::telemetry::timeline::Kind;
 
 const BY_OPERATOR: &str = "an operator has rolled it back";
@@ -126,7 +127,7 @@ pub(crate) async fn begin(admin: &Arc<Admin>, patch: Patch) -> Result<Record, Fa
         .history
         .last_samples(usize::MAX)
         // An earlier canary that went badly must not lower the bar.
-        .filter(|it| it.zones.iter().all(|(place, _)| !place.is_canary))
+        .filter(|it| !has_canary(it))
         .for_each(|it| sides[2].add(it, |place| was_there(place.ids)));
     admin.live.apply(&mut state, None).await;
     admin.note(Kind::Deploy, format!("deploy {id} is in its canary {}", patch.canary.join(" ")));
@@ -222,6 +223,10 @@ async fn stage(admin: &Admin, world: &Path, id: u64) -> Result<Arc<Rulebook>, Fa
     .await
 }
 
+fn has_canary(sample: &Sample) -> bool {
+    sample.zones.iter().any(|(place, _)| place.is_canary)
+}
+
 async fn watch(admin: Arc<Admin>, id: u64, patch: Patch, mut sides: [Side; 3]) {
     let critical = |admin: &Admin| {
         Vec::from_iter(
@@ -234,15 +239,19 @@ async fn watch(admin: Arc<Admin>, id: u64, patch: Patch, mut sides: [Side; 3]) {
                 .cloned(),
         )
     };
-    let (known, mut seen) = (critical(&admin), admin.telemetry.lock().history.count);
+    let (known, mut seen) = (critical(&admin), {
+        let history = &admin.telemetry.lock().history;
+        // The next sample may still hold the end of an earlier canary.
+        history.count + usize::from(history.last_samples(1).any(has_canary))
+    });
     let budget_ms = 1e3 / f64::from(admin.game.tuning().tick_hz);
     loop {
         tokio::time::sleep(Duration::from_millis(250)).await;
         {
             let history = &admin.telemetry.lock().history;
-            for sample in
-                history.last_samples(history.count - std::mem::replace(&mut seen, history.count))
-            {
+            let unseen = history.count.saturating_sub(seen);
+            seen += unseen;
+            for sample in history.last_samples(unseen) {
                 sides[0].add(sample, |place| place.is_canary);
                 sides[1].add(sample, |place| !place.is_canary);
             }

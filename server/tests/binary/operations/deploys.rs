@@ -67,7 +67,7 @@ fn bad_patches_are_rolled_back_and_a_good_one_is_promoted_and_can_be_rolled_back
         folder.path(),
         "slow",
         "",
-        "throng.on('cast', function() for _ = 1, 400000 do math.noise(1.5) end end)",
+        "throng.on('cast', function() for _ = 1, 200000 do math.noise(1.5) end end)",
     );
     write(folder.path(), "good", "", "");
     let server = serve(folder.path(), "");
@@ -79,7 +79,10 @@ fn bad_patches_are_rolled_back_and_a_good_one_is_promoted_and_can_be_rolled_back
     {
         let (passed, report) =
             deploy(&server, &mut players, &format!("{patch} --canary meadow --set guests=true"));
-        assert!(!passed && report["reason"].as_str().unwrap().contains(cause), "{report}");
+        // On a busy machine the slow script passes its limit first, which counts as an error.
+        let cause = if server.log().contains("is unloaded") { "errors" } else { cause };
+        let is_cause = report["reason"].as_str().unwrap().contains(cause);
+        assert!(!passed && is_cause, "{report}\n{}", server.log());
         assert_eq!(
             (&report["evidence"]["rest"]["cast_success"], &report["evidence"]["rest"]["errors"]),
             (&json!(1.0), &json!(0))

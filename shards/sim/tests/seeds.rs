@@ -3,7 +3,7 @@
 use throng_client::bots::Wish;
 use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
 
-const SEEDS: std::ops::Range<u64> = 104..168;
+const SEEDS: std::ops::Range<u64> = 169..233;
 
 /// A checker that never met these would pass without having judged anything.
 const COVERAGE: &[&str] = &[

@@ -79,9 +79,10 @@ fn bad_patches_are_rolled_back_and_a_good_one_is_promoted_and_can_be_rolled_back
     {
         let (passed, report) =
             deploy(&server, &mut players, &format!("{patch} --canary meadow --set guests=true"));
-        // On a busy machine the slow script passes its limit first, which counts as an error.
-        let cause = if server.log().contains("is unloaded") { "errors" } else { cause };
-        let is_cause = report["reason"].as_str().unwrap().contains(cause);
+        // On a busy machine the slow script may pass its limit first, which counts as an error.
+        let reason = report["reason"].as_str().unwrap();
+        let is_cause = reason.contains(cause)
+            || reason.contains("errors") && server.log().contains("is unloaded");
         assert!(!passed && is_cause, "{report}\n{}", server.log());
         assert_eq!(
             (&report["evidence"]["rest"]["cast_success"], &report["evidence"]["rest"]["errors"]),

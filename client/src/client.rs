@@ -1,7 +1,7 @@
-//! A session with a UDP socket and a clock.
+//! A session with a socket and a clock.
 
-use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::io;
+use std::net::{SocketAddr, UdpSocket};
 use std::ops::{Deref, DerefMut};
 use std::time::Instant;
 
@@ -9,76 +9,35 @@ use throng_codec::Input;
 use throng_netio::{ConnectToken, SendBatch};
 
 #[cfg(feature = "login")]
-use crate::login::{self, Account, Resumer};
-use crate::{Event, Options, Session};
+use crate::login::{self, Account, Gateway, Resumer};
+use crate::route::Routes;
+use crate::{Event, Options, Session, Transport};
 
-/// The datagrams that one update takes from a socket, so that a flood cannot freeze the game.
-const DATAGRAMS_PER_UPDATE: usize = 1024;
-
-/// The addresses of one name that are tried. Further ones would keep the other names waiting.
-const ADDRESSES_PER_NAME: usize = 4;
-
-/// A [`Session`] over UDP. It never blocks. Dropping it tells the server that the player left.
+/// A [`Session`] over UDP or a WebSocket. It never blocks. Dropping it tells the server that the player left.
 pub struct Client {
     session: Session,
-    /// The handshake tries each in turn, and the first on which the server answers alone stays.
-    routes: Vec<Route>,
-    turn: usize,
+    routes: Routes,
     epoch: Instant,
     out: SendBatch,
     #[cfg(feature = "login")]
     resumer: Option<Resumer>,
 }
 
-/// One of the server's addresses, and a socket for it.
-pub(crate) struct Route {
-    socket: UdpSocket,
-    server: SocketAddr,
-}
-
-impl Route {
-    fn new(socket: UdpSocket, server: SocketAddr) -> io::Result<Self> {
-        socket.set_nonblocking(true)?;
-        Ok(Self { socket, server })
-    }
-
-    fn to(server: SocketAddr) -> io::Result<Self> {
-        Self::new(UdpSocket::bind(any_address(server))?, server)
-    }
-
-    /// At least one. It blocks while it looks up names.
-    pub fn all_for(token: &ConnectToken) -> io::Result<Vec<Self>> {
-        let (mut routes, mut failure) = (Vec::new(), ErrorKind::AddrNotAvailable.into());
-        for name in token.servers() {
-            let found = name.to_socket_addrs().map_err(|error| failure = error);
-            // A host without IPv6 has no socket for some of them.
-            let usable = (found.into_iter().flatten())
-                .filter_map(|server| Self::to(server).map_err(|error| failure = error).ok());
-            routes.extend(usable.take(ADDRESSES_PER_NAME));
-        }
-        if routes.is_empty() { Err(failure) } else { Ok(routes) }
-    }
-
-    /// Whether the session took anything.
-    fn deliver(&self, now_us: u64, session: &mut Session) -> bool {
-        let (mut buffer, mut is_heard) = ([0; 2048], false);
-        for _ in 0..DATAGRAMS_PER_UPDATE {
-            match self.socket.recv_from(&mut buffer) {
-                // The session drops whatever is not the server's.
-                Ok((len, _)) => is_heard |= session.receive(now_us, &mut buffer[..len]).is_ok(),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(_) => {}
-            }
-        }
-        is_heard
-    }
-}
-
 impl Client {
     /// Starts connecting to the server that `token` names, at each of its addresses in turn. Only
     /// looking up their names can block.
     pub fn connect(token: ConnectToken, options: Options) -> io::Result<Self> {
-        Self::over(Route::all_for(&token)?, token, options)
+        Self::over(Routes::over_udp(&token)?, token, options)
+    }
+
+    /// The same with a gateway, which it takes as [`Options::transport`] says.
+    #[cfg(feature = "login")]
+    pub fn connect_with(
+        token: ConnectToken,
+        gateway: &Gateway,
+        options: Options,
+    ) -> io::Result<Self> {
+        Self::over(Routes::new(&token, gateway, options.transport)?, token, options)
     }
 
     /// Starts connecting to `server` from a socket of the caller's.
@@ -88,7 +47,7 @@ impl Client {
         token: ConnectToken,
         options: Options,
     ) -> io::Result<Self> {
-        Self::over(vec![Route::new(socket, server)?], token, options)
+        Self::over(Routes::from_socket(socket, server)?, token, options)
     }
 
     /// Selects a character, which blocks, and starts connecting.
@@ -100,16 +59,16 @@ impl Client {
         if options.resume_s == 0 {
             options.resume_s = 60;
         }
-        let mut client = Self::connect(account.select(character)?, options)?;
-        client.resumer = Some(Resumer::new(account.clone(), character));
+        let mut client =
+            Self::connect_with(account.select(character)?, account.gateway(), options)?;
+        client.resumer = Some(Resumer::new(account.clone(), character, options.transport));
         Ok(client)
     }
 
-    fn over(routes: Vec<Route>, token: ConnectToken, options: Options) -> io::Result<Self> {
+    fn over(routes: Routes, token: ConnectToken, options: Options) -> io::Result<Self> {
         Ok(Self {
-            session: Session::new(token, routes[0].server, options, getrandom::u64()?),
+            session: Session::new(token, routes.server(), options, getrandom::u64()?),
             routes,
-            turn: 0,
             epoch: Instant::now(),
             out: SendBatch::default(),
             #[cfg(feature = "login")]
@@ -122,22 +81,14 @@ impl Client {
     pub fn update(&mut self, input: Input) {
         #[cfg(feature = "login")]
         if let Some(way) = self.resumer.as_mut().and_then(|it| it.update(&mut self.session)) {
-            self.session.resume(way.token, way.routes[0].server, way.entropy);
-            (self.routes, self.turn) = (way.routes, 0);
+            self.session.resume(way.token, way.routes.server(), way.entropy);
+            self.routes = way.routes;
         }
         let now_us = self.epoch.elapsed().as_micros() as u64;
-        let heard = self.routes.iter().position(|route| route.deliver(now_us, &mut self.session));
-        if let Some(heard) = heard {
-            self.routes.swap(0, heard);
-            self.routes.truncate(1);
-        }
+        // The session drops whatever is not the server's.
+        self.routes.receive(|datagram| self.session.receive(now_us, datagram).is_ok());
         self.session.update(now_us, input, &mut self.out);
-        for datagram in self.out.datagrams() {
-            let index = self.turn % self.routes.len();
-            let Route { socket, server } = &self.routes[index];
-            let _ = socket.send_to(datagram.bytes(), server);
-            self.turn = index + 1;
-        }
+        self.routes.send(self.out.datagrams());
         self.out.clear();
     }
 
@@ -159,16 +110,12 @@ impl Client {
 
     /// Goes on from a new socket, as a phone must after it changes networks.
     pub fn rebind(&mut self) -> io::Result<()> {
-        self.routes.iter_mut().try_for_each(|route| Route::to(route.server).map(|new| *route = new))
+        self.routes.rebind()
     }
-}
 
-/// Any local address from which `server` can be reached.
-pub(crate) fn any_address(server: SocketAddr) -> SocketAddr {
-    if server.is_ipv4() {
-        (Ipv4Addr::UNSPECIFIED, 0).into()
-    } else {
-        (Ipv6Addr::UNSPECIFIED, 0).into()
+    /// What carries the connection: UDP, or the gateway once it has fallen back to that.
+    pub fn transport(&self) -> Transport {
+        self.routes.transport()
     }
 }
 

@@ -17,6 +17,8 @@ mod entity;
 mod event;
 mod fetch;
 pub mod game;
+#[cfg(feature = "login")]
+mod gateway;
 mod gift;
 mod inbox;
 #[cfg(feature = "login")]
@@ -25,6 +27,7 @@ mod map;
 mod play;
 mod pose;
 mod prediction;
+mod route;
 mod session;
 mod templates;
 mod view;
@@ -37,6 +40,7 @@ pub use event::Event;
 pub use gift::Gift;
 pub use map::Map;
 pub use pose::Pose;
+pub use route::Transport;
 pub use session::{Options, Session, Stats};
 pub use throng_codec::{Channel, EntityId, Input, Key, Refusal};
 pub use throng_netio::{Close, CloseReason, ConnectToken, SendError};

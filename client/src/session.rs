@@ -13,7 +13,7 @@ use throng_netio::{
 };
 
 use crate::inbox::Inbox;
-use crate::{Character, Entity, Event, Map, Pose, RequestId};
+use crate::{Character, Entity, Event, Map, Pose, RequestId, Transport};
 
 /// While this many events wait to be taken, datagrams are dropped. Reliable ones come again.
 const MAX_EVENTS: usize = 1 << 16;
@@ -45,6 +45,8 @@ pub struct Options {
     /// When the connection drops or the server goes away, the session waits this long to be
     /// [resumed](Session::resume) before it closes.
     pub resume_s: u32,
+    /// For a [`Client`](crate::Client) that knows the server's gateway.
+    pub transport: Transport,
 }
 
 impl Default for Options {
@@ -54,6 +56,7 @@ impl Default for Options {
             terrain_reach_m: 64.0,
             timeout_us: Settings::default().timeout_us,
             resume_s: 0,
+            transport: Transport::Auto,
         }
     }
 }

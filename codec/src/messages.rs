@@ -2,7 +2,7 @@
 //! [`Snapshot`](crate::snapshot::Snapshot).
 
 pub use crate::holdings::{Balance, Character, Holdings, Item, Outcome, Request};
-use crate::{EntityId, Physics, Symbol, wire_structs};
+use crate::{EntityId, List, Physics, Symbol, wire_structs};
 
 wire_structs! {
     /// From the server, in order: what a client needs before it can play. It comes again after
@@ -88,5 +88,24 @@ wire_structs! {
     pub struct Queued = 11 {
         /// One is next.
         place: u32,
+    }
+
+    /// From the client: asks for the [`Borders`], to show them to a developer.
+    pub struct BordersRequest = 19 {}
+
+    /// The part of a map that one shard runs, in units.
+    pub struct Region {
+        /// The shard, which is also the route of its datagrams.
+        shard: u8,
+        /// The north-west corner.
+        min: [i32; 2],
+        /// The south-east corner.
+        max: [i32; 2],
+    }
+
+    /// From the server: how the player's map is divided now.
+    pub struct Borders<'a> = 20 {
+        /// There are none if one shard runs all of it.
+        regions: List<'a, Region>,
     }
 }

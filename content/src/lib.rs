@@ -31,6 +31,6 @@ pub use marker::{Area, Spawn, Warp};
 #[doc(hidden)]
 pub use world::shape;
 pub use world::{
-    Addition, Content, Entry, Problem, Problems, Ref, Review, Shown, Surroundings, Table,
+    Addition, Asset, Content, Entry, Problem, Problems, Ref, Review, Shown, Surroundings, Table,
     WorldFormat, key_of, schema,
 };

@@ -17,6 +17,9 @@ pub const MAX_TOKEN_LIFETIME_S: u64 = 300;
 /// The addresses that one token names. A token with more is not read.
 pub const MAX_TOKEN_SERVERS: usize = 8;
 
+/// Where a player address takes WebSockets, whose binary messages are datagrams.
+pub const GATEWAY_PATH: &str = "/api/v1/gateway";
+
 /// The Poly1305 tag.
 pub(crate) const TAG_BYTES: usize = 16;
 

@@ -46,7 +46,10 @@ pub(crate) struct Flags {
     /// An address that tokens tell clients. Repeat it for more [default: that of --listen]
     #[arg(long, value_name = "HOST:PORT")]
     public_addr: Option<Vec<String>>,
-    /// The HTTP address where players log in [default: 127.0.0.1:8080]
+    /// A folder with a browser client of your own [default: the built-in one]
+    #[arg(long, value_name = "DIR")]
+    client: Option<PathBuf>,
+    /// The HTTP address where players log in, and browsers play [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
     /// The HTTP address for health checks and the admin API [default: 127.0.0.1:8081]
@@ -140,6 +143,9 @@ pub(crate) struct Config {
     pub http_connections: usize,
     pub http_connections_per_source: usize,
     pub http_timeout_s: u64,
+    pub gateway_connections: usize,
+    pub allowed_origins: Vec<String>,
+    pub client: Option<PathBuf>,
     pub modules: BTreeMap<String, Section>,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
@@ -216,6 +222,9 @@ impl Default for Config {
             http_connections: 4096,
             http_connections_per_source: 256,
             http_timeout_s: 10,
+            gateway_connections: 10_000,
+            allowed_origins: Vec::new(),
+            client: None,
             modules: BTreeMap::new(),
             origins: BTreeMap::new(),
         }
@@ -233,7 +242,9 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data database world shards io listen public_addr http admin);
+        override_with_flags!(data database world shards io listen public_addr client http admin);
+        // Whoever only tries the starter world out should not have to think of a password.
+        config.guests |= flags.config.is_none() && config.world.is_none();
         config.allow_faults |= flags.allow_faults;
         if let Some((first, more)) = flags.map.split_first() {
             config.map = Some(first.clone());
@@ -301,8 +312,13 @@ impl Config {
         }
         // A path in the file means the same wherever the server is started from.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let files =
-            [&mut config.world, &mut config.map, &mut config.tls_certificate, &mut config.tls_key];
+        let files = [
+            &mut config.world,
+            &mut config.map,
+            &mut config.tls_certificate,
+            &mut config.tls_key,
+            &mut config.client,
+        ];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));
         if let Some(file) = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:")) {

@@ -153,13 +153,14 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
         format!(" --data {:?}", config.data)
     };
     print(&format!(
-        "throng {}\n  players  udp {listen} (tokens name {})\n  login    {}://{http_addr}/api/v1/realms\n  \
+        "throng {}\n  play     {}://{}/\n  players  udp {listen} (tokens name {})\n  \
          console  http://{admin_addr}/ (sign in with {})\n  \
          shards   {} on cores {:?}, {} back end, {SIMD_LEVEL}\n  world    {world} ({source})\n\
          Try next: throng bots --players 100{data}",
         env!("CARGO_PKG_VERSION"),
-        node.public_addrs.join(", "),
         if node.https { "https" } else { "http" },
+        node.http_addr,
+        node.public_addrs.join(", "),
         folder.file("admin.token").display(),
         settings.shards,
         &cores[..cores.len().min(settings.shards)],
@@ -172,6 +173,9 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
         warn!(
             "tokens name a loopback address, which only this machine can reach; set --public-addr"
         );
+    }
+    if let Some(lack) = throng_web::LACK.filter(|_| config.client.is_none()) {
+        warn!("{lack}");
     }
     if is_exposed {
         warn!(

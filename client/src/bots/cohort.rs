@@ -10,7 +10,16 @@ use throng_netio::{Close, Datagram, Dialer, Host, SendBatch, Settings};
 
 use super::bot::{Bot, Mind};
 use super::swarm::Shared;
+use crate::gateway::Stream;
 use crate::session::PASSING;
+
+/// The datagrams that a cohort takes in one turn.
+const RECEIVE_LIMIT: usize = 16 * BATCH_DATAGRAMS;
+
+pub(super) enum Line {
+    Udp(UdpSocket),
+    Stream(Stream),
+}
 
 /// The memory that all cohorts of a swarm use in turn.
 pub(super) struct Kit {
@@ -27,8 +36,16 @@ impl Kit {
         Self { host: Host::new(Settings::default()), io, out, burst, shapes }
     }
 
+    fn send(&mut self, line: &mut Line, server: SocketAddr) {
+        match line {
+            Line::Udp(socket) => self.send_bursts(socket, server),
+            Line::Stream(stream) => stream.send(self.out.datagrams().iter().map(Datagram::bytes)),
+        }
+        self.out.clear();
+    }
+
     /// One burst must have one size, and is steered by its first datagram's route.
-    fn send(&mut self, socket: &UdpSocket, server: SocketAddr) {
+    fn send_bursts(&mut self, socket: &UdpSocket, server: SocketAddr) {
         let shape =
             |datagram: &Datagram| (datagram.bytes()[Header::ROUTE_OFFSET], datagram.bytes().len());
         self.shapes.clear();
@@ -49,12 +66,11 @@ impl Kit {
                 }
             }
         }
-        self.out.clear();
     }
 }
 
 pub(super) struct Cohort {
-    socket: UdpSocket,
+    line: Line,
     /// The players that have not started connecting.
     waiting: Range<u64>,
     /// Those that wait for a token to resume with, and why.
@@ -66,10 +82,10 @@ pub(super) struct Cohort {
 }
 
 impl Cohort {
-    pub fn new(socket: UdpSocket, players: Range<u64>) -> Self {
+    pub fn new(line: Line, players: Range<u64>) -> Self {
         let bots = Vec::with_capacity(players.clone().count());
         Self {
-            socket,
+            line,
             waiting: players,
             away: Vec::new(),
             dialers: Vec::new(),
@@ -81,27 +97,31 @@ impl Cohort {
     /// Receives what has arrived, and sends each bot's datagram for one tick.
     pub fn tick(&mut self, now_us: u64, kit: &mut Kit, shared: &mut Shared) -> io::Result<()> {
         let Kit { host, io, out, .. } = kit;
-        io.receive(&self.socket, 16 * BATCH_DATAGRAMS, |batch| {
-            for datagram in batch {
-                shared.tally.bytes_in += datagram.bytes.len() as u64;
-                let Ok(header) = Header::parse(datagram.bytes) else { continue };
-                if !header.flags.contains(Flags::HANDSHAKE) {
-                    if let Some(index) = self.ids.iter().position(|&id| id == header.connection) {
-                        self.bots[index].receive(now_us, datagram.bytes, host, shared);
-                    }
-                } else if let Some(index) =
-                    self.dialers.iter().position(|it| it.0.attempt() == header.sequence)
-                    && let Ok(Some(connection)) =
-                        self.dialers[index].0.receive(now_us, datagram.bytes)
-                {
-                    let (_, mind) = self.dialers.swap_remove(index);
-                    shared.dial_slots += 1;
-                    self.ids.push(connection.id());
-                    self.bots.push(Bot::new(connection, mind));
+        let mut take = |datagram: &mut [u8]| {
+            shared.tally.bytes_in += datagram.len() as u64;
+            let Ok(header) = Header::parse(datagram) else { return };
+            if !header.flags.contains(Flags::HANDSHAKE) {
+                if let Some(index) = self.ids.iter().position(|&id| id == header.connection) {
+                    self.bots[index].receive(now_us, datagram, host, shared);
                 }
+            } else if let Some(index) =
+                self.dialers.iter().position(|it| it.0.attempt() == header.sequence)
+                && let Ok(Some(connection)) = self.dialers[index].0.receive(now_us, datagram)
+            {
+                let (_, mind) = self.dialers.swap_remove(index);
+                shared.dial_slots += 1;
+                self.ids.push(connection.id());
+                self.bots.push(Bot::new(connection, mind));
             }
-        })?;
-
+        };
+        match &mut self.line {
+            Line::Udp(socket) => {
+                io.receive(socket, RECEIVE_LIMIT, |batch| {
+                    batch.iter_mut().for_each(|it| take(it.bytes))
+                })?;
+            }
+            Line::Stream(stream) => stream.receive(RECEIVE_LIMIT, take),
+        }
         self.dial(now_us, host, shared, out)?;
         let mut index = 0;
         while let Some(bot) = self.bots.get_mut(index) {
@@ -113,7 +133,7 @@ impl Cohort {
                 index += 1;
             }
         }
-        kit.send(&self.socket, shared.server);
+        kit.send(&mut self.line, shared.server);
         Ok(())
     }
 
@@ -156,6 +176,6 @@ impl Cohort {
 
     pub fn leave(&mut self, now_us: u64, kit: &mut Kit, server: SocketAddr) {
         self.bots.drain(..).for_each(|mut bot| bot.leave(now_us, &mut kit.host, &mut kit.out));
-        kit.send(&self.socket, server);
+        kit.send(&mut self.line, server);
     }
 }

@@ -11,13 +11,14 @@ use fastrand::Rng;
 use throng_netio::ConnectToken;
 use throng_netio::udp::{BATCH_DATAGRAMS, bind};
 
-use super::cohort::{Cohort, Kit};
+use super::cohort::{Cohort, Kit, Line};
 use super::errands::Errands;
 use super::returns::{RESUME_S, Returns, Selector};
 use super::witness::Witness;
 use super::{Pen, Pursuit, Sample, Tally, Testimony, Trade};
-use crate::client::any_address;
-use crate::{Client, Options};
+use crate::gateway::{Gateway, Stream};
+use crate::route::any_address;
+use crate::{Client, Options, Transport};
 
 /// Fewer sockets would let the kernel treat many players as one flow.
 const MIN_SOCKETS: u64 = 64;
@@ -43,6 +44,8 @@ pub type Mint = Box<dyn FnMut(u64, Option<[i32; 2]>) -> io::Result<ConnectToken>
 pub struct Plan {
     /// Where the server listens.
     pub server: SocketAddr,
+    /// With this, each bot has a WebSocket in place of UDP.
+    pub gateway: Option<Gateway>,
     /// The bots' player ids.
     pub players: Range<u64>,
     /// How many of them are witnesses.
@@ -68,6 +71,7 @@ impl Plan {
         let witnesses = count.div_ceil(100).max(16).min(count);
         Self {
             server,
+            gateway: None,
             players,
             witnesses,
             pursuit: None,
@@ -224,6 +228,7 @@ impl Swarm {
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
         let Plan {
             server,
+            gateway,
             players,
             witnesses,
             pursuit,
@@ -256,16 +261,29 @@ impl Swarm {
         };
 
         let first_bot = (players.start + witnesses).min(players.end);
+        let gateway_for =
+            |player| gateway.as_ref().map(|it| it.on_loopback_from(source(server, player).ip()));
+        let options =
+            Options { build, resume_s, transport: Transport::Gateway, ..Options::default() };
         let witness = |player| {
-            let (socket, options) =
-                (bind(source(server, player))?, Options { build, resume_s, ..Options::default() });
-            let client = Client::connect_from(socket, server, shared.token(player)?, options)?;
+            let token = shared.token(player)?;
+            let client = match gateway_for(player) {
+                Some(gateway) => Client::connect_with(token, &gateway, options)?,
+                None => {
+                    Client::connect_from(bind(source(server, player))?, server, token, options)?
+                }
+            };
             Ok(Witness::new(client, pursuit.map(|it| Errands::new(it, player)), &mut shared.random))
         };
         let witnesses = (players.start..first_bot).map(witness).collect::<io::Result<_>>()?;
-        let size = ((players.end - first_bot) / MIN_SOCKETS).clamp(1, BATCH_DATAGRAMS as u64);
+        let most = if gateway.is_some() { 1 } else { BATCH_DATAGRAMS as u64 };
+        let size = ((players.end - first_bot) / MIN_SOCKETS).clamp(1, most);
         let cohort = |first| {
-            Ok(Cohort::new(bind(source(server, first))?, first..players.end.min(first + size)))
+            let line = match gateway_for(first) {
+                Some(gateway) => Line::Stream(Stream::new(gateway, Duration::ZERO)),
+                None => Line::Udp(bind(source(server, first))?),
+            };
+            Ok(Cohort::new(line, first..players.end.min(first + size)))
         };
         let cohorts = (first_bot..players.end)
             .step_by(size as usize)

@@ -143,6 +143,10 @@ impl Account {
         self.http().send::<IgnoredAny>(Method::DELETE, "/session", &[]).map(drop)
     }
 
+    pub(crate) fn gateway(&self) -> &super::Gateway {
+        &self.http.gateway
+    }
+
     fn http(&self) -> Http {
         bearing(&self.http, &self.state().session)
     }

@@ -10,7 +10,7 @@ use throng_codec::login::{PREFIX, Problem};
 use ureq::http::{Method, Request, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-use super::{Error, Result};
+use super::{Error, Gateway, Result, cryptography};
 
 /// Longer than the server waits for its database in any route.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -32,6 +32,7 @@ pub(super) const FOREIGN_ERROR: &str = "http";
 #[derive(Clone)]
 pub(super) struct Http {
     base: Arc<str>,
+    pub gateway: Gateway,
     agent: ureq::Agent,
     headers: Vec<(&'static str, String)>,
 }
@@ -51,9 +52,9 @@ impl Http {
         let is_loopback = host.eq_ignore_ascii_case("localhost")
             || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
 
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
-        let provider = rustls::crypto::ring::default_provider();
-        let mut tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider.into());
+        let uri = uri.as_ref().expect("it has a host");
+        let gateway = Gateway::new(uri, extra_roots.iter().map(|root| root.der().to_vec()));
+        let mut tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography());
         if !extra_roots.is_empty() {
             let public = webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter();
             let roots = public.map(|root| Certificate::from_der(root)).chain(extra_roots);
@@ -74,7 +75,7 @@ impl Http {
             .max_idle_connections(IDLE_CONNECTIONS)
             .max_idle_connections_per_host(IDLE_CONNECTIONS);
         let base = url.trim_end_matches('/').into();
-        Ok(Self { base, agent: config.build().into(), headers: Vec::new() })
+        Ok(Self { base, gateway, agent: config.build().into(), headers: Vec::new() })
     }
 
     pub fn url(&self) -> &str {

@@ -29,6 +29,13 @@ pub use throng_codec::login::{
     Ban, Card, Character, Creation, Feature, NewCharacter, Problem, Race, Realm,
 };
 
+pub use crate::gateway::Gateway;
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
+pub(crate) fn cryptography() -> std::sync::Arc<rustls::crypto::CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
+}
+
 fn entropy<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes)

@@ -14,7 +14,7 @@ use ureq::http::Method;
 use ureq::tls::{PemItem, parse_pem};
 
 use super::http::{Http, json};
-use super::{Account, Error, Result, Secret, entropy};
+use super::{Account, Error, Gateway, Result, Secret, entropy};
 
 /// A server's player address. Clones share their connections, and any thread may use one.
 ///
@@ -52,6 +52,11 @@ impl Portal {
     #[must_use]
     pub fn forwarding_for(&self, source: IpAddr) -> Self {
         Self(self.0.with("x-forwarded-for", source.to_string()))
+    }
+
+    /// Its WebSocket gateway, for [`Client::connect_with`](crate::Client::connect_with).
+    pub fn gateway(&self) -> &Gateway {
+        &self.0.gateway
     }
 
     /// The realms, and how full each is.

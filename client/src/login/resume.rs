@@ -8,8 +8,8 @@ use std::time::Duration;
 use throng_netio::{Close, CloseReason, ConnectToken};
 
 use super::{Account, Error, Refusal, Result, entropy};
-use crate::Session;
-use crate::client::Route;
+use crate::route::Routes;
+use crate::{Session, Transport};
 
 /// The pause before an attempt doubles from the first of these up to the second.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -18,6 +18,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 pub(crate) struct Resumer {
     account: Account,
     character: u64,
+    transport: Transport,
     errand: Option<Errand>,
     /// It goes on growing if a token leads nowhere.
     pause: Duration,
@@ -27,7 +28,7 @@ pub(crate) struct Resumer {
 /// All that a resume needs.
 pub(crate) struct WayBack {
     pub token: ConnectToken,
-    pub routes: Vec<Route>,
+    pub routes: Routes,
     pub entropy: u64,
 }
 
@@ -38,8 +39,8 @@ struct Errand {
 }
 
 impl Resumer {
-    pub fn new(account: Account, character: u64) -> Self {
-        Self { account, character, errand: None, pause: FIRST_PAUSE, refusal: None }
+    pub fn new(account: Account, character: u64, transport: Transport) -> Self {
+        Self { account, character, transport, errand: None, pause: FIRST_PAUSE, refusal: None }
     }
 
     /// It closes the session if the realm refuses it.
@@ -83,11 +84,12 @@ impl Resumer {
     fn send(&mut self) -> Errand {
         let ((report, outcome), (leash, collar)) = (mpsc::channel(), mpsc::channel());
         let (account, character, mut pause) = (self.account.clone(), self.character, self.pause);
+        let transport = self.transport;
         self.pause = longer(pause);
         let run = move || {
             let mut asked = Duration::ZERO;
             while collar.recv_timeout(asked + jittered(pause)) == Err(RecvTimeoutError::Timeout) {
-                match find_way(&account, character) {
+                match find_way(&account, character, transport) {
                     Err(error) if !is_final(&error) => {
                         let asked_s = error.retry_after_s().unwrap_or(0);
                         (asked, pause) = (Duration::from_secs(asked_s.min(3600)), longer(pause));
@@ -102,10 +104,10 @@ impl Resumer {
     }
 }
 
-fn find_way(account: &Account, character: u64) -> Result<WayBack> {
+fn find_way(account: &Account, character: u64, transport: Transport) -> Result<WayBack> {
     let token = account.select(character)?;
-    let (routes, entropy) = (Route::all_for(&token)?, u64::from_le_bytes(entropy()?));
-    Ok(WayBack { token, routes, entropy })
+    let routes = Routes::new(&token, account.gateway(), transport)?;
+    Ok(WayBack { token, routes, entropy: u64::from_le_bytes(entropy()?) })
 }
 
 /// Only the server's own no: a proxy or a hotel's network says anything while the server is away.

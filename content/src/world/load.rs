@@ -1,6 +1,7 @@
 //! From files to a world, step by step.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -93,6 +94,7 @@ impl WorldFormat {
         if !files.is_empty() {
             document[""] = serde_json::json!(files);
         }
-        Ok(Content { additions, ..Content::new(rules, maps, document) })
+        let assets = Arc::new(origin.into());
+        Ok(Content { additions, assets, ..Content::new(rules, maps, document) })
     }
 }

@@ -1,6 +1,7 @@
 //! A world: its rules and its maps.
 
 mod addition;
+mod assets;
 mod cards;
 mod checks;
 mod conform;
@@ -29,6 +30,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub use self::addition::{Addition, WorldFormat};
+pub use self::assets::Asset;
+use self::assets::Assets;
 use self::cards::Cards;
 pub use self::cards::Shown;
 pub use self::checks::Review;
@@ -51,6 +54,7 @@ pub struct Content {
     /// The rules as they were loaded, with their defaults, and with references as ids.
     document: Arc<Value>,
     cards: Arc<Cards>,
+    assets: Arc<Assets>,
     surroundings: Arc<[Surroundings]>,
     additions: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -58,8 +62,8 @@ pub struct Content {
 impl Content {
     /// A world of nothing but maps. Nobody can fight in it, and the maps' creatures only wander.
     pub fn bare(maps: Vec<Map>) -> Self {
-        let (rules, document, cards, surroundings, additions) = Default::default();
-        Self { rules, maps, version: 0, document, cards, surroundings, additions }
+        let (rules, document, cards, assets, surroundings, additions) = Default::default();
+        Self { rules, maps, version: 0, document, cards, assets, surroundings, additions }
     }
 
     /// What an addition has made of the world, if that was loaded in a format which has it.
@@ -76,6 +80,7 @@ impl Content {
             version,
             document: document.into(),
             cards,
+            assets: Arc::default(),
             surroundings,
             additions: Vec::new(),
         }

@@ -60,7 +60,8 @@ impl Content {
         let rules = Rules::deserialize(&document).expect("it deserialized before it was pruned");
         // A caller may have changed these since they were loaded.
         let Rules { levels, combat, death, stats, .. } = self.rules;
-        Content::new(Rules { levels, combat, death, stats, ..rules }, maps, document)
+        let rules = Rules { levels, combat, death, stats, ..rules };
+        Content { assets: self.assets, ..Content::new(rules, maps, document) }
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use throng_client::bots::{Plan, Pursuit, Swarm, Tally};
+use throng_client::login::Portal;
 use throng_shards::Counter;
 
 use super::flood::Flood;
@@ -55,7 +56,7 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usize) -> Result<Run> {
-    let plan = plan(server, workload);
+    let plan = plan(server, workload)?;
     let (witnesses, mut fleet) = (plan.witnesses, join(server, workload, plan, cores)?);
     let is_battle = workload.scenario == Scenario::Battle;
     sleep(if is_battle { FIGHTS_BEGIN.min(2 * Duration::from_secs(seconds)) } else { WARM_UP });
@@ -115,14 +116,17 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     Ok(Run { elapsed, witnesses, before, after, drained, tally, junk_per_s, samples, views })
 }
 
-fn plan(server: &Server, workload: &Workload) -> Plan {
+fn plan(server: &Server, workload: &Workload) -> Result<Plan> {
     let mut plan = Plan::new(server.minter.node.local_addr, 0..workload.players);
     (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
     if workload.scenario == Scenario::Battle {
         (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), workload.players.div_ceil(3));
         plan.chat_gap_us = Some(CHAT_GAP_US);
+    } else if workload.scenario == Scenario::Gateway {
+        let portal = Portal::direct(&format!("http://{}", server.minter.node.http_addr))?;
+        plan.gateway = Some(portal.gateway().clone());
     }
-    plan
+    Ok(plan)
 }
 
 fn join(server: &Server, workload: &Workload, plan: Plan, cores: usize) -> Result<Fleet> {

@@ -30,6 +30,8 @@ pub(super) enum Scenario {
     Full,
     /// `world` with 1,000 players, under 200,000 junk and handshake datagrams a second
     Flood,
+    /// `world` with 1,000 players, who come through the WebSocket gateway
+    Gateway,
     /// `world` with 2,000 players, joined by enough more for twice what the core can carry
     Overload,
     /// `world`, with and without 50,000 sleeping creatures and 500 empty instances
@@ -89,7 +91,9 @@ impl Workload {
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
             Scenario::World | Scenario::Sleepers | Scenario::Telemetry => (2500, 1, 1024, 20, 1),
-            Scenario::Flood | Scenario::Logins | Scenario::Restart => (1000, 1, 648, 20, 1),
+            Scenario::Flood | Scenario::Gateway | Scenario::Logins | Scenario::Restart => {
+                (1000, 1, 648, 20, 1)
+            }
             Scenario::Ledger => (1000, 0, 648, 20, 1),
             Scenario::Modules => (125, 0, 2048, 20, 1),
             Scenario::Market => (5000, 0, 1448, 1, 1),

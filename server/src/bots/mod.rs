@@ -30,6 +30,7 @@ const GIFTS_PER_S: f64 = 1.0;
 pub(crate) const CHAT_GAP_US: u64 = 30_000_000;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("over_http").multiple(true))]
 pub(crate) struct Flags {
     /// How many bots
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=MAX_BOTS))]
@@ -41,13 +42,16 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
     /// Log in to accounts and play characters, who fight, loot, craft, trade, mail, bid, chat and group
-    #[arg(long)]
+    #[arg(long, group = "over_http")]
     play: bool,
-    /// Where they log in: a host and a port, or a URL [default: from the data folder]
-    #[arg(long, value_name = "ADDR", requires = "play")]
+    /// Connect through the WebSocket gateway, in place of UDP
+    #[arg(long, group = "over_http")]
+    gateway: bool,
+    /// Where they log in, and find the gateway: a host and a port, or a URL [default: from the data folder]
+    #[arg(long, value_name = "ADDR", requires = "over_http")]
     http: Option<String>,
     /// A PEM file with further root certificates to trust there
-    #[arg(long, value_name = "FILE", requires = "play")]
+    #[arg(long, value_name = "FILE", requires = "over_http")]
     roots: Option<PathBuf>,
     /// Play the characters that an earlier run under this name has left [default: new ones]
     #[arg(long, value_name = "NAME", requires = "play", value_parser = troupe_name)]
@@ -71,6 +75,9 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let first = 1 << 62 | u64::from(u32::from_le_bytes(entropy()?)) << 24;
     let (mut plan, cores) =
         (Plan::new(server, first..first + flags.players), crate::cores::available()?.len());
+    if flags.gateway {
+        plan.gateway = Some(portal(flags, &minter.node)?.gateway().clone());
+    }
     let (mut fleet, trade) = if flags.play {
         let name = flags.troupe.clone().unwrap_or(hex::encode(entropy::<4>()?));
         let troupe = Troupe::enrol(&portal(flags, &minter.node)?, &folder, &name, flags.players)?;
@@ -180,7 +187,7 @@ pub(crate) fn check_joined(tally: &Tally, players: u64) -> Result<()> {
 pub(crate) fn check(tally: &Tally, players: u64) -> Result<()> {
     match tally.first_failure {
         Some(close) if close.reason == CloseReason::TIMED_OUT => bail!(
-            "{} of {players} bots timed out; check that the server runs, and that its UDP port can be reached",
+            "{} of {players} bots timed out; check that the server runs, and that its UDP port or its gateway can be reached",
             tally.failed
         ),
         Some(close) => {

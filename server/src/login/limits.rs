@@ -18,7 +18,17 @@ pub(super) const LAST_REQUEST: Duration = Duration::from_secs(30);
 /// Of the files that the process may open, connections leave this many to everything else.
 pub(super) const RESERVED_FILES: u64 = 512;
 
-/// The threads that do SRP's arithmetic. Further requests wait for one.
+/// What the kernel holds for a connection beyond what is in flight. More would only make the
+/// snapshots of a slow gateway peer older.
+pub(super) const UNSENT_BYTES: u32 = 16 << 10;
+
+/// The player address has a thread for each core that the shards leave, up to this many.
+pub(super) const THREADS: usize = 8;
+
+/// Further ones read files and do SRP's arithmetic.
+pub(super) const BLOCKING_THREADS: usize = 8;
+
+/// Those that do that arithmetic at once. Further requests wait for one.
 pub(super) const ARITHMETIC_THREADS: usize = 2;
 
 /// Those threads yield to the shards, and still get a quarter of a core that a shard fills.

@@ -1,10 +1,9 @@
 //! The threads of the player address, and its connections.
 
-use std::collections::HashMap;
 use std::io;
 use std::net::IpAddr;
 use std::pin::pin;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -13,18 +12,18 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use rustix::process::{Resource, Rlimit, getrlimit, nice, setrlimit};
+use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
-use tracing::{debug, warn};
+use tracing::debug;
 
 use super::limits::{
-    ARITHMETIC_NICENESS, ARITHMETIC_THREADS, CONNECTION_AGE, HEAD_BYTES, LAST_REQUEST,
-    RESERVED_FILES,
+    BLOCKING_THREADS, CONNECTION_AGE, HEAD_BYTES, LAST_REQUEST, THREADS, UNSENT_BYTES,
 };
-use super::request::{Peer, Source, lock};
+use super::request::Peer;
+use super::seats::{Seat, Seats};
 use super::{Portal, routes};
 
 /// When accepting fails, the process or the host is short of something that takes a while to return.
@@ -40,12 +39,11 @@ pub(crate) struct Serving {
 
 impl Portal {
     pub fn serve(self, listener: std::net::TcpListener) -> io::Result<Serving> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
+        let runtime = tokio::runtime::Builder::new_multi_thread()
             .enable_all()
-            .max_blocking_threads(ARITHMETIC_THREADS)
-            .thread_name("login-srp")
-            // On Linux this is the calling thread's alone.
-            .on_thread_start(|| _ = nice(ARITHMETIC_NICENESS))
+            .worker_threads(crate::cores::available()?.len().min(THREADS))
+            .max_blocking_threads(BLOCKING_THREADS)
+            .thread_name("login")
             .build()?;
         rustix::net::listen(&listener, BACKLOG)?;
         listener.set_nonblocking(true)?;
@@ -60,30 +58,12 @@ impl Portal {
     }
 }
 
-type Counts = Arc<Mutex<HashMap<Source, usize>>>;
-
-/// One connection's share of the limits.
-struct Seat {
-    source: Source,
-    counts: Counts,
-    _permit: OwnedSemaphorePermit,
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        let mut counts = lock(&self.counts);
-        if let Some(count @ 2..) = counts.remove(&self.source) {
-            counts.insert(self.source, count - 1);
-        }
-    }
-}
-
 /// Beyond the limit for all, connections wait in the kernel. Beyond that for one source, they are closed.
 async fn accept(portal: Arc<Portal>, listener: TcpListener) {
-    let (settings, routes) = (&portal.settings, routes(Arc::clone(&portal)));
-    let (seats, counts) =
-        (Arc::new(Semaphore::new(seats(settings.connections))), Counts::default());
-    while let Ok(permit) = Arc::clone(&seats).acquire_owned().await {
+    let [seats, gateway_seats] = Seats::divide(&portal.settings);
+    let routes = routes(Arc::clone(&portal), gateway_seats);
+    loop {
+        let permit = seats.reserve().await;
         let (stream, peer) = match listener.accept().await {
             Ok((stream, peer)) => (stream, peer.ip()),
             Err(error) => {
@@ -92,31 +72,16 @@ async fn accept(portal: Arc<Portal>, listener: TcpListener) {
                 continue;
             }
         };
-        let source = Source::from(peer);
-        let count = *lock(&counts).entry(source).and_modify(|count| *count += 1).or_insert(1);
-        let seat = Seat { source, counts: Arc::clone(&counts), _permit: permit };
-        if count <= settings.connections_per_source || settings.proxies.trusts(peer) {
+        let seat = seats.assign(permit, peer.into());
+        if !seat.is_excess || portal.settings.proxies.trusts(peer) {
             tokio::spawn(attend(Arc::clone(&portal), routes.clone(), stream, peer, seat));
         }
     }
 }
 
-/// As many of `wanted` as leave the database files to open.
-fn seats(wanted: usize) -> usize {
-    let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-    let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    let possible = files.saturating_sub(RESERVED_FILES).max(files / 4) as usize;
-    if possible < wanted {
-        warn!(
-            "the player address takes only {possible} connections; raise `ulimit -n`, or lower http_connections"
-        );
-    }
-    possible.min(wanted)
-}
-
 async fn attend(portal: Arc<Portal>, routes: Router, stream: TcpStream, peer: IpAddr, _seat: Seat) {
     let _ = stream.set_nodelay(true);
+    let _ = SockRef::from(&stream).set_tcp_notsent_lowat(UNSENT_BYTES);
     let patience = portal.settings.timeout;
     let Some(acceptor) = portal.keys.acceptor() else {
         return converse(routes, stream, peer, patience).await;
@@ -130,7 +95,7 @@ async fn attend(portal: Arc<Portal>, routes: Router, stream: TcpStream, peer: Ip
 
 async fn converse(
     routes: Router,
-    stream: impl AsyncRead + AsyncWrite + Unpin,
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
     peer: IpAddr,
     patience: Duration,
 ) {
@@ -146,6 +111,7 @@ async fn converse(
             .header_read_timeout(patience)
             .max_buf_size(HEAD_BYTES)
             .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades()
     );
     if timeout(CONNECTION_AGE, &mut connection).await.is_err() {
         connection.as_mut().graceful_shutdown();

@@ -12,11 +12,13 @@ pub(crate) mod keys;
 mod limiter;
 mod limits;
 mod listener;
+pub(crate) mod origins;
 pub(crate) mod passes;
 mod passwords;
 mod proxies;
 mod realms;
 pub(crate) mod request;
+pub(crate) mod seats;
 mod sessions;
 mod settings;
 pub(crate) mod srp;
@@ -37,11 +39,14 @@ use self::failure::Failure;
 use self::keys::Keys;
 use self::limiter::Limiter;
 use self::passwords::Passwords;
+use self::seats::Seats;
 pub(crate) use self::settings::{Registration, Settings};
 use self::tickets::Tickets;
+use crate::gateway::Gateway;
 use crate::live::Live;
 use crate::node::Minter;
 use crate::realm::RealmHandle;
+use crate::site::Site;
 
 /// What the routes share.
 pub(crate) struct Portal {
@@ -85,7 +90,7 @@ impl Portal {
     }
 }
 
-fn routes(portal: Arc<Portal>) -> Router {
+fn routes(portal: Arc<Portal>, gateway_seats: Seats) -> Router {
     let api = Router::new()
         .route("/realms", get(realms::list))
         .route("/creation", get(creation::list))
@@ -109,11 +114,15 @@ fn routes(portal: Arc<Portal>) -> Router {
         let message = "no route has that method and path; docs/login.md lists them";
         move || async move { Failure::new(status, "no_such_route", message) }
     };
+    let Settings { gateway_timeout, client, .. } = &portal.settings;
+    let gateway = Gateway::new(portal.minter.node.local_addr, gateway_seats, *gateway_timeout);
     Router::new()
-        .nest(PREFIX, api)
-        .fallback(unrouted(StatusCode::NOT_FOUND))
+        .nest(PREFIX, api.fallback(unrouted(StatusCode::NOT_FOUND)))
+        .layer(from_fn(crate::telemetry::traces::trace_request))
+        .with_state(Arc::clone(&portal))
+        .merge(gateway.routes())
+        .merge(Site::new(client.clone(), portal.realm.clone()).routes())
         .method_not_allowed_fallback(unrouted(StatusCode::METHOD_NOT_ALLOWED))
         .layer(from_fn_with_state(Arc::clone(&portal), request::receive))
-        .layer(from_fn(crate::telemetry::traces::trace_request))
-        .with_state(portal)
+        .layer(from_fn_with_state(portal, origins::check))
 }

@@ -10,6 +10,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use ring::hmac;
+use rustix::process::setpriority_process;
+use rustix::thread::gettid;
 use throng_codec::Refusal;
 use throng_codec::login::{
     self, Challenge, Credential, Grant, Named, PasswordChange, Proof, Reset, SCHEME,
@@ -20,7 +22,7 @@ use tokio::sync::Semaphore;
 use super::expiring::Expiring;
 use super::failure::{Failure, Reply};
 use super::familiar::Familiar;
-use super::limits::{ARITHMETIC_THREADS, CHALLENGE_LIFETIME, CHALLENGES};
+use super::limits::{ARITHMETIC_NICENESS, ARITHMETIC_THREADS, CHALLENGE_LIFETIME, CHALLENGES};
 use super::passes::Purpose;
 use super::request::{Body, Source, lock};
 use super::sessions::Session;
@@ -79,7 +81,10 @@ impl Passwords {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Failure> {
         let turn = Arc::clone(&self.threads).acquire_owned().await.map_err(Failure::internal)?;
-        let done = tokio::task::spawn_blocking(move || (work(), drop(turn)).0);
+        let done = tokio::task::spawn_blocking(move || {
+            let _ = setpriority_process(Some(gettid()), ARITHMETIC_NICENESS);
+            (work(), drop(turn)).0
+        });
         done.await.map_err(Failure::internal)
     }
 }

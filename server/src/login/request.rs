@@ -22,7 +22,7 @@ pub(super) struct Peer(pub IpAddr);
 
 /// An IPv4 address or an IPv6 /64, which is what one subscriber has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Source(IpAddr);
+pub(crate) struct Source(IpAddr);
 
 impl From<IpAddr> for Source {
     fn from(address: IpAddr) -> Self {
@@ -52,7 +52,7 @@ pub(super) async fn receive(
     let source = Source::from(portal.settings.proxies.client(peer, &head.headers));
     head.extensions.insert(source);
     let mut response = next.run(Request::from_parts(head, body.into())).await;
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response.headers_mut().entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     Ok(response)
 }
 

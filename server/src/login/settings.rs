@@ -1,6 +1,7 @@
 //! The login role's part of the config, checked.
 
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
 use super::limiter::Quota;
+use super::origins;
 use super::proxies::Proxies;
 use super::tls::CertificateFiles;
 use crate::config::Config;
@@ -40,6 +42,11 @@ pub(crate) struct Settings {
     pub(super) connections: usize,
     pub(super) connections_per_source: usize,
     pub(super) timeout: Duration,
+    pub(super) gateway_connections: usize,
+    pub(super) gateway_timeout: Duration,
+    pub(super) origins: Vec<String>,
+    /// A studio's own browser client.
+    pub(super) client: Option<PathBuf>,
 }
 
 impl Settings {
@@ -77,6 +84,10 @@ impl Settings {
             connections: checked!(http_connections, 1..=1_000_000),
             connections_per_source: checked!(http_connections_per_source, 1..=1_000_000),
             timeout: Duration::from_secs(checked!(http_timeout_s, 1..=300)),
+            gateway_connections: checked!(gateway_connections, 0..=1_000_000),
+            gateway_timeout: Duration::from_secs(config.timeout_s.into()),
+            origins: allowed_origins(config)?,
+            client: client(config)?,
         })
     }
 
@@ -120,4 +131,25 @@ fn proxies(config: &Config) -> Result<Proxies> {
         config.blame("forwarded_header", format!("forwarded_header cannot be {name:?}; {cure}"))
     })?;
     Ok(Proxies { ranges: ranges.collect::<Result<_>>()?, header })
+}
+
+fn allowed_origins(config: &Config) -> Result<Vec<String>> {
+    let origin = |text: &String| {
+        origins::normal(text).ok_or_else(|| {
+            let cure = "write a scheme and a host without a path, like https://play.example.com";
+            config.blame("allowed_origins", format!("{text:?} is no origin; {cure}"))
+        })
+    };
+    config.allowed_origins.iter().map(origin).collect()
+}
+
+fn client(config: &Config) -> Result<Option<PathBuf>> {
+    match &config.client {
+        Some(folder) if !folder.join("index.html").is_file() => {
+            let problem =
+                format!("{folder:?} has no index.html; name the folder of a built client");
+            Err(config.blame("client", problem))
+        }
+        folder => Ok(folder.clone()),
+    }
 }

@@ -19,6 +19,7 @@ use super::Findings;
 use super::sample::{Point, ZoneSample};
 use crate::admin::Admin;
 use crate::diagnosis::Level;
+use crate::gateway;
 use crate::logs::recorder::SUPPRESSED;
 
 /// The upper ends of the buckets of tick times.
@@ -100,6 +101,7 @@ impl Collector for Server {
         page.shards(admin)?;
         page.findings(&admin.telemetry.lock())?;
         page.realm(admin)?;
+        page.gateway()?;
         page.modules(admin)
     }
 }
@@ -109,6 +111,13 @@ struct Page<'a>(DescriptorEncoder<'a>);
 type Series<const N: usize> = ([(&'static str, String); N], f64);
 
 impl Page<'_> {
+    fn gateway(&mut self) -> fmt::Result {
+        let open = [([], gateway::CONNECTIONS.load(Relaxed) as f64)];
+        self.family("gateway_connections", Gauge, "Open WebSockets", open.into_iter())?;
+        let ends = gateway::ends().map(|(name, count)| ([("reason", name.into())], count as f64));
+        self.family("gateway_ends", Counter, "WebSockets that have ended", ends)
+    }
+
     fn shards(&mut self, admin: &Admin) -> fmt::Result {
         let shards = || {
             admin.monitors.iter().enumerate().map(|(shard, it)| (("shard", shard.to_string()), it))

@@ -23,6 +23,7 @@ macro_rules! on_both_engines {
 mod accounts;
 mod adventure;
 mod bad_input;
+mod browsers;
 mod characters;
 mod crashes;
 mod layering;

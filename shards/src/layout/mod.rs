@@ -8,7 +8,7 @@ mod region;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use throng_codec::EntityId;
+use throng_codec::{EntityId, messages};
 use throng_core::{Ids, Level};
 
 pub(crate) use self::cutting::Load;
@@ -59,6 +59,18 @@ impl Layout {
     /// How often the cuts have moved.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// Each shard's part of a map of that extent, as clients are told it.
+    pub(crate) fn outline(
+        &self,
+        extent: [i32; 2],
+    ) -> ArrayVec<messages::Region, { Ids::MAX_SHARDS }> {
+        let part = |shard| {
+            let Region { min, max } = self.region(shard as u8).clipped(extent);
+            messages::Region::new(shard as u8, min, max)
+        };
+        self.shards().map(part).collect()
     }
 
     /// A shard's region. Those at the edge reach far beyond the map.

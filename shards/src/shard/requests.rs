@@ -2,7 +2,8 @@
 
 use throng_codec::limits::MAX_REQUEST_BYTES;
 use throng_codec::messages::{
-    Name, NameRequest, Outcome, Ping, Pong, Request, TerrainChunk, TerrainRequest,
+    Borders, BordersRequest, Name, NameRequest, Outcome, Ping, Pong, Request, TerrainChunk,
+    TerrainRequest,
 };
 use throng_codec::play::{Status, Template, TemplateRequest};
 use throng_codec::quantise::units;
@@ -80,6 +81,7 @@ impl Desk<'_> {
             _ if self.seat.zone == LOBBY => false,
             TerrainRequest::TAG => self.send_terrain(envelope.decode()?, sender)?,
             NameRequest::TAG => self.send_name(envelope.decode()?, sender),
+            BordersRequest::TAG => self.send_borders(sender),
             tag if self.zones[self.seat.zone].world.game.handles(tag) => {
                 self.afford(envelope.body.len())
                     && self.zones[self.seat.zone].world.inbox.push_envelope(
@@ -169,6 +171,14 @@ impl Desk<'_> {
                     .is_ok()
             },
         )
+    }
+
+    fn send_borders(&mut self, sender: &mut Sender<'_>) -> bool {
+        let Zone { world, frontier, .. } = &self.zones[self.seat.zone];
+        let extent = world.land.terrain().extent();
+        let regions = frontier.as_ref().map(|it| it.layout().outline(extent)).unwrap_or_default();
+        self.afford(size_of_val(&regions[..]))
+            && sender.message(Channel::Ordered, &Borders::new(regions[..].into())).is_ok()
     }
 
     fn send_template(

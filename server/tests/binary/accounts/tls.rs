@@ -38,7 +38,10 @@ fn a_certificate_is_checked_and_rotates_under_a_player_and_a_bad_one_is_refused(
     assert!(is_untrusted(Portal::new(&url).unwrap()) && is_untrusted(trusting(&new_root)));
     assert!(server.portal().realms().is_err() && Portal::with_roots(&url, &key).is_err());
     let account = trusting(&old_root).register_with_secret("ada", &SECRET).unwrap();
-    let mut client = play(&account, "Ada");
+    let mut options = throng_client::Options::default();
+    options.transport = throng_client::Transport::Gateway;
+    let mut client = Client::play(&account, account.create("Ada").unwrap().id, options).unwrap();
+    crate::rig::wait_for(&mut client, |event| matches!(event, Event::Joined(_)));
 
     write("chain.pem", &new_chain);
     let (status, refused) = operate(&server, "POST", "/keys/reload", "");

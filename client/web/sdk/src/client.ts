@@ -1,0 +1,118 @@
+// A session with a WebSocket and a clock.
+
+import { openSocket } from "#socket";
+
+import { IDLE, type Input } from "./codec/inputs.js";
+import type { Account } from "./login/account.js";
+import { LoginError } from "./login/http.js";
+import type { Portal } from "./login/portal.js";
+import { CloseReason } from "./messages.js";
+import { type Options, Session } from "./session.js";
+
+/** Beyond this the network takes nothing, and further datagrams count as lost. */
+const MAX_BUFFERED_BYTES = 64 << 10;
+/** Without a frame for this long, as in a hidden tab, it updates itself. */
+const FRAME_PATIENCE_MS = 100;
+/** The pause before an attempt to resume doubles from the first of these up to the second. */
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [200, 3000];
+
+export class Client extends Session {
+  /** Why the realm would not let the session resume, if that is what closed it. */
+  resumeRefusal?: LoginError;
+  private socket?: WebSocket;
+  private input = IDLE;
+  private updatedMs = performance.now();
+  private pauseMs = FIRST_PAUSE_MS;
+  private isResuming = false;
+
+  /** Starts connecting with a token. After an interruption it resumes with one from `renew`, if there is that. */
+  constructor(
+    private readonly portal: Portal,
+    token: Uint8Array,
+    options: Options = {},
+    private readonly renew?: () => Promise<Uint8Array>,
+  ) {
+    super(token, { ...options, resumeMs: renew && (options.resumeMs ?? 60_000) });
+    const timer = setInterval(() => this.keepUp(), FRAME_PATIENCE_MS / 2);
+    this.on("closed", () => clearInterval(timer));
+    this.on("joined", () => (this.pauseMs = FIRST_PAUSE_MS));
+    this.connect();
+  }
+
+  /** Selects a character and starts connecting. It resumes by itself, for a minute by default. */
+  static async play(account: Account, character: number, options?: Options): Promise<Client> {
+    const select = () => account.select(character);
+    return new Client(account.portal, await select(), options, select);
+  }
+
+  /** Call this once a frame with what the player does. Then draw `me` and `entities`. */
+  update(input: Input = this.input): void {
+    [this.input, this.updatedMs] = [input, performance.now()];
+    this.transmit(this.advance(this.updatedMs, input));
+    if (this.isInterrupted || this.closed) this.disconnect();
+    if (this.isInterrupted && !this.isResuming) void this.findWayBack();
+  }
+
+  /** Leaves the world. */
+  close(): void {
+    this.transmit(this.end(performance.now(), { reason: CloseReason.LEFT, retryAfterS: 0 }));
+    this.disconnect();
+  }
+
+  private keepUp(): void {
+    if (performance.now() > this.updatedMs + FRAME_PATIENCE_MS) this.update();
+  }
+
+  private connect(): void {
+    const socket = (this.socket = openSocket(this.portal.gatewayUrl));
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => {
+      if (data instanceof ArrayBuffer) this.receive(performance.now(), new Uint8Array(data));
+      if (this.closed) this.disconnect();
+      // A hidden tab's timers are slowed down, and its sockets are not.
+      this.keepUp();
+    };
+    // An error is followed by a close.
+    socket.onerror = () => {};
+    socket.onclose = () => this.end(performance.now(), { reason: CloseReason.TIMED_OUT, retryAfterS: 0 });
+  }
+
+  private disconnect(): void {
+    if (!this.socket) return;
+    this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close();
+    this.socket = undefined;
+  }
+
+  private transmit(datagrams: Uint8Array[]): void {
+    const { socket } = this;
+    if (!socket || socket.readyState !== socket.OPEN || socket.bufferedAmount > MAX_BUFFERED_BYTES) return;
+    for (const datagram of datagrams) socket.send(datagram as Uint8Array<ArrayBuffer>);
+  }
+
+  private async findWayBack(): Promise<void> {
+    const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
+    this.isResuming = true;
+    // Those who were dropped together must not come back together.
+    await sleep(this.pauseMs * (0.5 + Math.random() / 2));
+    this.pauseMs = Math.min(2 * this.pauseMs, LONGEST_PAUSE_MS);
+    try {
+      const token = this.isInterrupted && (await this.renew?.());
+      if (token && this.isInterrupted) {
+        this.resume(token);
+        this.connect();
+      }
+    } catch (error) {
+      if (error instanceof LoginError && error.isFinal) {
+        this.resumeRefusal = error;
+        this.end(performance.now(), {
+          reason: error.code === "banned" ? CloseReason.BANNED : CloseReason.REPLACED,
+          retryAfterS: 0,
+        });
+      } else if (error instanceof LoginError) {
+        await sleep(1000 * Math.min(error.retryAfterS, 60));
+      }
+    }
+    this.isResuming = false;
+  }
+}

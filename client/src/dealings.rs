@@ -59,6 +59,7 @@ impl Dealings {
             || News::read(envelope).is_some()
     }
 
+    #[cfg(feature = "bots")]
     pub fn ask<'m, M: Message<'m>>(&mut self, with: Option<EntityId>, asked: &M) -> Asked {
         self.ask_encoded(with, Envelope { tag: M::TAG, body: &asked.to_bytes() })
     }

@@ -26,6 +26,7 @@ pub(crate) struct Inbox {
     pub templates: Templates,
     pub events: VecDeque<Event>,
     pub stats: Stats,
+    pub passes_all_on: bool,
 }
 
 impl Inbox {
@@ -47,6 +48,9 @@ impl Inbox {
         channel: Channel,
         envelope: Envelope<'_>,
     ) -> Result<(), DecodeError> {
+        if self.passes_all_on && ![Snapshot::TAG, TerrainChunk::TAG].contains(&envelope.tag) {
+            self.events.push_back(Event::Message(channel, envelope.tag, envelope.body.into()));
+        }
         match (envelope.tag, &mut self.play) {
             (Snapshot::TAG, Some(play)) => {
                 play.take_snapshot(
@@ -92,7 +96,8 @@ impl Inbox {
             }
             (tag, _) => {
                 let unknown = || Event::Message(channel, tag, envelope.body.into());
-                self.events.push_back(self.hero.take(now_us, envelope)?.unwrap_or_else(unknown));
+                let event = self.hero.take(now_us, envelope)?;
+                self.events.extend(event.or_else(|| (!self.passes_all_on).then(unknown)));
             }
         }
         Ok(())

@@ -30,6 +30,8 @@ mod prediction;
 mod route;
 mod session;
 mod templates;
+#[cfg(feature = "updates")]
+pub mod updates;
 mod view;
 
 pub use character::{Change, Character, Holdings, Item};

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use throng_codec::limits::FIRST_GAME_TAG;
 use throng_codec::messages::{NameRequest, Ping};
 use throng_codec::quantise::units;
-use throng_codec::{Body, Channel, EntityId, Envelopes, Input, Message};
+use throng_codec::{Body, Channel, EntityId, Envelope, Envelopes, Input, Message, Wire};
 
 use throng_netio::{
     Close, CloseReason, ConnectToken, Connection, Dialer, DropReason, Host, Rate, SendBatch,
@@ -47,6 +47,8 @@ pub struct Options {
     pub resume_s: u32,
     /// For a [`Client`](crate::Client) that knows the server's gateway.
     pub transport: Transport,
+    /// Each message but snapshots and terrain also comes as an [`Event::Message`], for bindings that read them by themselves.
+    pub raw_messages: bool,
 }
 
 impl Default for Options {
@@ -57,6 +59,7 @@ impl Default for Options {
             timeout_us: Settings::default().timeout_us,
             resume_s: 0,
             transport: Transport::Auto,
+            raw_messages: false,
         }
     }
 }
@@ -81,6 +84,8 @@ pub struct Stats {
     pub bad_messages: u64,
     /// The entities in view.
     pub in_view: usize,
+    /// The shard that has the player.
+    pub shard: u8,
     /// The smoothed round trip.
     pub rtt_us: u32,
     /// From making the newest confirmed input to the tick that applied it, plus the way back.
@@ -114,7 +119,8 @@ impl Session {
         (settings.timeout_us, settings.datagram_rate) = (options.timeout_us, Rate::UNLIMITED);
         let link =
             Link::Dialing(Box::new(Dialer::new(token, server.into(), entropy, options.build, 0)));
-        let inbox = Inbox::default();
+        let mut inbox = Inbox::default();
+        inbox.passes_all_on = options.raw_messages;
         Self {
             server,
             options,
@@ -153,7 +159,8 @@ impl Session {
             Link::Interrupted(_) => Err(DropReason::UnknownConnection),
             Link::Open(_) if self.inbox.events.len() >= MAX_EVENTS => Err(DropReason::NoRoom),
             Link::Open(connection) => {
-                self.inbox.stats.rtt_us = connection.rtt_us();
+                (self.inbox.stats.rtt_us, self.inbox.stats.shard) =
+                    (connection.rtt_us(), connection.route());
                 connection.receive(
                     now_us,
                     &mut self.host,
@@ -260,6 +267,20 @@ impl Session {
         }
         let Link::Open(connection) = &mut self.link else { return Err(SendError::NotOpen) };
         connection.sender(&mut self.host).message(channel, message)
+    }
+
+    /// Queues a message whose fields have been written already, once the player is in the world.
+    pub fn send_raw(
+        &mut self,
+        channel: Channel,
+        Envelope { tag, body }: Envelope<'_>,
+    ) -> Result<(), SendError> {
+        let (Link::Open(connection), Some(_)) = (&mut self.link, &self.inbox.play) else {
+            return Err(SendError::NotOpen);
+        };
+        connection
+            .sender(&mut self.host)
+            .bytes(channel, &[tag.to_bytes(), body.to_bytes()].concat())
     }
 
     /// The requests without an outcome. If the session has closed, each may or may not have been

@@ -16,7 +16,7 @@ fn main() -> io::Result<()> {
     if let Err(error) = bundle(&out, &site) {
         let cause = if error.kind() == ErrorKind::NotFound {
             watch_for_npm();
-            "npm was not found; install Node.js 20 or later with npm, and build again".into()
+            "npm was not found; install Node.js 20.19 or later with npm, and build again".into()
         } else {
             // A file that is missing counts as changed, so the next build tries again.
             println!("cargo::rerun-if-changed={}", out.join("never").display());

@@ -11,12 +11,14 @@
 
 mod error;
 mod generate;
+mod grid;
 pub mod limits;
 mod map;
 mod marker;
 mod moving_ai;
 mod origin;
 mod packed;
+mod paint;
 mod planes;
 mod sector;
 mod size;
@@ -28,6 +30,7 @@ mod world;
 pub use error::MapError;
 pub use map::Map;
 pub use marker::{Area, Spawn, Warp};
+pub use paint::PAINT_HEADING;
 #[doc(hidden)]
 pub use world::shape;
 pub use world::{

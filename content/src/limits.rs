@@ -21,6 +21,9 @@ pub const MIN_GENERATED_SIDE_CELLS: u32 = 16;
 /// The most bytes in a map's file together with its tilesets and templates.
 pub const MAX_FILE_BYTES: u64 = 320 << 20;
 
+/// The most bytes in a map's paint file.
+pub const MAX_PAINT_BYTES: u64 = 16 << 20;
+
 /// The most tiles in all layers of a Tiled map. It bounds the time spent decompressing.
 pub const MAX_LAYER_TILES: u64 = 4 * MAX_CELLS;
 

@@ -8,9 +8,10 @@ use crate::error::{Fault, MapError};
 use crate::limits::{MAX_NAME_BYTES, MAX_OBJECTS, MAX_SPAWN_COUNT};
 use crate::marker::{Area, Spawn, Warp};
 use crate::origin::Origin;
+use crate::paint::Stroke;
 use crate::size::Size;
 use crate::terrain::Terrain;
-use crate::{generate, moving_ai, planes, tiled};
+use crate::{generate, grid, moving_ai, planes, tiled};
 
 /// A grid of cells with its warps and spawns. It has at least one cell and is within the
 /// [limits](crate::limits). Clones share their contents.
@@ -29,7 +30,7 @@ impl Map {
     /// a cell that lacks floor 0.
     pub const BLOCKED: i16 = i16::MAX;
 
-    /// Reads a Moving AI (`.map`) or Tiled (`.tmx`, `.tmj`, `.json`) map, chosen by the extension
+    /// Reads a Moving AI (`.map`), Tiled (`.tmx`, `.tmj`, `.json`) or baked (`.grid`) map, chosen by the extension
     /// in any letter case. The map is named after the file.
     ///
     /// # Errors
@@ -42,10 +43,12 @@ impl Map {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
+            Some("grid") => grid::load(&name, origin, path),
             Some("map") => moving_ai::load(&name, origin, path),
             Some("tmx" | "tmj" | "json") => tiled::load(&name, origin, path),
             _ => {
-                let cure = "use a .map (Moving AI) or a .tmx, .tmj or .json (Tiled) file";
+                let cure =
+                    "use a .map (Moving AI), a .tmx, .tmj or .json (Tiled) or a .grid (baked) file";
                 Err(Fault::new("the extension names no map format", cure).in_file(path))
             }
         }
@@ -101,6 +104,16 @@ impl Map {
 
     pub(crate) fn with_objects(self, warps: Vec<Warp>, spawns: Vec<Spawn>) -> Self {
         Self { warps: warps.into(), spawns: spawns.into(), ..self }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn painted(self, strokes: Vec<Stroke>) -> Self {
+        let Self { terrain, walkable, .. } =
+            Self::new("", self.size, Terrain::Painted((self.terrain, strokes).into()));
+        Self { terrain, walkable, ..self }
     }
 
     /// The same map under another name.

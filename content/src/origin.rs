@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+type Source<'a> = dyn Fn(&str, u64) -> io::Result<Option<Vec<u8>>> + 'a;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Origin<'a> {
     /// The file system.
@@ -12,6 +14,8 @@ pub(crate) enum Origin<'a> {
     Folder(&'a Path),
     /// Texts by their paths.
     Memory(&'a [(&'a str, &'a str)]),
+    /// Whatever answers for a path without `.` and `..`, as [`read`](Self::read) does.
+    Other(&'a Source<'a>),
 }
 
 impl Origin<'_> {
@@ -20,6 +24,9 @@ impl Origin<'_> {
         match self {
             Self::Anywhere => read_file(path, max_bytes),
             Self::Folder(root) => read_file(&resolve(root, path)?, max_bytes),
+            Self::Other(read) => {
+                read(&plain(path).ok_or_else(outside)?.to_string_lossy(), max_bytes)
+            }
             Self::Memory(files) => {
                 let path = plain(path).ok_or_else(outside)?;
                 let file = files.iter().find(|(name, _)| Path::new(name) == path);

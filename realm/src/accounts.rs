@@ -165,6 +165,21 @@ pub(crate) fn register(desk: &mut Desk, name: &str, credential: &[u8]) -> Decide
     Ok(store(desk, account))
 }
 
+/// `None` if an account has that id already.
+pub(crate) fn register_external(
+    desk: &mut Desk,
+    id: &str,
+    name: Option<&str>,
+) -> Decided<Option<Account>> {
+    let identity = identity(EXTERNAL, id)?;
+    if desk.find::<rows::Account>(rows::Account::IDENTITY, identity.clone())?.is_some() {
+        return Ok(None);
+    }
+    let mut account = rows::Account { identity: Some(identity), ..new_account(desk) };
+    name.map(|name| give_name(desk, &mut account, name)).transpose()?;
+    Ok(Some(store(desk, account)))
+}
+
 pub(crate) fn log_in(desk: &mut Desk, proof: &Proof) -> Decided<Account> {
     let mut account = match proof {
         Proof::Password { account, credential } => {

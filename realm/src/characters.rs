@@ -64,6 +64,20 @@ pub(crate) fn create(
     name: &str,
     state: &[u8],
 ) -> Decided<Character> {
+    let character = add(desk, login, name, state)?;
+    let id = character.id;
+    let saved = State::read(&mut Reader::new(state)).ok();
+    let look = saved.as_ref().and_then(Rulebook::describe).map(|(look, _)| look);
+    Deal::run_as(desk, format!("welcome/{id}"), "welcome", "", |deal| {
+        let (gold, look) = (deal.rules.starting_gold, look.unwrap_or(deal.book.default_look()));
+        deal.pay(&Holder::source("welcome"), &Holder::Character(id), gold)?;
+        items::hand_out_kit(deal, id, look)
+    })?;
+    Ok(character)
+}
+
+/// Makes one that owns nothing.
+pub(crate) fn add(desk: &mut Desk, login: Login, name: &str, state: &[u8]) -> Decided<Character> {
     let Name { text: name, key: name_key } = Name::of_character(name)?;
     let account = logged_in(desk, login);
     let others = desk.all::<rows::Character>(rows::Character::ACCOUNT, login.account);
@@ -87,13 +101,6 @@ pub(crate) fn create(
     desk.presume_absent::<rows::Character>(0, id);
     stays::begin(desk, id, state)?;
     ledger::presume_empty(desk, &Holder::Character(id));
-    let saved = State::read(&mut Reader::new(state)).ok();
-    let look = saved.as_ref().and_then(Rulebook::describe).map(|(look, _)| look);
-    Deal::run_as(desk, format!("welcome/{id}"), "welcome", "", |deal| {
-        let (gold, look) = (deal.rules.starting_gold, look.unwrap_or(deal.book.default_look()));
-        deal.pay(&Holder::source("welcome"), &Holder::Character(id), gold)?;
-        items::hand_out_kit(deal, id, look)
-    })?;
     Ok(character)
 }
 

@@ -7,6 +7,7 @@ use throng_codec::Refusal;
 use crate::accounts::{self, Account, Ban, Login, Proof, Role, Who};
 use crate::characters::{self, Character};
 use crate::desk::{Decided, Desk};
+use crate::import::{self, Immigrant};
 use crate::ledger::{self, Holder, Holdings, Receipt, Reversal, Reversed, Transaction};
 use crate::modules::{self, Reply};
 use crate::social::mutes::{self, Mute};
@@ -20,6 +21,8 @@ use crate::staff;
 pub enum Request {
     /// Makes an account, whose password `credential` checks: an `Account`.
     Register { name: String, credential: Vec<u8> },
+    /// Takes in an account from another server, unless its id is known: an `Account`.
+    Import(Box<Immigrant>),
     /// An `Account`.
     FindAccount(Who),
     /// Begins the account's one session, and ends its connection: an `Account`.
@@ -172,6 +175,7 @@ impl Request {
             Self::Register { name, credential } => {
                 accounts::register(desk, name, credential)?.into()
             }
+            Self::Import(immigrant) => import::take_in(desk, immigrant)?.into(),
             Self::FindAccount(who) => accounts::show(accounts::find(desk, who)?, desk).into(),
             Self::LogIn(proof) => accounts::log_in(desk, proof)?.into(),
             Self::LogOut(login) => accounts::log_out(desk, *login)?.into(),

@@ -2,6 +2,7 @@
 
 import { Refusal, call, hasToken, setToken } from "./api.js";
 import { byId } from "./dom.js";
+import { followFiles, openEditor } from "./editor/page.js";
 import { characterAt, drawMap } from "./map.js";
 import { drawOverview } from "./overview.js";
 import { attempt, drawPlayers, inspect, search } from "./players.js";
@@ -16,6 +17,7 @@ function show(page) {
     byId(tab.dataset.page ?? "").hidden = tab.dataset.page !== page;
   }
   if (page === "players") attempt(() => drawPlayers(operator.role === "administrator"));
+  if (page === "editor") attempt(openEditor);
 }
 
 /** @param {string} why */
@@ -32,6 +34,7 @@ async function signIn() {
     return signOut(error instanceof Refusal ? "The server does not know that token." : "The server does not answer.");
   }
   [byId("sign-in").hidden, byId("console").hidden, tabs[1].hidden] = [true, false, operator.role === "viewer"];
+  tabs[2].hidden = operator.role !== "administrator";
   show("overview");
 }
 
@@ -43,6 +46,7 @@ async function refresh() {
   byId("realm").textContent = status.realm;
   Object.assign(byId("health"), { className: `badge ${health}`, textContent: status.entry === "open" ? health : `${health}, ${status.entry}` });
   byId("facts").textContent = `throng ${status.version} · content ${status.content.slice(0, 8)} · up ${Math.floor(status.uptime_s / 60)} min · ${operator.name}`;
+  if (!byId("editor").hidden) await followFiles();
   // A shard that is stuck answers no census, and the rest must go on.
   if (!byId("overview").hidden) await Promise.all([drawOverview(status), Promise.race([followMap(), pause(500)])]);
 }

@@ -51,8 +51,12 @@ enum Command {
     Demo(demo::Flags),
     /// Write the starter world into a folder, to build on
     Init(world_files::Flags),
-    /// List every mistake in a world's files
+    /// List every mistake in a world's files, or test a pack
     Check(world_files::Flags),
+    /// Build a signed pack of a world, for a server or for players
+    Pack(packs::Flags),
+    /// Update a game from the players' pack, and start it
+    Launch(packs::launch::Flags),
     /// Work with map files
     #[command(subcommand)]
     Map(MapCommand),
@@ -71,16 +75,18 @@ enum Command {
 
 #[derive(Subcommand)]
 enum MapCommand {
+    /// Turn a heightmap and collision meshes into a map of several floors
+    Bake(bake::Flags),
     /// Report a map's size, walkable cells, warps and spawns
     Info {
-        /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
+        /// A Moving AI (.map), Tiled (.tmx, .tmj) or baked (.grid) map
         file: PathBuf,
         #[command(flatten)]
         format: Format,
     },
     /// Report the length of the shortest path for each problem of a scenario
     Paths {
-        /// A Moving AI (.map) or Tiled (.tmx, .tmj) map
+        /// A Moving AI (.map), Tiled (.tmx, .tmj) or baked (.grid) map
         file: PathBuf,
         /// A Moving AI scenario (.scen) for that map
         #[arg(value_name = "SCEN")]
@@ -130,6 +136,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Admin(flags) => admin_command::run(&flags),
         Command::Init(flags) => world_files::init(&flags),
         Command::Check(flags) => world_files::check(&flags),
+        Command::Pack(flags) => packs::build(&flags),
+        Command::Launch(flags) => packs::launch::run(&flags),
+        Command::Map(MapCommand::Bake(flags)) => bake::run(&flags),
         Command::Map(MapCommand::Info { file, format }) => map_info::run(&file, format),
         Command::Reload(target) => target
             .format

@@ -28,7 +28,7 @@ pub(crate) struct Flags {
     /// A postgres:// URL, sqlite:FILE, or sqlite [default: the one that the data folder remembers, or sqlite]
     #[arg(long, value_name = "URL")]
     database: Option<String>,
-    /// A folder of world files [default: the built-in starter world]
+    /// A folder of world files, or a pack [default: the built-in starter world]
     #[arg(long, value_name = "DIR", conflicts_with = "map")]
     world: Option<PathBuf>,
     /// In place of a world, a Moving AI or Tiled map. Repeat it for more; players start on the first
@@ -49,6 +49,9 @@ pub(crate) struct Flags {
     /// A folder with a browser client of your own [default: the built-in one]
     #[arg(long, value_name = "DIR")]
     client: Option<PathBuf>,
+    /// The players' pack, for launchers to fetch
+    #[arg(long, value_name = "FILE")]
+    updates: Option<PathBuf>,
     /// The HTTP address where players log in, and browsers play [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
@@ -146,6 +149,8 @@ pub(crate) struct Config {
     pub gateway_connections: usize,
     pub allowed_origins: Vec<String>,
     pub client: Option<PathBuf>,
+    pub updates: Option<PathBuf>,
+    pub pack_key: Option<String>,
     pub modules: BTreeMap<String, Section>,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
@@ -225,6 +230,8 @@ impl Default for Config {
             gateway_connections: 10_000,
             allowed_origins: Vec::new(),
             client: None,
+            updates: None,
+            pack_key: None,
             modules: BTreeMap::new(),
             origins: BTreeMap::new(),
         }
@@ -242,7 +249,7 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data database world shards io listen public_addr client http admin);
+        override_with_flags!(data database world shards io listen public_addr client updates http admin);
         // Whoever only tries the starter world out should not have to think of a password.
         config.guests |= flags.config.is_none() && config.world.is_none();
         config.allow_faults |= flags.allow_faults;
@@ -318,6 +325,7 @@ impl Config {
             &mut config.tls_certificate,
             &mut config.tls_key,
             &mut config.client,
+            &mut config.updates,
         ];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));

@@ -20,6 +20,7 @@ const NODE: &str = "node.json";
 pub(crate) const TOKEN_KEY: &str = "token.key";
 pub(crate) const SERVICE_KEY: &str = "service.key";
 pub(crate) const SALT_KEY: &str = "salt.key";
+const PACK_KEY: &str = "pack.key";
 const ADMIN_TOKEN: &str = "admin.token";
 
 /// Follows a key's name in that of the file which holds the key before it.
@@ -132,6 +133,26 @@ impl DataFolder {
 
     pub fn admin_token(&self) -> Result<String> {
         self.secret(ADMIN_TOKEN).map(Secret::text)
+    }
+
+    /// Made if there is none, whether or not a server runs here. Of two that make one at once, one wins.
+    pub fn pack_secret(&self) -> Result<Secret> {
+        let make = || {
+            DirBuilder::new().recursive(true).mode(0o700).create(&self.path)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
+            writeln!(file, "{}", Secret::random()?.text())?;
+            file.as_file().sync_all()?;
+            let _ = file.persist_noclobber(self.file(PACK_KEY));
+            File::open(&self.path)?.sync_all()
+        };
+        if !self.file(PACK_KEY).exists() {
+            make().map_err(|error| anyhow!("{}: cannot keep a key there ({error}); give --data a folder that you may write to", self.path.display()))?;
+            eprintln!(
+                "Made the signing key {}. Back it up: launchers trust no other.",
+                self.file(PACK_KEY).display()
+            );
+        }
+        self.secret(PACK_KEY)
     }
 
     pub fn secret(&self, name: &str) -> Result<Secret> {

@@ -135,6 +135,7 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
         telemetry: Default::default(),
         faults: Default::default(),
         course: Default::default(),
+        desk: Default::default(),
         census_turn: Default::default(),
     });
     admin.serve(listener, staff_commands)?;
@@ -143,7 +144,7 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
         (login.exposes(http_addr.ip()), Minter { node: node.clone(), key: keys.connect_key() });
     let portal =
         Portal::new(login, Arc::clone(&keys), realm.handle(), minter, running.monitors(), live)?;
-    let serving = portal.serve(http_listener)?;
+    let serving = portal.serve(http_listener, listen)?;
     tokio::spawn(keys.watch(hangup));
     folder.announce(&node)?;
 

@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::data_folder::DataFolder;
 use crate::live::Stored;
 use crate::watchdog::STUCK_S;
-use crate::{cores, faults, login, modules};
+use crate::{cores, faults, login, modules, packs};
 
 /// Snapshots are sent at the highest rate up to this that divides the tick rate.
 const DEFAULT_SNAPSHOT_HZ: u16 = 20;
@@ -68,6 +68,8 @@ impl Setup {
         let login = login::Settings::new(config)?;
         let mut stored = Stored::load(&DataFolder::new(config.data.clone()))?;
         let configured = content(config)?;
+        packs::check_signer(config, &configured)
+            .map_err(|problem| config.blame("pack_key", problem))?;
         let (game, base) = match stored.releases.resume(&config.data, configured.version)? {
             Some(deployed) => {
                 let game = game(config, deployed)?;

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
+use throng_pack::{Audience, Pack};
 
-use crate::modules;
-use crate::report::print;
+use crate::report::{print, render};
+use crate::{modules, packs};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// The world's folder
+    /// The world's folder, or for `check` a pack
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Print one JSON object
@@ -36,6 +37,16 @@ pub(crate) fn init(flags: &Flags) -> Result<()> {
 
 pub(crate) fn check(flags: &Flags) -> Result<()> {
     let folder = for_shell(&flags.folder);
+    let pack = Pack::open(&flags.folder, None).ok();
+    if let Some(pack) = pack.filter(|it| it.head().manifest().label.audience == Audience::Client) {
+        pack.verify().map_err(|error| anyhow!("{folder}: {error}"))?;
+        let report = json!({ "ok": true, "problems": [], "pack": packs::describe(pack.head()) });
+        return print(&if flags.json {
+            report.to_string()
+        } else {
+            format!("No problems in {folder}\n{}", render(&report["pack"]))
+        });
+    }
     let content = match modules::format().load(&flags.folder) {
         Ok(content) => content,
         Err(problems) => {
@@ -53,15 +64,18 @@ pub(crate) fn check(flags: &Flags) -> Result<()> {
         ("object", rules.objects.entries().len()),
         ("spawn", rules.spawns.entries().len()),
     ];
+    let pack = content.pack().map(|it| packs::describe(it.head()));
     if flags.json {
         let mut report = json!({ "ok": true, "problems": [], "version": version });
         for (noun, count) in counts {
             report[format!("{noun}s")] = count.into();
         }
+        pack.into_iter().for_each(|pack| report["pack"] = pack);
         return print(&report.to_string());
     }
+    let pack = pack.map(|it| format!("\n{}", render(&it))).unwrap_or_default();
     let counts = counts.map(|(noun, count)| counted(count, noun)).join(", ");
-    print(&format!("No problems in {folder}: {counts}; version {version}"))
+    print(&format!("No problems in {folder}: {counts}; version {version}{pack}"))
 }
 
 fn counted(count: usize, noun: &str) -> String {

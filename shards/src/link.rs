@@ -119,8 +119,9 @@ impl RealmLink {
     }
 
     /// Sends orders, and those for which there was no room before.
+    /// Without shards, as during an import, they go nowhere.
     pub fn send(&mut self, orders: Vec<Order>) {
-        let count = self.shards.len();
+        let count @ 1.. = self.shards.len() else { return };
         let home = |character| usize::from(home_shard(character, count));
         for order in orders {
             if let OrderKind::Chat { reach, message, receivers } = order.kind {

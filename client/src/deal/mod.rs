@@ -69,11 +69,16 @@ impl Session {
 
     /// Makes any request, `with` the vendor, corpse or player that it needs. Unless it is a [`Say`],
     /// it is repeated after a resume until it has an outcome. It takes place at most once.
-    pub fn request<'m>(&mut self, with: Option<EntityId>, request: &impl Message<'m>) -> Asked {
+    pub fn request<'m, M: Message<'m>>(&mut self, with: Option<EntityId>, request: &M) -> Asked {
+        self.request_raw(with, Envelope { tag: M::TAG, body: &request.to_bytes() })
+    }
+
+    /// The same for one whose fields have been written already.
+    pub fn request_raw(&mut self, with: Option<EntityId>, request: Envelope<'_>) -> Asked {
         if self.closed {
             Err(RequestError::NoCharacter)
         } else {
-            self.inbox.dealings.ask(with, request)
+            self.inbox.dealings.ask_encoded(with, request)
         }
     }
 }

@@ -30,7 +30,7 @@ const ANSWER_BYTES: u64 = 1 << 20;
 pub(super) const FOREIGN_ERROR: &str = "http";
 
 #[derive(Clone)]
-pub(super) struct Http {
+pub(crate) struct Http {
     base: Arc<str>,
     pub gateway: Gateway,
     agent: ureq::Agent,
@@ -76,6 +76,25 @@ impl Http {
             .max_idle_connections_per_host(IDLE_CONNECTIONS);
         let base = url.trim_end_matches('/').into();
         Ok(Self { base, gateway, agent: config.build().into(), headers: Vec::new() })
+    }
+
+    /// A request for the base URL and `path`, which may take as long as bytes keep coming.
+    #[cfg(feature = "updates")]
+    pub fn download(
+        &self,
+        path: &str,
+        header: Option<(&str, &str)>,
+    ) -> Result<ureq::http::Response<ureq::Body>> {
+        let request = self.agent.get(format!("{}{path}", self.base));
+        let request =
+            header.into_iter().fold(request, |request, (name, value)| request.header(name, value));
+        Ok(request
+            .config()
+            .max_redirects(5)
+            .timeout_recv_body(None)
+            .timeout_recv_response(None)
+            .build()
+            .call()?)
     }
 
     pub fn url(&self) -> &str {

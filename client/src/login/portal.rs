@@ -20,7 +20,7 @@ use super::{Account, Error, Gateway, Result, Secret, entropy};
 ///
 /// An account has one session: each way of logging in ends the one before.
 #[derive(Clone)]
-pub struct Portal(Http);
+pub struct Portal(pub(crate) Http);
 
 impl Portal {
     /// Takes a URL such as `https://play.example.com`, and connects at the first call. The proxy

@@ -97,6 +97,38 @@ impl Templates {
     }
 }
 
+/// A pack's templates in one language, as a saved cache.
+#[cfg(feature = "updates")]
+pub(crate) fn saved_from(catalogue: &throng_pack::Catalogue, language: &str) -> Vec<u8> {
+    let mut cache = Cache::default();
+    (cache.version, cache.language) = (Some(catalogue.version), language.into());
+    let folded = |tag: &str| tag.to_ascii_lowercase().replace('_', "-") + "-";
+    for card in &catalogue.cards {
+        let [id, name, text, icon, model, animation, details] = &card.texts;
+        // As on the server, `de` stands in for `de-AT`.
+        let fitting =
+            card.translations.iter().filter(|[tag, ..]| folded(language).starts_with(&folded(tag)));
+        let (name, text) = fitting
+            .max_by_key(|[tag, ..]| tag.len())
+            .map_or((name, text), |[_, name, text]| (name, text));
+        if let Some(shelf) = Shelf::named(&card.shelf) {
+            cache.insert(&play::Template::new(
+                0,
+                shelf,
+                Key::of(id),
+                id,
+                name,
+                text,
+                icon,
+                model,
+                animation,
+                details,
+            ));
+        }
+    }
+    cache.save()
+}
+
 /// Templates.
 impl Session {
     /// The template, if it is in the cache. Otherwise it is asked for once, however often this is
@@ -114,6 +146,11 @@ impl Session {
     /// first it is empty, which means the world's own.
     pub fn set_language(&mut self, language: &str) {
         self.inbox.templates.set_language(language);
+    }
+
+    /// What that has set.
+    pub fn language(&self) -> &str {
+        self.inbox.templates.language()
     }
 
     /// The cache, as bytes to keep until the next run.

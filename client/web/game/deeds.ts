@@ -114,24 +114,25 @@ function cast(game: Game, spell: number): void {
 
 /** The auto-attack, the spells in the order of their learning, and a stack of each kind of consumable. */
 export function actionsOf(game: Game): Action[] {
-  const { latest, character } = { latest: game.client.latest(Spellbook), character: game.client.character };
+  const [{ client }, book] = [game, game.client.latest(Spellbook)];
   const attack = () => {
     if (!game.target || isDead(game.target)) targetNextEnemy(game);
     interact(game, game.target);
   };
-  const actions: Action[] = latest?.attack ? [{ shelf: Shelf.SPELLS, key: latest.attack, act: attack }] : [];
-  for (const key of latest?.spells ?? []) actions.push({ shelf: Shelf.SPELLS, key, act: () => cast(game, key) });
-  for (const { id, template, count, place } of character?.items.values() ?? []) {
-    if (place.area !== Area.BAGS || !game.client.template(Shelf.ITEMS, template)?.details.spell) continue;
-    const known = actions.find(({ shelf, key }) => shelf === Shelf.ITEMS && key === keyOf(template));
-    if (known) known.count! += count;
-    else
-      actions.push({
-        shelf: Shelf.ITEMS,
-        key: keyOf(template),
-        count,
-        act: () => void game.ask(Consume, { item: id }),
-      });
+  const actions: Action[] = book?.attack ? [{ shelf: Shelf.SPELLS, key: book.attack, act: attack }] : [];
+  for (const key of book?.spells ?? []) actions.push({ shelf: Shelf.SPELLS, key, act: () => cast(game, key) });
+  const carried = [...(client.character?.items.values() ?? [])].filter(({ place }) => place.area === Area.BAGS);
+  for (const { template } of carried)
+    if (client.template(Shelf.ITEMS, template)?.details.spell) game.consumables.add(template);
+  for (const template of game.consumables) {
+    const stacks = carried.filter((item) => item.template === template);
+    const act = () => (stacks[0] ? game.ask(Consume, { item: stacks[0].id }) : game.journal.warn("you have none left"));
+    actions.push({
+      shelf: Shelf.ITEMS,
+      key: keyOf(template),
+      count: stacks.reduce((sum, { count }) => sum + count, 0),
+      act,
+    });
   }
   return actions;
 }

@@ -44,6 +44,10 @@ export class Game {
   offer?: (item: bigint) => void;
   /** What the chat line is to start with, once it has the focus. */
   draft?: string;
+  /** What cannot be undone waits here for a second look. The browser's own dialog would stop the connection. */
+  doubt?: { question: string; deed: () => unknown };
+  /** The kinds of consumable on the action bar. They keep their keys when they run out. */
+  readonly consumables = new Set<string>();
   isConsoleOpen = false;
 
   constructor(
@@ -63,6 +67,10 @@ export class Game {
 
   toggle(panel: OwnPanel): void {
     if (!this.panels.delete(panel)) this.panels.add(panel);
+  }
+
+  confirm(question: string, deed: () => unknown): void {
+    this.doubt = { question, deed };
   }
 
   /** Makes a request, and shows why if it is refused. Says whether it took place. */

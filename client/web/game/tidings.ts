@@ -8,6 +8,9 @@ import type { Game } from "./game";
 /** A line waits this long for the names in it. */
 const NAME_PATIENCE_MS = 2000;
 
+/** The server keeps a proposal to trade for so long. */
+const PROPOSAL_MS = 60_000;
+
 export class Tidings {
   /** What the player may take, by corpse or chest. */
   readonly loot = new Map<bigint, throng.Loot>();
@@ -129,10 +132,17 @@ export class Tidings {
         client.latest(throng.PartyRoster)?.members.find(({ character }) => character === find.owner)?.name ?? "Nobody";
       this.once(Shelf.ITEMS, find.template, ({ name }) => journal.add("gain", `${winner} wins ${name}.`));
     });
-    client.on(throng.TradeProposal, (proposal) => (this.proposal = proposal));
+    client.on(throng.TradeProposal, (proposal) => {
+      this.proposal = proposal;
+      setTimeout(() => this.proposal === proposal && (this.proposal = undefined), PROPOSAL_MS);
+    });
+    client.on("interrupted", () => {
+      this.proposal = this.challenger = undefined;
+      this.rolls.clear();
+    });
     client.on(throng.Trade, ({ phase }) => {
       this.proposal = undefined;
-      if (phase === throng.TradePhase.OPEN) game.panels.add("bags");
+      if (phase === throng.TradePhase.OPEN) game.visit = undefined;
       else
         journal.add(
           "notice",

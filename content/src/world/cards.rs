@@ -1,7 +1,10 @@
 //! What clients are told of templates, worked out at load so that a shard only looks it up.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use throng_pack::Catalogue;
 
 use super::shape::{ROOT, Record, Shape};
 use super::{Content, key_of};
@@ -65,6 +68,34 @@ impl Content {
             animation: &card.animation,
             details: &card.details,
         })
+    }
+
+    /// All cards, by shelf and id, in all their languages.
+    pub(super) fn catalogue(&self) -> Catalogue {
+        let mut catalogue = Catalogue::default();
+        for (&shelf, card) in
+            self.cards.shelves.iter().flat_map(|(shelf, it)| it.values().map(move |it| (shelf, it)))
+        {
+            let texts = |language| {
+                let Shown { id, name, description, icon, model, animation, details } =
+                    self.card(shelf, key_of(&card.id), language).expect("it is on its shelf");
+                [id, name, description, icon, model, animation, details].map(String::from)
+            };
+            let wordings =
+                [&card.name, &card.description].into_iter().flat_map(|it| &it.translations);
+            let mut packed = throng_pack::Card::default();
+            (packed.shelf, packed.texts) = (shelf.into(), texts(""));
+            for language in BTreeSet::from_iter(wordings.map(|(language, _)| language)) {
+                let [_, name, description, ..] = texts(language);
+                packed.translations.push([language.clone(), name, description]);
+            }
+            catalogue.cards.push(packed);
+        }
+        catalogue
+            .cards
+            .sort_by(|one, other| (&one.shelf, &one.texts).cmp(&(&other.shelf, &other.texts)));
+        catalogue.version = self.version;
+        catalogue
     }
 }
 

@@ -9,7 +9,7 @@ use super::problem::Report;
 use crate::limits::{MAX_FOLDER_DEPTH, MAX_WORLD_ENTRIES};
 use crate::origin::resolve;
 
-pub(super) const ASSETS: &str = "assets/";
+pub(super) use throng_pack::ASSETS;
 
 /// Paths relative to the world's folder, with `/` between their parts. None is hidden.
 #[derive(Default)]
@@ -21,17 +21,18 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub fn of_memory(files: &[(&str, &str)]) -> Self {
+    pub fn of_paths<'a>(paths: impl Iterator<Item = &'a str>) -> Self {
         let shown = |path: &&str| !path.split('/').any(|part| part.starts_with('.'));
-        let files = files.iter().map(|(path, _)| *path).filter(shown).map(str::to_owned).collect();
+        let files = paths.filter(shown).map(str::to_owned).collect();
         Self { files, ..Self::default() }
     }
 
-    /// `root` is canonical.
-    pub fn of_folder(root: &Path, report: &mut Report) -> Self {
-        let mut listing = Self::default();
-        listing.walk(root, "", &mut vec![root.to_owned()], report);
-        listing
+    /// Also gives the folder's canonical path, and what is wrong with it.
+    pub fn survey(folder: &Path) -> (PathBuf, Self, Report) {
+        let root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let (mut listing, mut report) = (Self::default(), Report::default());
+        listing.walk(&root, "", &mut vec![root.clone()], &mut report);
+        (root, listing, report)
     }
 
     /// Those with that extension, in any letter case, that are no assets.

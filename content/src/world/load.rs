@@ -1,10 +1,11 @@
 //! From files to a world, step by step.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::assets::Assets;
 use super::checks::{Draft, Review};
 use super::conform::conform;
 use super::listing::Listing;
@@ -16,7 +17,7 @@ use crate::origin::Origin;
 
 impl Content {
     /// Reads and checks the world in a folder: every `*.toml` that is neither hidden nor in
-    /// `assets/`, and the maps that those name.
+    /// `assets/`, and the maps that those name. A file is read as a server's pack.
     ///
     /// # Errors
     /// Every mistake that was found.
@@ -43,18 +44,50 @@ impl Content {
 impl WorldFormat {
     /// As [`Content::load`], with the additions.
     pub fn load(&self, folder: &Path) -> Result<Content, Problems> {
-        let mut report = Report::default();
-        let root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        let listing = Listing::of_folder(&root, &mut report);
-        self.read(Origin::Folder(&root), &listing, report)
+        if folder.is_file() {
+            self.load_pack(folder)
+        } else {
+            self.load_edited(folder, &BTreeMap::new())
+        }
+    }
+
+    /// The same as if these files, by their paths, had been written into the folder.
+    pub fn load_edited(
+        &self,
+        folder: &Path,
+        edits: &BTreeMap<String, String>,
+    ) -> Result<Content, Problems> {
+        let (root, mut listing, report) = Listing::survey(folder);
+        listing.files.extend(edits.keys().cloned());
+        let read = |path: &str, max_bytes| match edits.get(path) {
+            Some(text) => Origin::Memory(&[(path, text)]).read(Path::new(path), max_bytes),
+            None => Origin::Folder(&root).read(Path::new(path), max_bytes),
+        };
+        let content = self.read(Origin::Other(&read), &listing, report)?;
+        Ok(content.with(Assets::Folder(root)))
     }
 
     /// As [`Content::from_files`], with the additions.
     pub fn from_files(&self, files: &[(&str, &str)]) -> Result<Content, Problems> {
-        self.read(Origin::Memory(files), &Listing::of_memory(files), Report::default())
+        let listing = Listing::of_paths(files.iter().map(|(path, _)| *path));
+        Ok(self
+            .read(Origin::Memory(files), &listing, Report::default())?
+            .with(Assets::among(files)))
     }
 
-    fn read(
+    /// The paths of a world's files that are no assets, and of its assets within `assets/`.
+    pub fn list(folder: &Path) -> [Vec<String>; 2] {
+        let (_, listing, _) = Listing::survey(folder);
+        let sources = listing.files.iter().filter(|it| !it.starts_with(throng_pack::ASSETS));
+        [sources.cloned().collect(), listing.assets().map(Into::into).collect()]
+    }
+
+    /// The JSON Schema of one TOML file.
+    pub fn json_schema(&self) -> serde_json::Value {
+        super::export::json_schema::of_root(&self.root())
+    }
+
+    pub(super) fn read(
         &self,
         origin: Origin,
         listing: &Listing,
@@ -94,7 +127,6 @@ impl WorldFormat {
         if !files.is_empty() {
             document[""] = serde_json::json!(files);
         }
-        let assets = Arc::new(origin.into());
-        Ok(Content { additions, assets, ..Content::new(rules, maps, document) })
+        Ok(Content { additions, ..Content::new(rules, maps, document) })
     }
 }

@@ -63,5 +63,9 @@ fn load_one(
             return None;
         }
     };
+    let loaded = loaded.and_then(|map| match &settings.paint {
+        Some(file) => crate::paint::load(map, origin, Path::new(file)),
+        None => Ok(map),
+    });
     loaded.map_err(|error| report.of_map(error)).ok()
 }

@@ -13,6 +13,7 @@ mod load;
 mod maps;
 mod merge;
 mod node;
+mod packing;
 mod problem;
 pub mod schema;
 pub mod shape;
@@ -84,6 +85,10 @@ impl Content {
             surroundings,
             additions: Vec::new(),
         }
+    }
+
+    fn with(self, assets: Assets) -> Self {
+        Self { assets: assets.into(), ..self }
     }
 
     /// The name of a map that differs between the two: in its place among the maps, its terrain,

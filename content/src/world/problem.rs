@@ -27,6 +27,15 @@ pub struct Problem {
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
+    /// One that is about a whole file. `error` names the cause, and after a semicolon the cure.
+    pub(super) fn of_file(file: &std::path::Path, error: impl fmt::Display) -> Self {
+        let text = error.to_string();
+        let (cause, cure) =
+            text.rsplit_once("; ").unwrap_or((&text, "check the file and its permissions"));
+        let file = file.display().to_string();
+        Self(vec![Problem { file, line: None, cause: cause.into(), suggestion: cure.into() }])
+    }
+
     /// All of them.
     pub fn list(&self) -> &[Problem] {
         &self.0

@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::export::json_schema::of_root;
 use super::{Content, WorldFormat};
 
 const SCHEMA: &str = "world.schema.json";
@@ -90,7 +89,7 @@ impl WorldFormat {
     pub fn write_starter(&self, folder: &Path) -> io::Result<usize> {
         let mut files = self.starter_files();
         files.iter_mut().for_each(|(path, text)| *text = headed(path, text));
-        files.push((SCHEMA, of_root(&self.root())));
+        files.push((SCHEMA, super::export::json_schema::text_of(&self.root())));
         files.push((
             ".taplo.toml",
             format!(

@@ -14,13 +14,19 @@ pub(super) fn of(document: &Value, maps: &[Map]) -> u64 {
         settings.remove("file");
     }
     meaning.sort_all_objects();
-    let mut hasher = Fnv(0xcbf2_9ce4_8422_2325);
+    let mut hasher = Fnv::default();
     (meaning.to_string(), maps).hash(&mut hasher);
     hasher.finish().max(1)
 }
 
 /// FNV-1a, because the standard hasher may change with the compiler.
-struct Fnv(u64);
+pub(super) struct Fnv(u64);
+
+impl Default for Fnv {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
 
 impl Hasher for Fnv {
     fn write(&mut self, bytes: &[u8]) {

@@ -24,6 +24,10 @@ pub struct Choices<'a> {
     pub start: Option<&'a str>,
     /// Features, each with an option.
     pub appearance: &'a [(&'a str, &'a str)],
+    /// For one that comes from another server: its level, and its experience within that.
+    pub progress: Option<(u8, u64)>,
+    /// For such a one: its map, and where it is there in units.
+    pub place: Option<(&'a str, [i32; 2])>,
 }
 
 /// A choice that the world does not offer.
@@ -49,7 +53,10 @@ impl Rulebook {
     /// The encoded [`State`] of a new character.
     pub fn create(&self, choices: &Choices<'_>) -> Result<Vec<u8>, ChoiceError> {
         let (look, start) = self.choose(choices)?;
-        let progress = Progress::new(start);
+        let mut progress = Progress::new(start);
+        if let Some((level, experience)) = choices.progress {
+            (progress.level, progress.experience) = (level.into(), experience);
+        }
         let kept =
             [("look", bytemuck::bytes_of(&look)), ("progress", bytemuck::bytes_of(&progress))];
         let kept = kept.map(|(name, bytes)| Kept::new(name, KEPT_VERSION, trimmed(bytes)));
@@ -57,6 +64,8 @@ impl Rulebook {
         let map = to.map_or("", |to| self.content.maps[usize::from(to.instance.map.0)].name());
         let position =
             to.and_then(|to| to.position.map(|[x, y]| [x, y, to.height.unwrap_or(i32::MIN)]));
+        let (map, position) =
+            choices.place.map_or((map, position), |(map, [x, y])| (map, Some([x, y, i32::MIN])));
         Ok(State::new(map, position, kept[..].into()).to_bytes())
     }
 

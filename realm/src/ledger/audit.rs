@@ -250,7 +250,7 @@ impl Audit {
             + self.moved.remove(&(holder.clone(), currency.clone())).unwrap_or(0);
         demand!(
             self,
-            due == amount.into(),
+            due == i128::from(amount),
             "{holder:?} has {amount} {currency:?}, and the journal says {due}"
         );
         *self.totals.entry(currency.clone()).or_default() += i128::from(amount);
@@ -269,7 +269,7 @@ impl Audit {
         let due = i128::from(opening) + self.poured.remove(&id).unwrap_or(0);
         demand!(
             self,
-            due == count.into(),
+            due == i128::from(count),
             "item {id} is a stack of {count}, and the journal says {due}"
         );
         let is_where_it_went = match self.items.remove(&id) {

@@ -123,6 +123,9 @@ pub(super) async fn record(
     if request.method().is_safe() && !request.uri().path().ends_with("/export") {
         return Ok(next.run(request).await);
     }
+    if role == Role::Administrator && request.uri().path() == super::editor::CHECK_PATH {
+        return Ok(next.run(request).await);
+    }
     let (head, body) = request.into_parts();
     let most = if role == Role::Administrator { ADMINISTRATORS_BODY_BYTES } else { BODY_BYTES };
     let body = to_bytes(body, most).await.map_err(|_| {

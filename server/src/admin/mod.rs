@@ -11,6 +11,7 @@ mod console;
 pub(crate) mod content;
 pub(crate) mod course;
 pub(crate) mod deploys;
+mod editor;
 mod faults;
 mod game_masters;
 pub(crate) mod health;
@@ -70,6 +71,7 @@ pub(crate) struct Admin {
     pub telemetry: Telemetry,
     pub faults: Faults,
     pub course: Course,
+    pub desk: editor::Desk,
     /// A shard takes one census at a time.
     pub census_turn: tokio::sync::Mutex<()>,
 }

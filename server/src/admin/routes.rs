@@ -45,7 +45,8 @@ fn all() -> impl IntoIterator<Item = (Role, UtoipaMethodRouter<Arc<Admin>>)> {
             course::drain, course::undrain, course::restart, levers::post_vitals, levers::put_saves,
             levers::put_creatures, faults::start, faults::end, faults::end_all, faults::strike,
             keys::reload, keys::rotate_token, keys::rotate_service, access::list, access::create,
-            access::revoke, audit::list, health::logs;
+            access::revoke, audit::list, health::logs, editor::world, editor::schema,
+            editor::revision, editor::sector, editor::check, editor::save;
     }
 }
 

@@ -1,6 +1,7 @@
 //! `throng db`: an operator's work on the realm's database.
 
 mod history;
+mod import;
 mod transfer;
 mod verify;
 
@@ -43,6 +44,8 @@ enum Command {
     Restore(transfer::Restore),
     /// Copy the realm into an empty database, such as from SQLite to PostgreSQL
     Copy(transfer::Copy),
+    /// Take in accounts, characters and holdings from another server; this one must be stopped
+    Import(import::Flags),
     /// Look up a holder, an item or a transaction in the journal
     History(history::Flags),
 }
@@ -59,6 +62,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
             Command::Backup(flags) => transfer::backup(&whereabouts, flags).await,
             Command::Restore(flags) => transfer::restore(&whereabouts, flags).await,
             Command::Copy(flags) => transfer::copy(&whereabouts, flags).await,
+            Command::Import(flags) => import::run(config, flags).await,
             Command::History(flags) => history::run(&whereabouts, flags).await,
         }
     })

@@ -57,10 +57,12 @@ pub(crate) struct Patch {
 /// Reads a world that the running server can change over to.
 pub(crate) async fn load(admin: &Admin, folder: PathBuf) -> Result<Arc<Rulebook>, Failure> {
     let (old, tuning) = (admin.realm.book.load_full(), *admin.game.tuning());
+    let config = admin.config.clone();
     let load = move || {
         let content = crate::modules::format().load(&folder).map_err(|problems| {
             Failure::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_world", problems.to_string())
         })?;
+        crate::packs::check_signer(&config, &content).map_err(Failure::conflict)?;
         if let Some(map) = content.changed_map(old.content()) {
             return Err(Failure::conflict(format!(
                 "the map {map} is new, gone or has other terrain; restart for that"

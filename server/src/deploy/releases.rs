@@ -134,7 +134,7 @@ impl Releases {
         let kept = Vec::from_iter(worlds.flatten().map(|id| folder_of(data, id)));
         for entry in fs::read_dir(data.join("deploys")).into_iter().flatten().flatten() {
             if !kept.contains(&entry.path()) {
-                let _ = fs::remove_dir_all(entry.path());
+                remove(&entry.path());
             }
         }
     }
@@ -160,7 +160,19 @@ pub(super) fn copy_world(from: &Path, to: &Path) -> io::Result<()> {
         }
         File::open(to)?.sync_all()
     }
-    let _ = fs::remove_dir_all(to);
-    copy(from, to, 0, &mut 0)?;
-    File::open(to.parent().unwrap_or(to))?.sync_all()
+    let deploys = to.parent().unwrap_or(to);
+    remove(to);
+    if from.is_file() {
+        fs::create_dir_all(deploys)?;
+        fs::copy(from, to)?;
+        File::open(to)?.sync_all()?;
+    } else {
+        copy(from, to, 0, &mut 0)?;
+    }
+    File::open(deploys)?.sync_all()
+}
+
+/// A folder or a pack.
+fn remove(world: &Path) {
+    let _ = fs::remove_dir_all(world).or_else(|_| fs::remove_file(world));
 }

@@ -43,7 +43,11 @@ pub(crate) struct Gateway {
 }
 
 impl Gateway {
-    pub fn new(world: SocketAddr, seats: Seats, timeout: Duration) -> Self {
+    pub fn new(mut world: SocketAddr, seats: Seats, timeout: Duration) -> Self {
+        // The IPv6 wildcard serves IPv4 too, which has the stand-ins.
+        if world.ip().is_unspecified() {
+            world.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
         Self { world, seats, timeout, hasher: RandomState::new() }
     }
 

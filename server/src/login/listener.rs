@@ -1,7 +1,7 @@
 //! The threads of the player address, and its connections.
 
 use std::io;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::pin::pin;
 use std::sync::Arc;
 use std::thread;
@@ -25,6 +25,7 @@ use super::limits::{
 use super::request::Peer;
 use super::seats::{Seat, Seats};
 use super::{Portal, routes};
+use crate::gateway::Gateway;
 
 /// When accepting fails, the process or the host is short of something that takes a while to return.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -38,7 +39,8 @@ pub(crate) struct Serving {
 }
 
 impl Portal {
-    pub fn serve(self, listener: std::net::TcpListener) -> io::Result<Serving> {
+    /// `world` is the shards' UDP address.
+    pub fn serve(self, listener: std::net::TcpListener, world: SocketAddr) -> io::Result<Serving> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .enable_all()
             .worker_threads(crate::cores::available()?.len().min(THREADS))
@@ -52,16 +54,17 @@ impl Portal {
             TcpListener::from_std(listener)?
         };
         let (leash, collar) = oneshot::channel();
-        runtime.spawn(accept(Arc::new(self), listener));
+        runtime.spawn(accept(Arc::new(self), listener, world));
         thread::Builder::new().name("login".into()).spawn(move || runtime.block_on(collar))?;
         Ok(Serving { _leash: leash })
     }
 }
 
 /// Beyond the limit for all, connections wait in the kernel. Beyond that for one source, they are closed.
-async fn accept(portal: Arc<Portal>, listener: TcpListener) {
+async fn accept(portal: Arc<Portal>, listener: TcpListener, world: SocketAddr) {
     let [seats, gateway_seats] = Seats::divide(&portal.settings);
-    let routes = routes(Arc::clone(&portal), gateway_seats);
+    let gateway = Gateway::new(world, gateway_seats, portal.settings.gateway_timeout);
+    let routes = routes(Arc::clone(&portal), gateway);
     loop {
         let permit = seats.reserve().await;
         let (stream, peer) = match listener.accept().await {

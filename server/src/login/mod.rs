@@ -39,7 +39,6 @@ use self::failure::Failure;
 use self::keys::Keys;
 use self::limiter::Limiter;
 use self::passwords::Passwords;
-use self::seats::Seats;
 pub(crate) use self::settings::{Registration, Settings};
 use self::tickets::Tickets;
 use crate::gateway::Gateway;
@@ -90,7 +89,7 @@ impl Portal {
     }
 }
 
-fn routes(portal: Arc<Portal>, gateway_seats: Seats) -> Router {
+fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
     let api = Router::new()
         .route("/realms", get(realms::list))
         .route("/creation", get(creation::list))
@@ -114,14 +113,19 @@ fn routes(portal: Arc<Portal>, gateway_seats: Seats) -> Router {
         let message = "no route has that method and path; docs/login.md lists them";
         move || async move { Failure::new(status, "no_such_route", message) }
     };
-    let Settings { gateway_timeout, client, .. } = &portal.settings;
-    let gateway = Gateway::new(portal.minter.node.local_addr, gateway_seats, *gateway_timeout);
     Router::new()
         .nest(PREFIX, api.fallback(unrouted(StatusCode::NOT_FOUND)))
         .layer(from_fn(crate::telemetry::traces::trace_request))
         .with_state(Arc::clone(&portal))
         .merge(gateway.routes())
-        .merge(Site::new(client.clone(), portal.realm.clone()).routes())
+        .merge(
+            Site::new(
+                portal.settings.client.clone(),
+                portal.settings.updates.clone(),
+                portal.realm.clone(),
+            )
+            .routes(),
+        )
         .method_not_allowed_fallback(unrouted(StatusCode::METHOD_NOT_ALLOWED))
         .layer(from_fn_with_state(Arc::clone(&portal), request::receive))
         .layer(from_fn_with_state(portal, origins::check))

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -16,6 +17,7 @@ use super::proxies::Proxies;
 use super::tls::CertificateFiles;
 use crate::config::Config;
 use crate::setup::within;
+use crate::site::Updates;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
@@ -47,6 +49,7 @@ pub(crate) struct Settings {
     pub(super) origins: Vec<String>,
     /// A studio's own browser client.
     pub(super) client: Option<PathBuf>,
+    pub(super) updates: Option<Arc<Updates>>,
 }
 
 impl Settings {
@@ -88,6 +91,7 @@ impl Settings {
             gateway_timeout: Duration::from_secs(config.timeout_s.into()),
             origins: allowed_origins(config)?,
             client: client(config)?,
+            updates: updates(config)?,
         })
     }
 
@@ -152,4 +156,13 @@ fn client(config: &Config) -> Result<Option<PathBuf>> {
         }
         folder => Ok(folder.clone()),
     }
+}
+
+fn updates(config: &Config) -> Result<Option<Arc<Updates>>> {
+    let open = |file: &PathBuf| {
+        Updates::new(file.clone())
+            .map(Arc::new)
+            .map_err(|error| config.blame("updates", format!("cannot serve {file:?}: {error}")))
+    };
+    config.updates.as_ref().map(open).transpose()
 }

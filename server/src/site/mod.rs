@@ -1,6 +1,7 @@
-//! What browsers fetch from the player address: the client's files, and the world's assets.
+//! The files on the player address: the browser client, the world's assets, and the players' pack.
 
 mod answer;
+mod updates;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use percent_encoding::percent_decode_str;
 use throng_content::Asset;
 
 use self::answer::Found;
+pub(crate) use self::updates::Updates;
 use crate::login::failure::Failure;
 use crate::realm::RealmHandle;
 
@@ -31,12 +33,13 @@ const ASSET_POLICY: &str = "sandbox";
 pub(crate) struct Site {
     /// In place of the built-in client.
     client: Option<PathBuf>,
+    updates: Option<Arc<Updates>>,
     realm: RealmHandle,
 }
 
 impl Site {
-    pub fn new(client: Option<PathBuf>, realm: RealmHandle) -> Self {
-        Self { client, realm }
+    pub fn new(client: Option<PathBuf>, updates: Option<Arc<Updates>>, realm: RealmHandle) -> Self {
+        Self { client, updates, realm }
     }
 
     pub fn routes(self) -> Router {
@@ -55,6 +58,8 @@ async fn serve(State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> R
         let found = Found::open(path, move |path| book.content().asset(path)).await;
         let answer = found.map(|it| it.answer(path, &headers));
         return ([(CONTENT_SECURITY_POLICY, ASSET_POLICY)], answer).into_response();
+    } else if let Some(updates) = site.updates.clone().filter(|_| path == updates::PATH) {
+        return updates.answer(&headers).await.into_response();
     }
     let Some(folder) = site.client.clone() else { return built_in(path, &headers).into_response() };
     let found = Found::open(path, move |path| Asset::in_folder(&folder, path)).await;

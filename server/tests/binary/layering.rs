@@ -4,18 +4,20 @@ use std::path::Path;
 
 #[test]
 fn each_crate_uses_only_the_crates_below_it() {
-    let allowed: [(&str, &[&str]); 13] = [
+    let allowed: [(&str, &[&str]); 15] = [
         ("modules/mercenaries", &["core"]),
         ("modules/population", &["core"]),
         ("modules/scripts", &["core"]),
         ("codec", &[]),
-        ("content", &[]),
+        ("content", &["pack"]),
+        ("content/pack", &[]),
+        ("client/c", &["client", "codec"]),
         ("netio", &["codec"]),
         ("core/movement", &["codec"]),
         ("core/navigation", &["codec", "movement"]),
         ("core", &["codec", "content", "movement", "navigation"]),
         ("realm", &["codec", "content", "core", "netio"]),
-        ("client", &["codec", "movement", "netio"]),
+        ("client", &["codec", "movement", "netio", "pack"]),
         ("shards", &["codec", "core", "movement", "netio"]),
         (
             "shards/sim",

@@ -37,4 +37,5 @@ mod public_maps;
 mod reports;
 mod rig;
 mod storage;
+mod tools;
 mod world_files;

@@ -222,3 +222,30 @@ pub fn wait_for(client: &mut Client, wanted: impl Fn(&Event) -> bool) -> Event {
     });
     found.inspect(|event| assert!(wanted(event), "{event:?}")).unwrap()
 }
+
+/// With this in the environment, a test fails instead of being skipped for a missing program.
+const REQUIRED: &str = "THRONG_TEST_REQUIRE_TOOLS";
+
+pub fn is_installed(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os(REQUIRED).is_none(), "{program} is not installed");
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_there
+}
+
+/// Asks the player address.
+pub fn fetch(
+    server: &Server,
+    method: &str,
+    path: &str,
+    headers: &[(&str, &str)],
+) -> ureq::http::Response<Vec<u8>> {
+    let request = ureq::http::Request::builder()
+        .method(method)
+        .uri(format!("http://{}{path}", server.http_address()));
+    let request =
+        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    agent().run(request.body(()).unwrap()).unwrap().map(|mut body| body.read_to_vec().unwrap())
+}

@@ -29,7 +29,7 @@ export function Cell({
       class={`cell ${Rarity.name(quality?.rarity ?? 0)} ${isBroken ? "broken" : ""}`}
       aria-label={game.title(Shelf.ITEMS, template)}
       aria-pressed={isChosen}
-      onClick={on}
+      onClick={(event) => event.detail !== 2 && on?.(event)}
       onContextMenu={on}
       {...tipped(() => card && <ItemTip card={card} quality={quality} />)}
     >

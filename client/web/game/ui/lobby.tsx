@@ -45,7 +45,9 @@ export function Lobby({ portal, showcase, enter }: Props) {
   const start = async () => {
     const [realms, creation] = await Promise.all([portal.realms(), portal.creation(variables.language)]);
     const [session, character] = [recall("tab", "session"), recall("tab", "character")];
-    const account = session ? await portal.continueSession(session).catch(() => undefined) : undefined;
+    const account = session
+      ? await portal.continueSession(session).catch((error) => (error.isFinal ? undefined : Promise.reject(error)))
+      : undefined;
     admit(account);
     setWorld([realms, creation]);
     setRealm(realms[0]);

@@ -1,7 +1,7 @@
 // The pieces that every panel is made of. Text only ever becomes text nodes.
 
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useEffect } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { type Card, Shelf } from "throng-client";
 
 import type { Game } from "../game";
@@ -43,9 +43,27 @@ export function Panel({ title, close, wide, children }: Nested & { title: string
   );
 }
 
+/** Runs one deed at a time. While a request has no outcome, another click would make it twice. */
+function useOneAtATime(): [isBusy: boolean, run: (deed: () => unknown) => Promise<void>] {
+  const [isBusy, setBusy] = useState(false);
+  const run = async (deed: () => unknown) => {
+    if (isBusy) return;
+    setBusy(true);
+    await Promise.resolve(deed()).finally(() => setBusy(false));
+  };
+  return [isBusy, run];
+}
+
+/** The second click of a double click does nothing: by then another button may be in its place. */
 export function Act({ on, off, main, children }: Nested & { on(): unknown; off?: boolean; main?: boolean }) {
+  const [isBusy, run] = useOneAtATime();
   return (
-    <button type="button" class={main ? "main" : undefined} disabled={off} onClick={on}>
+    <button
+      type="button"
+      class={main ? "main" : undefined}
+      disabled={off || isBusy}
+      onClick={({ detail }) => detail !== 2 && run(on)}
+    >
       {children}
     </button>
   );
@@ -57,11 +75,12 @@ export function Form({
   children,
   row,
 }: Nested & { submit(field: (name: string) => string): unknown; row?: boolean }) {
-  const send = async (event: SubmitEvent) => {
+  const [, run] = useOneAtATime();
+  const send = (event: SubmitEvent) => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const data = new FormData(form, event.submitter);
-    if ((await submit((name) => String(data.get(name) ?? ""))) === true) form.reset();
+    void run(async () => (await submit((name) => String(data.get(name) ?? ""))) === true && form.reset());
   };
   return (
     <form class={row ? "row" : "stack"} onSubmit={send}>

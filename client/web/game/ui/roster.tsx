@@ -35,10 +35,16 @@ export function Roster(props: Props) {
   if (!characters) return <Act on={logOut}>Log out</Act>;
   if (isMaking || characters.length === 0) {
     const make = (character: NewCharacter) =>
-      attempt("Entering…", async () => play((await account.create(character)).id));
+      attempt("Entering…", async () => {
+        const made = await account.create(character);
+        setCharacters([...characters, made]);
+        setPlace(characters.length);
+        setMaking(false);
+        await play(made.id);
+      });
     return <Maker {...props} make={make} back={characters.length > 0 ? () => setMaking(false) : logOut} />;
   }
-  const chosen = characters[place];
+  const chosen = characters[place] ?? characters[0];
   const nameIn = (choices: Choice[], id: string | null) => choices.find((it) => it.id === id)?.name ?? "";
   const keep = (field: (name: string) => string) =>
     change(() => account.takeName(field("account"), strong(field("password"))).then(() => admit(account)));

@@ -19,6 +19,8 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [200, 3000];
 export class Client extends Session {
   /** Why the realm would not let the session resume, if that is what closed it. */
   resumeRefusal?: LoginError;
+  /** How many WebSockets in a row have not opened. A browser does not say why. */
+  failedSockets = 0;
   private socket?: WebSocket;
   private input = IDLE;
   private updatedMs = performance.now();
@@ -66,20 +68,28 @@ export class Client extends Session {
   private connect(): void {
     const socket = (this.socket = openSocket(this.portal.gatewayUrl));
     socket.binaryType = "arraybuffer";
+    this.failedSockets++;
+    // A hidden tab's timers are slowed down, and its sockets are not, so each of their events updates.
+    socket.onopen = () => {
+      this.failedSockets = 0;
+      this.update();
+    };
     socket.onmessage = ({ data }) => {
       if (data instanceof ArrayBuffer) this.receive(performance.now(), new Uint8Array(data));
-      if (this.closed) this.disconnect();
-      // A hidden tab's timers are slowed down, and its sockets are not.
-      this.keepUp();
+      if (this.me) this.keepUp();
+      else this.update();
     };
     // An error is followed by a close.
     socket.onerror = () => {};
-    socket.onclose = () => this.end(performance.now(), { reason: CloseReason.TIMED_OUT, retryAfterS: 0 });
+    socket.onclose = () => {
+      this.end(performance.now(), { reason: CloseReason.TIMED_OUT, retryAfterS: 0 });
+      this.update();
+    };
   }
 
   private disconnect(): void {
     if (!this.socket) return;
-    this.socket.onmessage = this.socket.onclose = null;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = undefined;
   }

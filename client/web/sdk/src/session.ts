@@ -139,9 +139,10 @@ export class Session {
     return () => all.delete(entry);
   }
 
-  /** Queues a command or another message, and says whether it could. It is not repeated after a resume. */
+  /** Queues a command or another message, and says whether it could: not before the player has joined. It is not repeated after a resume. */
   send<T>(type: Message<T>, message: NoInfer<T>, channel: number = Channel.ORDERED): boolean {
-    return this.link instanceof Connection && this.link.send(channel, envelop(type.tag, encode(type, message)));
+    const bytes = envelop(type.tag, encode(type, message));
+    return this.link instanceof Connection && Boolean(this.inbox.play) && this.link.send(channel, bytes);
   }
 
   /** Casts at an entity or a point in metres, as this moment draws it. */
@@ -235,10 +236,10 @@ export class Session {
     const { play, names } = this.inbox;
     const datagrams: Uint8Array[] = [];
     play?.advance(nowMs, connection.rttMs, input);
-    for (const question of this.templates.questions.due(nowMs)) this.send(TemplateRequest, question);
     if (play?.live) {
       const { prediction } = play.live;
       const reach = clamp(this.options.terrainReachM ?? 64, 8, 1000) * UNITS_PER_METRE;
+      for (const question of this.templates.questions.due(nowMs)) this.send(TemplateRequest, question);
       this.dealings.flush(nowMs, (message) => connection.send(Channel.ORDERED, message));
       for (const entity of names.questions.due(nowMs)) this.send(NameRequest, { entity }, Channel.UNORDERED);
       for (const it of play.map.requests(nowMs, prediction.body.position, reach))

@@ -8,17 +8,22 @@ use crate::world::shape::{ROOT, Record, Shape};
 /// The JSON Schema (draft 7) of any one of a world's TOML files. A key that names an entry of a
 /// table says which in `x-table`.
 pub fn json_schema() -> String {
-    of_root(&ROOT)
+    text_of(&ROOT)
 }
 
-pub(in crate::world) fn of_root(root: &Record) -> String {
+pub(in crate::world) fn text_of(root: &Record) -> String {
+    let mut schema = of_root(root);
+    schema.sort_all_objects();
+    format!("{schema:#}\n")
+}
+
+pub(in crate::world) fn of_root(root: &Record) -> Value {
     let mut definitions = Map::new();
     let mut schema = of_record(root, &mut definitions);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "A file of a Throng world".into();
     schema["definitions"] = definitions.into();
-    schema.sort_all_objects();
-    format!("{schema:#}\n")
+    schema
 }
 
 fn of_shape(shape: &Shape, definitions: &mut Map<String, Value>) -> Value {

@@ -23,12 +23,14 @@ records! {
         #[serde(flatten)]
         /// How it is shown.
         card: Card,
-        /// A Moving AI or Tiled file in the world's folder.
+        /// A Moving AI, Tiled or baked file in the world's folder.
         file: Option<String>,
         /// In place of a file, a generated map with a side of this many cells.
         generate: Option<u32> => between(MIN_GENERATED_SIDE_CELLS as f64, MAX_SIDE_CELLS as f64),
         /// The seed of that.
         seed: u64 = 1 => between(0.0, 1e15),
+        /// A file of cells that are painted over its terrain, as the editor writes it.
+        paint: Option<String>,
         /// All that lies below this height is under water.
         water_m: Option<f32> => HEIGHT,
         /// Who may fight outside its zones.

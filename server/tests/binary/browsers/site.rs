@@ -3,17 +3,8 @@
 use std::fs;
 
 use tempfile::tempdir;
-use ureq::http::{Request, Response};
 
-use crate::rig::{Server, agent, error, run};
-
-fn fetch(server: &Server, method: &str, path: &str, headers: &[(&str, &str)]) -> Response<Vec<u8>> {
-    let request =
-        Request::builder().method(method).uri(format!("http://{}{path}", server.http_address()));
-    let request =
-        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-    agent().run(request.body(()).unwrap()).unwrap().map(|mut body| body.read_to_vec().unwrap())
-}
+use crate::rig::{Server, error, fetch, run};
 
 #[test]
 fn the_printed_address_has_the_game_or_says_what_to_install() {

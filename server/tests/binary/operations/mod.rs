@@ -18,23 +18,11 @@ use throng_client::deal::Announcement;
 
 use crate::modules::{serve, world};
 use crate::player::Player;
-use crate::rig::{self, Server};
-
-/// With this in the environment, a test fails instead of being skipped for a missing program.
-const REQUIRED: &str = "THRONG_TEST_REQUIRE_TOOLS";
+use crate::rig::{self, Server, is_installed};
 
 /// What players may write.
 const HOSTILE: &str =
     r#"<img src=x onerror="document.title='x'"> '; DROP TABLE reports; -- \u001b[2J"#;
-
-fn is_installed(program: &str) -> bool {
-    let is_there = Command::new(program).arg("--version").output().is_ok();
-    if !is_there {
-        assert!(std::env::var_os(REQUIRED).is_none(), "{program} is not installed");
-        eprintln!("skipped: {program} is not installed");
-    }
-    is_there
-}
 
 /// A process that ends with the test.
 struct Helper(Child);

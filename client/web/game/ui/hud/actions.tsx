@@ -45,10 +45,10 @@ function Slot({ action: { shelf, key, count, act }, hint }: { action: Action; hi
   const isTooHigh = Number(card?.details.level ?? 0) > (client.me?.status.level ?? 0);
   return (
     <button
-      class={isTooHigh ? "cell locked" : "cell"}
+      class={isTooHigh || count === 0 ? "cell locked" : "cell"}
       aria-label={card?.name}
       onClick={act}
-      {...tipped(() => card && (count ? <ItemTip card={card} /> : <SpellTip card={card} />))}
+      {...tipped(() => card && (shelf === Shelf.ITEMS ? <ItemTip card={card} /> : <SpellTip card={card} />))}
     >
       <Icon card={card} />
       {wait.remainingMs > 0 && (

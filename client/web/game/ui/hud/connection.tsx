@@ -39,6 +39,12 @@ export function Connection({ leave }: { leave(): void }) {
               ? `The realm is full. You are number ${place} in the queue.`
               : waiting}
         </p>
+        {!closed && client.failedSockets > 3 && (
+          <p class="problem">
+            The server's gateway does not let this page in. It may be full, or a proxy may not pass WebSockets and the
+            Host header.
+          </p>
+        )}
         <Act on={closed ? leave : () => client.close()}>{closed ? "Back" : "Leave"}</Act>
       </div>
     </div>

@@ -173,7 +173,9 @@ function Hireling({ contract, terms, entity, duty, order, stance }: throng.Merce
         {throng.Stance.name(stance)}
       </Act>
       <Act
-        on={() => confirm(`Dismiss ${name}? Nothing is paid back.`) && game.ask(throng.DismissMercenary, { contract })}
+        on={() =>
+          game.confirm(`Dismiss ${name}? Nothing is paid back.`, () => game.ask(throng.DismissMercenary, { contract }))
+        }
       >
         dismiss
       </Act>

@@ -41,6 +41,11 @@ export function Prompts() {
   const game = useGame();
   const { client, tidings } = game;
   const [{ proposal, challenger }, { respawn }] = [tidings, client.hero];
+  const { doubt } = game;
+  const settle = (accepts: boolean) => {
+    game.doubt = undefined;
+    if (accepts) doubt?.deed();
+  };
   const trade = (accepts: boolean) => {
     tidings.proposal = undefined;
     if (accepts) void game.ask(throng.ProposeTrade, {}, game.playerOf(proposal!.character));
@@ -61,6 +66,7 @@ export function Prompts() {
           </Act>
         </div>
       )}
+      {doubt && <Question answer={settle}>{doubt.question}</Question>}
       {proposal && <Question answer={trade}>{proposal.name} would like to trade.</Question>}
       {challenger && <Question answer={duel}>{game.nameOf(challenger)} challenges you to a duel.</Question>}
       {client.latest(throng.Invitations)?.open.map(({ id, from, guild }) => (

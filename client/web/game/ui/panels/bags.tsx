@@ -67,7 +67,9 @@ export function Bags() {
             )}
             <Act
               on={() =>
-                confirm(`Destroy ${name} for good?`) && game.ask(throng.Destroy, { lot: { item: chosen.id, count: 0 } })
+                game.confirm(`Destroy ${name} for good?`, () =>
+                  game.ask(throng.Destroy, { lot: { item: chosen.id, count: 0 } }),
+                )
               }
             >
               Destroy

@@ -21,7 +21,7 @@ export function Guild() {
     );
   }
   const may = (permission: number) => guild.rank === 0 || Boolean(guild.ranks[guild.rank].permissions & permission);
-  const disband = () => confirm(`Disband ${guild.name}?`) && game.ask(throng.DisbandGuild, {});
+  const disband = () => game.confirm(`Disband ${guild.name}?`, () => game.ask(throng.DisbandGuild, {}));
   return (
     <ul class="stack">
       <h3>{guild.name}</h3>
@@ -32,7 +32,9 @@ export function Guild() {
             <Act on={() => game.ask(throng.AssignRank, { character, rank: rank - 1 })}>Promote</Act>
           )}
           {guild.rank === 0 && rank === 1 && (
-            <Act on={() => confirm(`Hand the guild to ${name}?`) && game.ask(throng.HandOverGuild, { character })}>
+            <Act
+              on={() => game.confirm(`Hand the guild to ${name}?`, () => game.ask(throng.HandOverGuild, { character }))}
+            >
               Hand over
             </Act>
           )}

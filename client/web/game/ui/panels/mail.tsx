@@ -113,8 +113,10 @@ function Writing({ host, back }: { host: Entity; back(): void }) {
         { ...words, gold: BigInt(field("gold")), charge: BigInt(field("charge")), lots },
         host,
       )
-    )
+    ) {
+      game.journal.add("notice", "The letter is on its way.");
       back();
+    }
   };
   useOffers(toggle);
   return (

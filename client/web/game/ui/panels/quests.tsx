@@ -101,7 +101,9 @@ function Story({ quest, host }: { quest: Quest; host?: Entity }) {
       {host && quest.state === QuestState.UNDER_WAY && hasParcel && (
         <Act on={() => game.ask(throng.ReplaceParcel, id, host)}>I have lost the parcel</Act>
       )}
-      {!host && <Act on={() => confirm("Abandon this quest?") && game.ask(throng.AbandonQuest, id)}>Abandon</Act>}
+      {!host && (
+        <Act on={() => game.confirm("Abandon this quest?", () => game.ask(throng.AbandonQuest, id))}>Abandon</Act>
+      )}
     </article>
   );
 }

@@ -10,6 +10,8 @@ import { SpellTip, tipped } from "../tips";
 export function Vendor({ host }: { host: Entity }) {
   const game = useGame();
   const sold = game.client.latest(throng.BuyBacks)?.sold ?? [];
+  const stock = game.client.latest(throng.Wares);
+  const wares = stock?.vendor === keyOf(String(game.cardOf(host)?.details.vendor)) ? stock.wares : [];
   useOpening(() => game.ask(throng.Browse, {}, host));
   useOffers((item) => game.ask(throng.Sell, { lot: { item, count: 0 } }, host));
   return (
@@ -22,7 +24,7 @@ export function Vendor({ host }: { host: Entity }) {
         </GoodRow>
       ))}
       <h3>For sale</h3>
-      {game.client.latest(throng.Wares)?.wares.map(({ template, price }) => (
+      {wares.map(({ template, price }) => (
         <GoodRow good={{ template }}>
           <Gold amount={price} />
           <Act on={() => game.ask(throng.Buy, { template, count: 1 }, host)}>Buy</Act>

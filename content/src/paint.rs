@@ -44,18 +44,25 @@ impl Stroke {
             floor,
         })
     }
+}
 
-    /// Floors above stay where there is room under them.
-    pub(crate) fn apply(self, values: &mut [i16], sector: Area) {
-        for column in
-            self.column.max(sector.x)..(self.column + self.cells).min(sector.x + sector.width)
-        {
-            let cell = ((self.row - sector.y) * SECTOR_CELLS + column - sector.x) as usize;
-            if values.get(cell + PLANE_CELLS).is_some_and(|&ceiling| ceiling <= self.floor) {
-                values[cell..].iter_mut().step_by(PLANE_CELLS).for_each(|it| *it = Map::BLOCKED);
-            }
-            values[cell] = self.floor;
+/// Only a cell's last stroke counts. The floors above stay where there is room under them.
+pub(crate) fn apply<'a>(
+    strokes: impl Iterator<Item = &'a Stroke>,
+    values: &mut [i16],
+    sector: Area,
+) {
+    let mut floors = vec![None; PLANE_CELLS];
+    for &Stroke { row, column, cells, floor } in strokes {
+        for column in column.max(sector.x)..(column + cells).min(sector.x + sector.width) {
+            floors[((row - sector.y) * SECTOR_CELLS + column - sector.x) as usize] = Some(floor);
         }
+    }
+    for (cell, floor) in floors.into_iter().enumerate().filter_map(|(cell, it)| Some((cell, it?))) {
+        if values.get(cell + PLANE_CELLS).is_some_and(|&ceiling| ceiling <= floor) {
+            values[cell..].iter_mut().step_by(PLANE_CELLS).for_each(|it| *it = Map::BLOCKED);
+        }
+        values[cell] = floor;
     }
 }
 
@@ -64,6 +71,7 @@ pub(crate) fn load(map: Map, origin: Origin, path: &Path) -> Result<Map, MapErro
     let text = text_file::read(origin, path, MAX_PAINT_BYTES, |error| {
         text_file::unreadable_map(path, &error)
     })?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines = (1..)
         .zip(text.lines())
         .map(|(number, line)| (number, line.split('#').next().unwrap_or(line).trim()));

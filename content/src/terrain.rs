@@ -7,7 +7,7 @@ use crate::limits::SECTOR_CELLS;
 use crate::map::Map;
 use crate::marker::Area;
 use crate::packed::PackedSector;
-use crate::paint::Stroke;
+use crate::paint::{self, Stroke};
 use crate::sector::{PLANE_CELLS, Sector};
 use crate::size::Size;
 
@@ -30,7 +30,7 @@ impl Terrain {
             }
             (Self::Painted(painted), Some(area)) => {
                 let mut values = painted.0.sector(size, sector);
-                strokes_in(&painted.1, area).for_each(|stroke| stroke.apply(&mut values, area));
+                paint::apply(strokes_in(&painted.1, area), &mut values, area);
                 values
             }
             (Self::Packed(sectors), Some(area)) => {

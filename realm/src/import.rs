@@ -7,6 +7,7 @@ use crate::characters;
 use crate::desk::{Decided, Desk};
 use crate::ledger::{self, Goods, Holder, Move, Transaction};
 use crate::limits::MOVES;
+use crate::names::{Name, check_label, check_text};
 
 /// An account, with its characters and all that they own.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,38 @@ pub struct Immigrant {
     pub goods: Vec<Goods>,
     /// Each one's name, its encoded state, and what it holds. None gets a kit or starting gold.
     pub characters: Vec<(String, Vec<u8>, Vec<Goods>)>,
+}
+
+impl Immigrant {
+    /// Checks what needs no database, or names the text that is refused. Returns what no other account
+    /// may have: the kind of each, and the form in which it is compared.
+    pub fn claims(&self) -> Result<Vec<(&'static str, String)>, (&str, Refusal)> {
+        let about = |text| move |refusal| (text, refusal);
+        for text in [&self.external].into_iter().chain(self.ban.iter().map(|it| &it.reason)) {
+            check_text(text).map_err(about(&text[..]))?;
+        }
+        for (currency, _) in self.amounts() {
+            check_label(currency).map_err(about(currency))?;
+        }
+        let mut claims = vec![("id", self.external.clone())];
+        if let Some(name) = &self.name {
+            claims.push(("account name", Name::of_account(name).map_err(about(name))?.key));
+        }
+        for (name, ..) in &self.characters {
+            claims.push(("character name", Name::of_character(name).map_err(about(name))?.key));
+        }
+        Ok(claims)
+    }
+
+    /// Each balance that it or one of its characters has.
+    pub fn amounts(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.goods.iter().chain(self.characters.iter().flat_map(|it| &it.2)).filter_map(|goods| {
+            match goods {
+                Goods::Currency { currency, amount } => Some((&currency[..], *amount)),
+                _ => None,
+            }
+        })
+    }
 }
 
 /// It is refused as [`Refusal::ID_REUSED`] if the realm has an account with that id.

@@ -1,11 +1,11 @@
 //! What long commands share: a progress bar, and a result that is written whole or not at all.
 
 use std::fs::{File, Permissions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tempfile::NamedTempFile;
 
@@ -42,6 +42,27 @@ pub(crate) fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     let written = draft_of(file)
         .and_then(|mut draft| draft.write_all(bytes).and_then(|()| publish(draft, file)));
     written.map_err(unwritable(file))
+}
+
+/// A slip of the hand must not replace a file of another kind. `magic` is how those of this kind begin.
+pub(crate) fn check_replaceable(file: &Path, magic: &[u8]) -> Result<()> {
+    ensure!(
+        folder_of(file).is_dir(),
+        "{}: there is no such folder; make it first",
+        folder_of(file).display()
+    );
+    let mut start = Vec::new();
+    if file.is_file() {
+        File::open(file)
+            .and_then(|it| it.take(magic.len() as u64).read_to_end(&mut start))
+            .map_err(unwritable(file))?;
+    }
+    ensure!(
+        magic.starts_with(&start),
+        "{} is a file of another kind; name another, or remove it first",
+        file.display()
+    );
+    Ok(())
 }
 
 pub(crate) fn unwritable(file: &Path) -> impl Fn(io::Error) -> anyhow::Error {

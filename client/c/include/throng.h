@@ -341,6 +341,7 @@ ThrongResult throng_client_request(struct ThrongClient *client,
 ThrongResult throng_client_set_language(struct ThrongClient *client, ThrongText language);
 
 // Takes all templates from an installed pack's folder, in place of asking the server for each.
+// It is `THRONG_NONE` if the server has other content.
 ThrongResult throng_client_load_templates(struct ThrongClient *client, ThrongText folder);
 
 // Goes on from a new socket, as a phone must after it changes networks.

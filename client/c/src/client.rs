@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::MaybeUninit;
 
-use throng_client::game::Aim;
+use throng_client::game::{Aim, RestoreError};
 use throng_client::{Channel, Client, ConnectToken, EntityId, Input, Key, Options, Transport};
 use throng_codec::Envelope;
 
@@ -203,6 +203,7 @@ pub extern "C" fn throng_client_set_language(
 }
 
 /// Takes all templates from an installed pack's folder, in place of asking the server for each.
+/// It is `THRONG_NONE` if the server has other content.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_client_load_templates(
     client: Option<&mut ThrongClient>,
@@ -214,7 +215,10 @@ pub extern "C" fn throng_client_load_templates(
             folder.get("folder")?.as_ref(),
             client.language(),
         )?;
-        client.restore_templates(&saved).map_err(Failure::argument)
+        client.restore_templates(&saved).map_err(|error| match error {
+            RestoreError::Outdated => Failure::none(),
+            error => Failure::argument(error),
+        })
     })
 }
 

@@ -49,8 +49,11 @@ namespace Throng
         /// <summary>Another entity in view.</summary>
         public bool TryGetEntity(ulong id, out Entity entity) => Check(throng_client_entity(this, id, out entity));
 
-        /// <summary>The map, once the player has joined. Read its name before the next call.</summary>
+        /// <summary>The map, once the player has joined.</summary>
         public bool TryGetMap(out Map map) => Check(throng_client_map(this, out map));
+
+        /// <summary>Its id, as a new string.</summary>
+        public string? MapName() => TryGetMap(out var map) ? map.LentName.ToString() : null;
 
         /// <summary>One cell of it.</summary>
         public Floors FloorsAt(int column, int row) => Made(throng_client_floors(this, column, row, out var floors), floors);
@@ -97,8 +100,8 @@ namespace Throng
         /// <summary>Has templates come in a language such as <c>de</c>.</summary>
         public void SetLanguage(string language) => Check(throng_client_set_language(this, language));
 
-        /// <summary>Takes all templates from an installed pack's folder, in place of asking the server for each.</summary>
-        public void LoadTemplates(string folder) => Check(throng_client_load_templates(this, folder));
+        /// <summary>Takes all templates from an installed pack's folder, in place of asking the server for each. It is false if the server has other content.</summary>
+        public bool LoadTemplates(string folder) => Check(throng_client_load_templates(this, folder));
 
         /// <summary>Goes on from a new socket, as a phone must after it changes networks.</summary>
         public void Rebind() => Check(throng_client_rebind(this));

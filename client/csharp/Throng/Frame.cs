@@ -96,16 +96,13 @@ namespace Throng
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Map
     {
-        private readonly Bytes name;
+        internal readonly Bytes LentName;
         /// <summary>Which instance of it. Zero is the one that everybody shares.</summary>
         public readonly ulong Copy;
         /// <summary>Its size in cells.</summary>
         public readonly uint Columns, Rows;
         /// <summary>The side of a cell.</summary>
         public readonly float CellM;
-
-        /// <summary>Its id.</summary>
-        public string Name => name.ToString();
     }
 
     /// <summary>The floors of a cell, from the lowest.</summary>

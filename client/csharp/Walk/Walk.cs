@@ -81,8 +81,7 @@ namespace Examples
         {
             Until(client, () => client.TryGetMe(out _));
             uint first = client.Stats.Shard;
-            client.TryGetMap(out var map);
-            Console.WriteLine($"joined {map.Name} on shard {first}");
+            Console.WriteLine($"joined {client.MapName()} on shard {first}");
             client.Send(new BordersRequest());
             Until(client, () => client.Stats.Shard != first, () =>
             {

@@ -1,6 +1,6 @@
 //! A world's assets, fetched when they are first needed and kept in a folder.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -17,8 +17,8 @@ pub struct Assets {
     portal: Portal,
     folder: PathBuf,
     max_bytes: u64,
-    /// The files that have been given out. They are not asked for again, and never make room.
-    in_use: Mutex<BTreeSet<PathBuf>>,
+    /// The files that have been asked for, which never make room, and whether each is known to be current.
+    in_use: Mutex<BTreeMap<PathBuf, bool>>,
 }
 
 impl Assets {
@@ -46,7 +46,7 @@ impl Assets {
             .filter(|it| it.len() < 16 && it.bytes().all(|it| it.is_ascii_alphanumeric()));
         let (file, tag_file) =
             (stem.with_extension(extension.unwrap_or("")), stem.with_extension("_tag"));
-        if !self.in_use().contains(&file) {
+        if !*self.in_use().entry(file.clone()).or_default() {
             match self.refresh(path, &file, &tag_file) {
                 Err(Error::Network(_) | Error::Status(_, 500..)) if file.is_file() => {}
                 other => other?,
@@ -55,7 +55,7 @@ impl Assets {
                 .write(true)
                 .open(&file)
                 .and_then(|it| it.set_modified(SystemTime::now()));
-            self.in_use().insert(file.clone());
+            self.in_use().insert(file.clone(), true);
         }
         Ok(file)
     }
@@ -89,7 +89,7 @@ impl Assets {
         });
         kept.inspect_err(|_| _ = fs::remove_file(&draft))?;
         tag.map(|tag| fs::write(tag_file, tag)).transpose().map_err(at(tag_file))?;
-        self.make_room(file);
+        self.make_room();
         Ok(())
     }
 
@@ -105,7 +105,7 @@ impl Assets {
         file.sync_all().map_err(at(to))
     }
 
-    fn make_room(&self, newest: &Path) {
+    fn make_room(&self) {
         let is_ours = |path: &Path| {
             path.file_stem()
                 .and_then(|it| it.to_str())
@@ -122,8 +122,7 @@ impl Assets {
         let (mut total, in_use): (u64, _) = (files.iter().map(|it| it.1).sum(), self.in_use());
         for (_, len, path) in files {
             if total > self.max_bytes
-                && path != newest
-                && !in_use.contains(&path)
+                && !in_use.contains_key(&path)
                 && fs::remove_file(&path).is_ok()
             {
                 let _ = fs::remove_file(path.with_extension("_tag"));
@@ -132,7 +131,7 @@ impl Assets {
         }
     }
 
-    fn in_use(&self) -> std::sync::MutexGuard<'_, BTreeSet<PathBuf>> {
+    fn in_use(&self) -> std::sync::MutexGuard<'_, BTreeMap<PathBuf, bool>> {
         self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use throng_pack::Chunk;
 
 use super::source::Source;
-use super::{Error, Installation, Progress, Result, at, sync_folder};
+use super::{Error, Installation, Progress, Result, at, replace, sync_folder};
 use crate::login;
 
 /// So many requests in a row may fail before they bring a chunk.
@@ -48,7 +48,17 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
         old: Option<&Installation>,
         trusts_lengths: bool,
     ) -> Result<()> {
-        let opened = self.survey(trusts_lengths)?;
+        let mark = self.new.folder.with_extension("partial");
+        let opened = self.survey(trusts_lengths, mark.exists());
+        if opened.is_empty() {
+            return Ok(());
+        }
+        fs::create_dir_all(&self.new.folder).map_err(at(&self.new.folder))?;
+        replace(&mark, b"")?;
+        for file in &opened {
+            let path = self.new.folder.join(&file.path);
+            prepare(&path, file.is_executable).map_err(at(&path))?;
+        }
         old.map(|old| self.copy_from(old)).transpose()?;
         let mut failures = 0;
         while !self.missing.is_empty() {
@@ -59,7 +69,6 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
                 other => other?,
             }
         }
-        // A try that was killed may have left any of them unsynced.
         let manifest = self.new.head.manifest();
         for (path, len) in
             opened.iter().map(|file| (self.new.folder.join(&file.path), manifest.len_of(file)))
@@ -71,29 +80,35 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
         let folders = opened.iter().flat_map(|file| Path::new(&file.path).ancestors().skip(1));
         BTreeSet::from_iter(folders).iter().for_each(|it| sync_folder(&self.new.folder.join(it)));
         sync_folder(&self.new.folder.join(".."));
-        Ok(())
+        fs::remove_file(&mark).map_err(at(&mark))
     }
 
-    /// Finds what is missing, and returns the files that it has looked into.
-    fn survey(&mut self, trusts_lengths: bool) -> Result<Vec<&'a throng_pack::File>> {
-        let (manifest, mut opened) = (self.new.head.manifest(), Vec::new());
+    /// Finds what is missing, and returns the files to be written. The others may be in use. A try
+    /// that was killed may have left any file with holes, or unsynced.
+    fn survey(&mut self, trusts_lengths: bool, was_killed: bool) -> Vec<&'a throng_pack::File> {
+        let (manifest, mut unsound) = (self.new.head.manifest(), Vec::new());
         for file in &manifest.files {
             let (path, len) = (self.new.folder.join(&file.path), manifest.len_of(file));
-            if trusts_lengths && path.metadata().is_ok_and(|it| it.len() == len) {
+            let found = path.symlink_metadata().ok().filter(|it| it.is_file());
+            let mut is_sound = !was_killed && found.as_ref().is_some_and(|it| it.len() == len);
+            if is_sound && trusts_lengths {
                 self.advance(len);
                 continue;
             }
-            prepare(&path, file.is_executable).map_err(at(&path))?;
-            opened.push(file);
             for (offset, place) in manifest.parts(file) {
                 let spot = (path.clone(), offset);
-                match read_at(&spot, &manifest.chunks[place]) {
-                    Some(contents) => self.advance(contents.len() as u64),
-                    None => self.missing.entry(place).or_default().push(spot),
+                if let Some(contents) =
+                    found.as_ref().and_then(|_| read_at(&spot, &manifest.chunks[place]))
+                {
+                    self.advance(contents.len() as u64);
+                } else {
+                    is_sound = false;
+                    self.missing.entry(place).or_default().push(spot);
                 }
             }
+            unsound.extend((!is_sound).then_some(file));
         }
-        Ok(opened)
+        unsound
     }
 
     fn copy_from(&mut self, old: &Installation) -> Result<()> {

@@ -4,6 +4,7 @@
 //! key            the public key that packs must be signed with
 //! current        the head of the installed pack; to replace this file is the swap
 //! versions/ID/   a pack's files: the installed one's, the one before, and one under way
+//! versions/ID.partial   that folder has been written to, and not synced since
 //! ```
 
 use std::fs::{self, File, TryLockError};
@@ -71,11 +72,13 @@ impl Installation {
 pub struct Launcher {
     folder: PathBuf,
     key: PublicKey,
+    is_key_new: bool,
     _lock: File,
 }
 
 impl Launcher {
-    /// Takes a folder, which is made if need be. It remembers `key`, and needs one the first time.
+    /// Takes a folder, which is made if need be. It needs a `key` the first time, and remembers
+    /// one once a pack has been found to be signed with it.
     pub fn open(folder: &Path, key: Option<PublicKey>) -> Result<Self> {
         let folder = std::path::absolute(folder).map_err(at(folder))?;
         let known = fs::read_to_string(folder.join("key")).ok().and_then(|it| it.parse().ok());
@@ -91,10 +94,7 @@ impl Launcher {
             }
             other => other.map_err(|error| at(&folder)(error.into()))?,
         }
-        if known != Some(key) {
-            replace(&folder.join("key"), format!("{key}\n").as_bytes())?;
-        }
-        Ok(Self { folder, key, _lock: lock })
+        Ok(Self { folder, key, is_key_new: known != Some(key), _lock: lock })
     }
 
     /// What the last update that ended has installed.
@@ -130,6 +130,9 @@ impl Launcher {
     ) -> Result<Installation> {
         let old = self.installed();
         let (head, fetched) = self.fetch_head(source, old.as_ref())?;
+        if self.is_key_new {
+            replace(&self.folder.join("key"), format!("{}\n", self.key).as_bytes())?;
+        }
         let new = self.place(head);
         if new.head.manifest().label.audience != Audience::Client {
             return Err(Error::Refused(
@@ -183,11 +186,14 @@ impl Launcher {
     fn tidy(&self, kept: &[Option<&Installation>]) {
         for entry in fs::read_dir(self.folder.join("versions")).into_iter().flatten().flatten() {
             let is_ours = entry
-                .file_name()
-                .to_str()
+                .path()
+                .file_stem()
+                .and_then(|it| it.to_str())
                 .is_some_and(|it| it.len() == 16 && hex::decode(it).is_ok());
-            if is_ours && kept.iter().flatten().all(|it| it.folder != entry.path()) {
-                let _ = fs::remove_dir_all(entry.path());
+            if is_ours
+                && kept.iter().flatten().all(|it| it.folder != entry.path().with_extension(""))
+            {
+                let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
             }
         }
     }

@@ -31,7 +31,7 @@ pub enum Error {
     #[error("{0}: the server answered {1}; check the address, or try later")]
     Status(String, u16),
     /// A file cannot be read or written.
-    #[error("{}: {}; check the disk and the folder's permissions", .0.display(), .1)]
+    #[error("{}: {}; check the path, its permissions and the disk", .0.display(), .1)]
     Disk(PathBuf, std::io::Error),
     /// It cannot be done as things are.
     #[error("{0}")]

@@ -24,14 +24,27 @@ function sourcesIn(path) {
 }
 
 const { values, positionals } = parseArgs({
-  options: { out: { type: "string", multiple: true }, check: { type: "boolean" }, builtin: { type: "boolean" } },
+  options: {
+    out: { type: "string", multiple: true },
+    check: { type: "boolean" },
+    builtin: { type: "boolean" },
+    uses: { type: "string", multiple: true },
+  },
   allowPositionals: true,
 });
 const outs = values.out ?? fail("name the result: throng-messages FILE.rs… --out FILE.ts [--check]");
-const definitions = parse(positionals.flatMap(sourcesIn).join("\n"));
+const read = (/** @type {string[]} */ paths) => parse(paths.flatMap(sourcesIn).join("\n"));
+const [all, used] = [read([...(values.uses ?? []), ...positionals]), values.uses && read(values.uses)];
+/** @template {{ name: string }} T @param {T[]} list @param {T[]} others */
+const without = (list, others = []) => list.filter(({ name }) => others.every((it) => it.name !== name));
+const own = {
+  codes: without(all.codes, used?.codes),
+  bits: without(all.bits, used?.bits),
+  structs: without(all.structs, used?.structs),
+};
 for (const out of outs) {
   const write = { ".ts": typescript, ".h": c, ".cs": csharp }[extname(out)] ?? fail(`end ${out} in .ts, .h or .cs`);
-  const text = [HEAD, ...write(definitions, values.builtin ?? false)].join("\n");
+  const text = [HEAD, ...write(write === typescript ? all : own, values.builtin ?? false)].join("\n");
   if (!values.check) writeFileSync(out, text);
   else if (readFileSync(out, "utf8") !== text) fail(`${out} is out of date; generate it again, without --check`);
 }

@@ -91,7 +91,10 @@ test("a creature and a quest appear in the running game, and the files gain only
   await drag("Spawn", [126, 131]);
   await editor.sees("spawns.miller");
   await add("quests", "flour");
-  await enter({ name: "Rabbits in the flour" });
+  await page.locator('#entry [name="name"]').fill("Rabbits in the flour");
+  // Straight from the field to a button, which was made before the name was there.
+  await edit(() => editor.click("Add to after"));
+  await edit(() => editor.click("Remove after.0"));
   await enter({ "giver.creature": "miller" });
   if (!(await editor.part("objectives.0.type").isVisible())) await edit(() => editor.click("Add to objectives"));
   await enter({ "objectives.0.type": "kill", "objectives.0.creature": "rabbit", "objectives.0.count": "4" });
@@ -127,6 +130,11 @@ test("undo and redo reach across a save, and a change from outside is noticed", 
   );
   await editor.click("Keep mine");
   assert.deepEqual(await save(), ["< growth = 1.1 # gentler", "> growth = 1.15 # gentler"]);
+
+  writeFileSync(inFolder("world/world.toml"), read("world/world.toml").replace("points = 5", "points = 4"));
+  await editor.sees("changed outside");
+  await editor.click("Redo");
+  assert.deepEqual(await save(), ["< growth = 1.15 # gentler", "> growth = 1.2 # gentler"]);
 });
 
 test("a warp, collision and heights are written", async () => {

@@ -89,9 +89,12 @@ impl Content {
     }
 }
 
-/// Opening a pipe would wait for a writer.
+/// Opening a pipe would wait for a writer. A link must not give players what is the server's.
 fn open_plain(root: &Path, path: &str) -> io::Result<File> {
     let real = resolve(root, Path::new(path))?;
+    if !real.starts_with(root.join(ASSETS).canonicalize()?) {
+        return Err(io::Error::other("a link leads out of assets; put the file itself there"));
+    }
     if real.is_file() { File::open(real) } else { Err(io::Error::other("not a regular file")) }
 }
 

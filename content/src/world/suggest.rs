@@ -37,7 +37,10 @@ pub(super) fn one_of<'a>(word: &str, options: impl Iterator<Item = &'a str> + Cl
 /// What to do about an id that `table` lacks.
 pub(super) fn define<'a>(table: &str, id: &str, ids: impl Iterator<Item = &'a str>) -> String {
     nearest(id, ids).map_or_else(
-        || format!("define it as [{table}.{}], or correct the id", key(id)),
+        || match id {
+            "" => format!("name one of the {table}"),
+            _ => format!("define it as [{table}.{}], or correct the id", key(id)),
+        },
         did_you_mean,
     )
 }

@@ -57,13 +57,18 @@ export function drawBoard() {
     }
   }
   const faulty = new Set(draft.problems.map((it) => keyOf(it.path)));
+  /** @type {Map<string, number>} How many begin in each cell, so that their names do not cover each other. */
+  const labels = new Map();
   for (const { path, at, size, tone } of markers()) {
     const [area, isChosen] = [onScreen([...at, ...size]), keyOf(path) === keyOf(chosen.path)];
     pen.strokeStyle = pen.fillStyle = colour(faulty.has(keyOf(path)) ? "bad" : isChosen ? "text" : tone);
     pen.lineWidth = isChosen ? 2.5 : 1.25;
     pen.setLineDash(path[0] === "zones" ? [5, 4] : []);
     pen.strokeRect(...area);
-    if (isChosen || area[2] > 50 || view.zoom > 9) pen.fillText(path[1], area[0], area[1] - 4);
+    const label = `${at}`;
+    labels.set(label, 1 + (labels.get(label) ?? 0));
+    const down = path[0] === "zones" ? area[3] - 5 : 12 * (labels.get(label) ?? 1) - (area[3] > 14 ? 0 : 16);
+    if (isChosen || area[2] > 50 || view.zoom > 9) pen.fillText(path[1], area[0] + 3, area[1] + down);
   }
   [pen.strokeStyle, pen.lineWidth] = [colour("text"), 1];
   pen.setLineDash([]);

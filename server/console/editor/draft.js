@@ -45,6 +45,24 @@ export function isSame(one, other) {
   return keys.length === Object.keys(other).length && keys.every((key) => isSame(one[key], other[key]));
 }
 
+/**
+ * An edit may have been made to an older value: a form is not made anew while it is in use.
+ * @param {Value} shown The older value. @param {Value} edited That with one edit. @param {Value} current
+ * @returns {Value} `current` with the same edit.
+ */
+export function rebase(shown, edited, current) {
+  if (isSame(shown, edited)) return current;
+  if (isSame(shown, current) || ![shown, edited, current].every((it) => it && typeof it === "object")) return edited;
+  if (!Array.isArray(edited)) {
+    const keys = Object.keys({ ...edited, ...current });
+    return Object.fromEntries(keys.map((key) => [key, rebase(shown[key], edited[key], current[key])]).filter((it) => it[1] !== undefined));
+  }
+  if (shown.length !== current.length || edited.length < shown.length - 1) return edited;
+  if (edited.length >= shown.length) return edited.map((it, place) => rebase(shown[place], it, current[place]));
+  const gone = shown.findIndex((/** @type {Value} */ it, /** @type {number} */ place) => !isSame(it, edited[place]));
+  return [...current.slice(0, gone), ...current.slice(gone + 1)];
+}
+
 /** @param {string[]} path @returns {Value} */
 export const savedValue = (path) => draft.saved.get(keyOf(path))?.value ?? null;
 
@@ -85,7 +103,9 @@ function perform(act) {
 /** Part of the step that `commit` ends. @param {string[]} path @param {Value} after */
 export function set(path, after, file = fileOf(path)) {
   const [before, oldFile] = [valueOf(path), fileOf(path)];
-  if (!isSame(before, after) || file !== oldFile) perform({ redo: () => put(path, after, file), undo: () => put(path, before, oldFile) });
+  // What somebody else has changed in the entry meanwhile stays.
+  const redo = () => put(path, rebase(before, after, valueOf(path)), file);
+  if (!isSame(before, after) || file !== oldFile) perform({ redo, undo: () => put(path, rebase(after, before, valueOf(path)), oldFile) });
 }
 
 /** @param {string} map @returns {Map<number, number>} */
@@ -144,9 +164,15 @@ function strokesOf(cells) {
 
 /** @returns {object} As the API takes them. */
 export function edits() {
-  const painted = [...draft.paint].map(([map, cells]) => [valueOf(["maps", map])?.paint, strokesOf(cells)]);
-  const isDue = (/** @type {any[]} */ [file, strokes]) => file && strokes.length > 0;
-  return { changes: [...draft.changes.values()], paint: Object.fromEntries(painted.filter(isDue)) };
+  const [changes, paint] = [new Map(draft.changes), /** @type {Record<string, unknown>} */ ({})];
+  for (const [map, cells] of draft.paint) {
+    const [path, file] = [["maps", map], valueOf(["maps", map])?.paint ?? `maps/${map}.paint`];
+    if (cells.size === 0 || valueOf(path) === null) continue;
+    // This is no step to undo: the file will have strokes that count.
+    changes.set(keyOf(path), { path, before: savedValue(path), file: fileOf(path), ...changes.get(keyOf(path)), after: { ...valueOf(path), paint: file } });
+    paint[file] = strokesOf(cells);
+  }
+  return { changes: [...changes.values()], paint };
 }
 
 /** Reads the files again. The edits stay, except those that the files now have. @returns {Promise<void>} */

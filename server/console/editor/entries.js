@@ -1,7 +1,7 @@
 // The list of a table's entries, and the form of the chosen one.
 
 import { button, byId, colour, element, prepare } from "../dom.js";
-import { commit, draft, fileOf, keyOf, pathsIn, set, valueOf } from "./draft.js";
+import { commit, draft, fileOf, keyOf, pathsIn, rebase, set, valueOf } from "./draft.js";
 import { blank, field, resolve, root } from "./form.js";
 
 /** @import { Schema } from "./form.js" */
@@ -41,7 +41,7 @@ export function drawList() {
   const [filter, isOne] = [input("entry-filter").value.toLowerCase(), schemaOf(chosen.table)[1] === 0];
   const paths = pathsIn(chosen.table).filter((it) => !isOne && `${it} ${valueOf(it).name}`.toLowerCase().includes(filter));
   const faulty = new Set(draft.problems.map((it) => keyOf(it.path)));
-  const rows = paths.slice(0, MAX_LISTED).map((path) => {
+  const rows = paths.sort().slice(0, MAX_LISTED).map((path) => {
     const tone = faulty.has(keyOf(path)) ? "key bad" : draft.changes.has(keyOf(path)) ? "key warn" : "";
     return Object.assign(button(path.slice(1).join(" "), () => choose(path), tone), { ariaCurrent: String(keyOf(path) === keyOf(chosen.path)) });
   });
@@ -65,10 +65,10 @@ export function drawForm() {
   const [{ path }, holder, [schema, depth]] = [chosen, byId("entry"), schemaOf(chosen.table)];
   const value = valueOf(path) ?? (depth === 0 ? {} : null);
   if (value === null) return holder.replaceChildren(element("p", "faint", "Choose an entry, or something on the map."));
-  const change = (/** @type {unknown} */ after) => (set(path, after ?? null), commit());
+  const change = (/** @type {unknown} */ after) => (set(path, rebase(value, after ?? null, valueOf(path) ?? value)), commit());
   const file = Object.assign(element("input", ""), { value: fileOf(path), name: "file", ariaLabel: "File", disabled: draft.saved.has(keyOf(path)) });
   file.setAttribute("list", "files");
-  file.addEventListener("change", () => (set(path, value, file.value), commit()));
+  file.addEventListener("change", () => (set(path, valueOf(path), file.value), commit()));
 
   // A cause begins with the whole path of what is wrong, which says more than a line with several keys.
   const named = (/** @type {string} */ cause) => cause.split(`${path.join(".")}.`)[1]?.match(/^\w+/)?.[0];
@@ -81,5 +81,7 @@ export function drawForm() {
     field(schema, { name: "", value, change, problems }, true),
   );
   if (path[0] === "levels") drawCurve(canvas, resolve(schema));
-  /** @type {HTMLElement | null} */ (holder.querySelector(`[name="${CSS.escape(focused ?? "?")}"]`))?.focus();
+  const successor = /** @type {HTMLElement | null} */ (holder.querySelector(`[name="${CSS.escape(focused ?? "?")}"]`));
+  successor?.focus();
+  if (successor instanceof HTMLInputElement) successor.select();
 }

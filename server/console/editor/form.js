@@ -5,7 +5,7 @@ import { draft, pathsIn } from "./draft.js";
 
 /** @import { Problem, Value } from "./draft.js" */
 /** @typedef {Record<string, any>} Schema */
-/** @typedef {{name: string, value: Value, change: (value: Value) => void, problems: Problem[]}} Slot Its name is its dotted path. */
+/** @typedef {{name: string, value: Value, change: (value: Value) => void, problems: Problem[], fallback?: Value}} Slot Its name is its dotted path. */
 
 /** @type {Schema} */
 export const root = {};
@@ -53,16 +53,19 @@ function suggesting(input, words) {
   return element("span", "", input, list);
 }
 
+/** What is no number stays a text, which the check then names. @param {string} text @returns {Value} */
+const numberIn = (text) => (text.trim() && Number.isFinite(Number(text)) ? Number(text) : text);
+
 /** @param {Schema} schema @param {Slot} slot @returns {HTMLElement} */
 function scalar(schema, slot) {
   if (schema.oneOf) return choice(schema.oneOf.map((/** @type {Schema} */ it) => it.const), slot, schema.default);
   if (schema.type === "boolean") return choice(["true", "false"], slot, schema.default, (it) => it === "true");
   if (schema.maxLength > 300) return control(element("textarea", ""), slot, String);
-  const input = control(element("input", ""), slot, schema.type === "string" ? String : Number);
-  input.placeholder = schema.default ?? "";
+  const input = control(element("input", ""), slot, schema.type === "string" ? String : numberIn);
+  input.placeholder = slot.fallback ?? schema.default ?? "";
   if (schema["x-table"]) return suggesting(input, pathsIn(schema["x-table"]).map((it) => it[1]));
   if (/\b(icon|model)$/.test(slot.name)) return suggesting(input, draft.world.assets);
-  if (schema.type !== "string") Object.assign(input, { type: "number", min: schema.minimum, max: schema.maximum, step: schema.type === "integer" ? 1 : "any" });
+  if (schema.type !== "string") Object.assign(input, { inputMode: "decimal", title: `From ${schema.minimum} to ${schema.maximum}` });
   return input;
 }
 
@@ -89,9 +92,10 @@ function list(schema, slot) {
   const rows = items.map((_, place) => {
     const whole = (/** @type {Value} */ value) => {
       const all = items.map((it, at) => (at === place ? value : it));
-      return value === undefined && isFixed ? undefined : all.filter((it) => isFixed || it !== undefined).map((it) => it ?? blank(schema.items));
+      return value === undefined && (isFixed || (items.length === 1 && !schema.default?.length)) ? undefined : all.filter((it) => isFixed || it !== undefined).map((it) => it ?? blank(schema.items));
     };
     const inner = within({ ...slot, value: items }, place, whole);
+    if (isFixed && slot.value === undefined) [inner.fallback, inner.value] = [inner.value, undefined];
     return element("div", "row", field(schema.items, inner, true), isFixed ? "" : small("×", `Remove ${inner.name}`, () => inner.change(undefined)));
   });
   const add = small("+ add", `Add to ${slot.name}`, () => slot.change([...items, blank(schema.items)]));

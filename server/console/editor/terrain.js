@@ -39,7 +39,7 @@ export const floorAt = (map, x, y) => paintOf(map).get(y * MAX_SIDE + x) ?? save
 function shade(floor, top, rise, water) {
   if (floor === BLOCKED) return [16, 20, 30];
   const [height, light] = [Math.tanh(floor / 400), 1 + Math.tanh(rise / 24) / 2.5];
-  const base = top > floor && top !== BLOCKED ? [214, 140, 60] : floor < water ? [52, 96, 160] : [72 + 130 * height, 118 + 80 * height, 84 + 90 * height];
+  const base = top > floor && top !== BLOCKED ? [214, 140, 60] : floor < water ? [52, 96, 160] : [48 + 150 * height, 80 + 110 * height, 62 + 110 * height];
   return base.map((it) => it * light);
 }
 

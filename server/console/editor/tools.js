@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { canvas, drawBoard, markers, pointOf, view, zoom } from "./board.js";
-import { BLOCKED, MAX_SIDE, commit, fileOf, paintOf, pathsIn, set, setFloor, valueOf } from "./draft.js";
+import { BLOCKED, MAX_SIDE, commit, fileOf, pathsIn, set, setFloor, valueOf } from "./draft.js";
 import { choose, input } from "./entries.js";
 import { floorAt, repaint, savedFloor } from "./terrain.js";
 
@@ -45,10 +45,6 @@ const painting = (change) => (from) => {
         for (let at = 0; at < side * side; at++) dab(west + (at % side), north + Math.floor(at / side));
       }
       [from, view.outline] = [to, brushAt(to)];
-    },
-    end() {
-      const settings = valueOf(["maps", map]);
-      if (paintOf(map).size > 0 && !settings.paint) set(["maps", map], { ...settings, paint: `maps/${map}.paint` });
     },
   };
 };
@@ -94,8 +90,10 @@ const TOOLS = {
     const holds = (/** @type {{at: number[], size: number[]}} */ { at, size }) => from.every((it, axis) => it >= at[axis] && it < at[axis] + size[axis]);
     const marker = markers().filter((it) => it.path[0] !== "zones").reverse().find(holds);
     if (!marker) return panning();
-    const shifted = (/** @type {number[]} */ to) => marker.at.map((it, axis) => Math.max(0, it + to[axis] - from[axis]));
-    return { move: (to) => set(marker.path, { ...valueOf(marker.path), at: shifted(to) }), end: () => choose(marker.path) };
+    const before = valueOf(marker.path);
+    const shift = (/** @type {number[]} */ cell, /** @type {number[]} */ to) => cell.map((it, axis) => Math.max(0, it + to[axis] - from[axis]));
+    const move = (/** @type {number[]} */ to) => set(marker.path, { ...before, at: shift(marker.at, to), ...(before.patrol && { patrol: before.patrol.map((/** @type {number[]} */ it) => shift(it, to)) }) });
+    return { move, end: () => choose(marker.path) };
   },
   block: painting(() => BLOCKED),
   floor: painting(height),
@@ -147,6 +145,7 @@ export function listen() {
   });
   canvas.addEventListener("wheel", (event) => (event.preventDefault(), zoom(event), drawBoard()), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  addEventListener("keydown", (event) => event.key === "Escape" && (([entrance, view.outline] = [undefined, undefined]), drawBoard()));
   byId("tools").addEventListener("change", (event) => {
     if (event.target !== byId("board-map")) entrance = undefined;
     drawTools();

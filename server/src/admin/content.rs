@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
+use throng_core::Rulebook;
 use throng_shards::Counter;
 use tracing::{info, warn};
 use utoipa::ToSchema;
@@ -39,8 +40,10 @@ async fn switch(admin: &Admin) -> Result<Reloaded, Failure> {
     let mut state = admin.live.lock().await;
     deploy::check_idle(&state)?;
     let book = deploy::load(admin, folder).await?;
+    // A version leaves assets out, and those of a pack are not read from a disk by their names.
+    let identity = |it: &Rulebook| (it.version(), it.content().pack().map(|it| it.head().id()));
     let (version, changed) =
-        (format!("{:016x}", book.version()), book.version() != admin.realm.book.load().version());
+        (format!("{:016x}", book.version()), identity(&book) != identity(&admin.realm.book.load()));
     let mut stored = state.stored.clone();
     stored.releases.rebase(book.version(), true);
     if state.stored.releases.world.is_some() {

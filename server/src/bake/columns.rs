@@ -10,9 +10,11 @@ use throng_content::limits::{MAX_FLOORS, MAX_HEIGHT_M};
 
 use super::meshes::Triangle;
 
-/// Whatever reaches less far into a cell does not count, so that a face on a cell's edge blocks only
-/// the cell behind it.
-const MARGIN: f32 = 0.02;
+/// Whatever reaches less far into a cell does not count.
+const MARGIN: f32 = 0.05;
+
+/// So a face on a cell's edge blocks only the cell behind it.
+const DRAWN_IN: f32 = 0.04;
 
 type Point = [f32; 3];
 
@@ -33,7 +35,7 @@ pub(super) fn draw_in(triangle: &mut Triangle) {
     if len > 100.0 * up.abs() {
         for corner in &mut triangle.corners {
             (corner[0], corner[1]) =
-                (corner[0] - 2.0 * MARGIN * east / len, corner[1] - 2.0 * MARGIN * south / len);
+                (corner[0] - DRAWN_IN * east / len, corner[1] - DRAWN_IN * south / len);
         }
     }
 }
@@ -75,12 +77,13 @@ impl Row {
     }
 
     pub fn add(&mut self, triangle: &Triangle, y: f32) {
-        let up = normal(triangle)[2];
-        // A sheet without thickness must block wherever it stands.
-        let inner = |axis, at: f32| match triangle.extent(axis) {
-            [from, to] if to - from < 2.0 * MARGIN => [at, at + 1.0],
-            _ => [at + 2.5 * MARGIN, at + 1.0 - 2.5 * MARGIN],
-        };
+        let facing @ [.., up] = normal(triangle);
+        // A thin wall must not slip between two cells' margins.
+        let inner =
+            |axis: usize, at: f32| match facing.iter().all(|it| it.abs() <= facing[axis].abs()) {
+                true => [at, at + 1.0],
+                false => [at + MARGIN, at + 1.0 - MARGIN],
+            };
         let strip = clip(&triangle.corners, 1, inner(1, y));
         let Some([west, east]) = extent(&strip, 0) else { return };
         let columns = self.0.iter_mut().enumerate().take(east as usize + 1).skip(west as usize);

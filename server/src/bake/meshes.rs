@@ -39,13 +39,18 @@ pub(super) fn load(path: &Path, triangles: &mut Vec<Triangle>) -> Result<()> {
     let Gltf { document, mut blob } =
         Gltf::from_slice_without_validation(&read(path)?).map_err(unfit)?;
     // The library's validation indexes by this before it has checked it.
-    let (root, before) = (document.into_json(), triangles.len());
+    let (mut root, before) = (document.into_json(), triangles.len());
     let attributes =
         root.meshes.iter().flat_map(|it| &it.primitives).flat_map(|it| it.attributes.values());
     ensure!(
         attributes.into_iter().all(|it| it.value() < root.accessors.len()),
         unfit("a mesh names no accessor")
     );
+    // How things look makes no difference here.
+    root.extensions_required
+        .retain(|it| !["texture", "materials", "lights"].iter().any(|word| it.contains(word)));
+    (root.textures, root.materials, root.images) = Default::default();
+    root.meshes.iter_mut().flat_map(|it| &mut it.primitives).for_each(|it| it.material = None);
     let document = gltf::Document::from_json(root).map_err(unfit)?;
     let contents = |buffer: buffer::Buffer| match buffer.source() {
         buffer::Source::Bin => blob.take().ok_or_else(|| unfit("a buffer is missing")),

@@ -7,7 +7,7 @@ mod heightmap;
 mod meshes;
 mod picture;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::json;
@@ -55,7 +55,9 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
-    check(flags)?;
+    let picture_file =
+        flags.picture.clone().unwrap_or_else(|| flags.out.with_extension("grid.png"));
+    check(flags, &picture_file)?;
     let samples_per_cell = flags.cell / flags.spacing.unwrap_or(flags.cell);
     let read = |file: &PathBuf| {
         Heightmap::load(file, [flags.heights[0], flags.heights[1]], samples_per_cell)
@@ -72,8 +74,6 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let layered = planes.get(2).map_or(0, |it| it.iter().filter(|&&it| it != Map::BLOCKED).count());
     let picture = picture::draw([width, height], &planes)?;
     let map = Map::from_planes("baked", width as u32, height as u32, planes)?;
-    let picture_file =
-        flags.picture.clone().unwrap_or_else(|| flags.out.with_extension("grid.png"));
     output::write(&flags.out, &map.to_grid())?;
     output::write(&picture_file, &picture)?;
     flags.format.print(&json!({
@@ -87,7 +87,14 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     }))
 }
 
-fn check(flags: &Flags) -> Result<()> {
+fn check(flags: &Flags, picture: &Path) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    ensure!(
+        real(picture).is_none() || real(picture) != flags.heightmap.as_deref().and_then(real),
+        "--picture is the heightmap; name another file"
+    );
+    output::check_replaceable(picture, b"\x89PNG")?;
+    output::check_replaceable(&flags.out, b"THRONGGR")?;
     let lengths = [
         ("--cell", flags.cell),
         ("--spacing", flags.spacing.unwrap_or(1.0)),
@@ -132,6 +139,15 @@ fn lay_out(
         size.iter().all(|side| (1..=MAX_SIDE_CELLS as usize).contains(side)),
         "the level is {width} x {height} cells, and a side has 1 to {MAX_SIDE_CELLS}; check that its unit is the metre, and --cell and --origin"
     );
+    let is_off = |it: &&Triangle| {
+        (0..2).any(|axis| it.extent(axis)[1] < 0.0 || it.extent(axis)[0] > size[axis] as f32)
+    };
+    if let off @ 1.. = triangles.iter().filter(is_off).count() {
+        eprintln!(
+            "warning: {off} of {} triangles are off the map; --origin says where its corner is",
+            triangles.len()
+        );
+    }
     Ok(size)
 }
 

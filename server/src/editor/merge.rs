@@ -96,20 +96,26 @@ pub(super) fn insert(table: &mut Item, key: &str, json: &Json) {
     respace(table);
 }
 
-/// A comment that is set apart from the key goes to the next one.
+/// A comment that is set apart from the key stays, after the line before.
 pub(super) fn remove(item: &mut Item, key: &str) -> Option<Item> {
-    let table = item.as_table_like_mut()?;
-    let comment = loose_comment(table.key(key)?.leaf_decor());
-    let next = table
-        .iter()
-        .skip_while(|it| it.0 != key)
-        .nth(1)
-        .filter(|it| it.1.is_value())
-        .map(|it| it.0.to_owned());
-    if let Some((mut next, comment)) = next.and_then(|it| table.key_mut(&it)).zip(comment) {
-        prepend(next.leaf_decor_mut(), &comment);
+    if let Some(table) = item.as_table_mut()
+        && let Some(comment) = loose_comment(table.key(key)?.leaf_decor())
+    {
+        let before = table
+            .iter_mut()
+            .take_while(|it| it.0 != key)
+            .filter_map(|it| it.1.as_value_mut())
+            .last();
+        let add = |decor: &mut Decor| {
+            let own = decor.suffix().and_then(|it| it.as_str()).unwrap_or("");
+            decor.set_suffix(format!("{own}\n{}\n", comment.trim_end()));
+        };
+        match before {
+            Some(value) => add(value.decor_mut()),
+            None => add(table.decor_mut()),
+        }
     }
-    let removed = table.remove(key);
+    let removed = item.as_table_like_mut()?.remove(key);
     respace(item);
     removed
 }
@@ -140,15 +146,53 @@ fn splice_point(old: &[Json], new: &[Json]) -> usize {
     old.len().min(new.len()) - same_at_end
 }
 
+/// A comment at the end of an element's line is kept before the next element, which is the one `at`.
+fn swap_remark(list: &mut Array, at: usize, remark: &str) -> String {
+    let space = list.get(at).map_or(Some(list.trailing()), |it| it.decor().prefix());
+    let space = space.and_then(|it| it.as_str()).unwrap_or("");
+    let (old, rest) = space.split_at(space.find('\n').unwrap_or(0));
+    let (old, space) = (
+        old.to_owned(),
+        format!(
+            "{remark}{}{rest}",
+            if remark.is_empty() || rest.starts_with('\n') { "" } else { "\n" }
+        ),
+    );
+    match list.get_mut(at) {
+        Some(next) => next.decor_mut().set_prefix(space),
+        None => list.set_trailing(space),
+    }
+    old
+}
+
+fn end_with_comma(list: &mut Array) {
+    if let Some(last) =
+        list.len().checked_sub(1).filter(|_| !list.trailing_comma()).and_then(|it| list.get_mut(it))
+    {
+        let suffix = last.decor().suffix().cloned().unwrap_or_default();
+        last.decor_mut().set_suffix("");
+        list.set_trailing(suffix);
+        list.set_trailing_comma(true);
+    }
+}
+
 fn into_list(list: &mut Array, new: &[Json]) {
     let old = Vec::from_iter(list.iter().map(value_to_json));
     let (at, is_tall) = (splice_point(&old, new), list.to_string().trim().contains('\n'));
     let indent = list
         .iter()
         .find_map(|it| Some(format!("\n{}", it.decor().prefix()?.as_str()?.rsplit_once('\n')?.1)));
-    (new.len()..old.len()).for_each(|_| drop(list.remove(at)));
+    if is_tall && old.len() != new.len() {
+        end_with_comma(list);
+    }
+    for _ in new.len()..old.len() {
+        let remark = swap_remark(list, at, "");
+        list.remove(at);
+        swap_remark(list, at, &remark);
+    }
     for json in new[at..].iter().take(new.len().saturating_sub(old.len())).rev() {
-        list.insert_formatted(at, new_value(json).decorated(indent.as_deref().unwrap_or(" "), ""));
+        let prefix = swap_remark(list, at, "") + indent.as_deref().unwrap_or(" ");
+        list.insert_formatted(at, new_value(json).decorated(prefix, ""));
     }
     for (value, json) in list.iter_mut().zip(new) {
         let mut item = Item::Value(value.clone());

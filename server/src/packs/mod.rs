@@ -46,13 +46,21 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn build(flags: &Flags) -> Result<()> {
+    output::check_replaceable(&flags.out, b"THRONGPK")?;
+    let program = flags.run.as_deref().map(|it| it.trim_start_matches("./"));
+    if let Some((program, folder)) =
+        program.zip(flags.with.as_ref()).filter(|it| !it.1.join(it.0).is_file())
+    {
+        bail!("{} has no file {program:?}; give --run a path within --with", folder.display());
+    }
     let signer = Signer::new(DataFolder::new(flags.data.clone()).pack_secret()?.bytes());
     let unwritable = output::unwritable(&flags.out);
     let draft = output::draft_of(&flags.out).map_err(&unwritable)?;
     let spool = tempfile::tempfile_in(output::folder_of(&flags.out)).map_err(&unwritable)?;
     check_folders(flags)?;
     let audience = if flags.client { Audience::Client } else { Audience::Server };
-    let mut builder = Builder::new(Label::new(audience, flags.number, flags.run.clone()), spool);
+    let mut builder =
+        Builder::new(Label::new(audience, flags.number, program.map(Into::into)), spool);
     modules::format().pack(&flags.world, &mut builder).map_err(|problems| {
         eprintln!("{problems}");
         anyhow!("the world in {:?} has the problems above; correct them", flags.world)
@@ -120,11 +128,9 @@ fn add_folder(
             add_folder(builder, &path, &format!("{prefix}{name}/"), depth + 1)?;
         } else if metadata.is_file() {
             let file = File::open(&path).map_err(|error| unreadable(&path, error))?;
-            builder.add(
-                &format!("{prefix}{name}"),
-                metadata.permissions().mode() & 0o100 != 0,
-                file,
-            )?;
+            let name = format!("{prefix}{name}");
+            let is_program = builder.label().program.as_ref() == Some(&name);
+            builder.add(&name, is_program || metadata.permissions().mode() & 0o100 != 0, file)?;
         }
     }
     Ok(())

@@ -80,7 +80,8 @@ function inOrder(structs) {
     const held = struct.fields.map((it) => core(it.type)).filter((it) => it.kind === "struct" || it.name === "affixes");
     const names = held.map((it) => it.name.replace("affixes", "Affix"));
     const missing = names.find((name) => structs.every((it) => it.name !== name));
-    if (missing) fail(`the type ${missing} is not known; name its file too`);
+    if (missing)
+      fail(`the type ${missing} is not known; name its file too, or for one of Throng's add --uses codec/src`);
     structs.filter((it) => it !== struct && names.includes(it.name)).forEach(visit);
     done.add(struct);
   };

@@ -13,6 +13,9 @@ use throng_realm::{Ban, Immigrant};
 /// The stacks of one holder.
 const MAX_STACKS: usize = 1000;
 
+/// In the year 5138. What is later is meant as milliseconds.
+const MAX_UNTIL_S: u64 = 100_000_000_000;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Account {
@@ -63,15 +66,25 @@ struct Item {
 }
 
 pub(super) fn read(line: &[u8], game: &Game) -> Result<Immigrant> {
-    let account: Account = serde_json::from_slice(
-        line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line),
-    )
-    .map_err(|error| {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let malformed = |error: serde_json::Error| {
         anyhow!(
             "{}; write one account as a JSON object, in UTF-8",
             error.to_string().replace("line 1 ", "")
         )
+    };
+    serde_json::from_slice::<serde::de::IgnoredAny>(line).map_err(malformed)?;
+    let account: Account = serde_path_to_error::deserialize(
+        &mut serde_json::Deserializer::from_slice(line),
+    )
+    .map_err(|error| {
+        anyhow!("{}; docs/migrating.md lists the keys", error.to_string().replace("line 1 ", ""))
     })?;
+    let until_s = account.ban.as_ref().and_then(|it| it.until_s);
+    ensure!(
+        until_s.is_none_or(|it| it < MAX_UNTIL_S),
+        "ban.until_s is too far away; give seconds, or leave it out for ever"
+    );
     ensure!(
         account.format.is_none_or(|it| it == 1),
         "this release knows only the format 1; update Throng"
@@ -94,6 +107,12 @@ fn state(character: &Character, game: &Game) -> Result<Vec<u8>> {
     let (book, level) = (game.rulebook(), character.level.unwrap_or(1));
     let most = book.rules().levels.max;
     ensure!((1..=most).contains(&level), "the level cannot be {level}; use 1 to {most}");
+    let cost = f64::from(book.rules().levels.first_cost)
+        * book.rules().levels.growth.powi(i32::from(level) - 1);
+    ensure!(
+        character.experience as f64 <= cost.ceil(),
+        "level {level} costs {cost:.0} experience; give only what it has towards the next level"
+    );
     let appearance =
         Vec::from_iter(character.appearance.iter().map(|(id, option)| (&id[..], &option[..])));
     let mut choices = Choices::default();

@@ -2,11 +2,12 @@
 
 mod line;
 
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures_util::future::join_all;
 use serde_json::json;
 use throng_core::Game;
@@ -48,19 +49,9 @@ struct Tally {
 pub(super) async fn run(mut config: Config, flags: &Flags) -> Result<()> {
     config.world = flags.world.clone().or(config.world);
     let Setup { game, rules, .. } = Setup::new(&config)?;
-    let (mut lines, mut wrong) = (0, 0);
-    for line in read(flags, &game)? {
-        let (number, immigrant) = line?;
-        lines += 1;
-        wrong +=
-            usize::from(immigrant.inspect_err(|error| complain(flags, number, error)).is_err());
-    }
-    ensure!(
-        wrong == 0,
-        "{wrong} of {lines} lines have the problems above, so nothing is imported; correct them"
-    );
+    let (lines, currencies) = check(flags, &game)?;
     if flags.check {
-        return flags.format.print(&json!({ "lines": lines }));
+        return flags.format.print(&json!({ "lines": lines, "currencies": currencies }));
     }
 
     let _tenancy = DataFolder::new(config.data.clone()).occupy()?;
@@ -74,6 +65,39 @@ pub(super) async fn run(mut config: Config, flags: &Flags) -> Result<()> {
         "the realm has refused the {refused} accounts above; correct them, and import the file again"
     );
     Ok(())
+}
+
+/// Returns the number of accounts, and the sum of each currency.
+fn check(flags: &Flags, game: &Game) -> Result<(usize, BTreeMap<String, u64>)> {
+    let (mut lines, mut wrong, mut claimed, mut sums) = (0, 0, HashMap::new(), BTreeMap::new());
+    for line in read(flags, game)? {
+        let (number, immigrant) = line?;
+        let checked = immigrant.and_then(|immigrant| {
+            for claim in
+                immigrant.claims().map_err(|(text, refusal)| anyhow!("{text:?}: {refusal}"))?
+            {
+                if let Some(other) = claimed.insert(claim.clone(), number) {
+                    bail!(
+                        "line {other} has the same {}, {:?}; change one, or make the two one line",
+                        claim.0,
+                        claim.1
+                    );
+                }
+            }
+            for (currency, amount) in immigrant.amounts() {
+                let sum: &mut u64 = sums.entry(currency.to_owned()).or_default();
+                *sum = sum.saturating_add(amount);
+            }
+            Ok(())
+        });
+        lines += 1;
+        wrong += usize::from(checked.inspect_err(|error| complain(flags, number, error)).is_err());
+    }
+    ensure!(
+        wrong == 0,
+        "{wrong} of {lines} lines have the problems above, so nothing is imported; correct them"
+    );
+    Ok((lines, sums))
 }
 
 async fn import(flags: &Flags, game: &Game, realm: &RealmHandle) -> Result<Tally> {

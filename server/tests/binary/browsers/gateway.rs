@@ -106,7 +106,8 @@ fn a_bad_peer_is_closed_with_its_reason_while_another_plays() {
 
     let junk = |len| Message::binary(vec![0; len]);
     let send = |peer: &mut Peer, message| peer.send(message).unwrap();
-    let misdeeds: [(u16, &(dyn Fn(&mut Peer) + Sync)); 8] = [
+    type Misdeed<'a> = &'a (dyn Fn(&mut Peer) + Sync);
+    let misdeeds: [(u16, Misdeed); 8] = [
         (1009, &|peer| send(peer, junk(1201))),
         // It claims four gigabytes.
         (1009, &|peer| peer.get_mut().write_all(b"\x82\xff\0\0\0\x01\0\0\0\0mask").unwrap()),

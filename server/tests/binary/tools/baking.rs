@@ -106,6 +106,23 @@ fn solids_are_filled_and_block_just_the_cells_that_they_stand_in() {
 }
 
 #[test]
+fn a_thin_wall_that_is_almost_along_the_cells_has_no_gap() {
+    let folder = studio();
+    let folder = folder.path();
+    write_heightmap(folder);
+    write_boxes(folder, &[([9.5, 4.0, 2.0], [0.001, 3.0, 60.0])]);
+    write(
+        folder,
+        "level.gltf",
+        text(folder, "level.gltf")
+            .replace("\"mesh\":0", "\"mesh\":0,\"rotation\":[0,0.01745,0,0.99985]"),
+    );
+    report(folder, &words(BAKE));
+    let floors = Map::load(&folder.join("world/maps/gorge.grid")).unwrap().sector([0, 0]);
+    (2..61).for_each(|y| assert!(floors[256 * y..][8..14].contains(&(7 * 32)), "{y}"));
+}
+
+#[test]
 fn unfit_input_is_named_and_nothing_is_written() {
     let folder = studio();
     let folder = folder.path();

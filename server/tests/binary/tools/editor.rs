@@ -13,6 +13,7 @@ const OWN: &str = "# Vermin
 [creatures.rat]
 name   = 'Rat'  # short
 aggro_m = 2.0
+corpse_s = 1.9999999999999998
 casts = [
   { spell = 'doom' }, # rarely
 ]
@@ -21,6 +22,9 @@ casts = [
 spell = 'doom'
 
 [items]
+# All is sold
+
+rind = {}
 # Cheap
 cheese = { name = 'Cheese', stack = 5 } # smells
 ";
@@ -90,6 +94,15 @@ fn only_what_has_changed_is_written_anew() {
         "\n[items]",
         "\n[creatures.owl]\nlevel = 2\n\n[items]",
     );
+    let add = |it: &mut Value| it["casts"] = json!([{ "spell": "doom" }, { "spell": "bite" }]);
+    step(["creatures", "rat"], add, "rarely\n", "rarely\n  { spell = \"bite\" },\n");
+    step(
+        ["creatures", "rat"],
+        |it| it["casts"] = json!([{ "spell": "bite" }]),
+        "  { spell = 'doom' }, # rarely\n",
+        "",
+    );
+    step(["items", "rind"], |it| *it = Value::Null, "rind = {}\n", "");
     save(&server, change(&server, ["creatures", "rat"], |it| *it = Value::Null));
     assert!(
         text(folder, FILE).contains("# Vermin") && !text(folder, FILE).contains("The first"),

@@ -19,10 +19,12 @@ fn accounts_arrive_once_with_their_characters_and_holdings() {
     write(
         folder,
         "old.jsonl",
-        format!("{ada}\n{}\n", json!({ "id": "2", "items": [{ "template": "moon" }] })),
+        format!("{ada}\n{}\n{ada}", json!({ "id": "2", "items": [{ "template": "moon" }] })),
     );
     let refusal = String::from_utf8(run(folder, &words("db import old.jsonl")).stderr).unwrap();
     assert!(refusal.contains("old.jsonl:2") && refusal.contains("no item \"moon\""), "{refusal}");
+
+    assert!(refusal.contains("old.jsonl:3: line 1 has the same id"), "{refusal}");
 
     write(folder, "old.jsonl", format!("{ada}\r\n\n{banned}"));
     let [first, second] = [(); 2].map(|()| report(folder, &words("db import old.jsonl")));

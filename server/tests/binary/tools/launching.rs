@@ -203,5 +203,13 @@ fn what_cannot_be_trusted_is_refused_and_the_old_version_starts() {
         let (said, errors) = play(folder, "bad.pack");
         assert!(said == old && errors.contains(cause), "{cause}: {errors}");
     }
-    assert!(play(folder, "client.pack").0.starts_with("game 3"));
+    error(folder, &["launch", "--no-start", "--from", "client.pack", "--key", &"7".repeat(64)]);
+    let new = play(folder, "client.pack").0;
+    assert!(new.starts_with("game 3"));
+
+    let installed = report(folder, &words("launch --no-start --from client.pack"));
+    write(Path::new(installed["folder"].as_str().unwrap()), "data/a.bin", "rot");
+    assert_ne!(play(folder, "client.pack").0, new);
+    report(folder, &words("launch --no-start --verify --from client.pack"));
+    assert_eq!(play(folder, "client.pack").0, new);
 }

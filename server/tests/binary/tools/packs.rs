@@ -58,6 +58,10 @@ fn the_same_world_gives_the_same_bytes_and_players_get_nothing_of_the_servers() 
         error(here, &words("pack world --client --with . --data keys --out client.pack"))
             .contains("keep the two apart")
     );
+    assert!(error(here, &words("pack world --out world/world.toml")).contains("another kind"));
+    std::os::unix::fs::symlink("../maps", here.join("world/assets/levels")).unwrap();
+    let refusal = run(here, &words("pack world --client --out client.pack --data keys")).stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("a link leads out of assets"));
 }
 
 #[test]
@@ -88,6 +92,8 @@ fn a_server_runs_from_a_pack_of_its_key_and_changes_over_to_another() {
         format!("world = 'server.pack'\npack_key = {key}"),
         report(folder, &["check", "world"])["version"].clone(),
     );
+    write(folder, "world/assets/later.txt", "later");
+    report(folder, &words("pack world --out later.pack --data keys"));
     fs::remove_dir_all(folder.join("world")).unwrap();
     let server = Server::start(folder, &config, &[]);
     Player::named(&server, "Ada").find("warden");
@@ -104,6 +110,10 @@ fn a_server_runs_from_a_pack_of_its_key_and_changes_over_to_another() {
     assert_eq!(server.fetch("status")["content"], version);
     let same = [("if-none-match", icon.headers()["etag"].to_str().unwrap())];
     assert_eq!(fetch(&server, "GET", "/world/icons/bow.svg", &same).status(), 304);
+
+    fs::rename(folder.join("later.pack"), folder.join("server.pack")).unwrap();
+    report(folder, &["reload"]);
+    assert_eq!(fetch(&server, "GET", "/world/later.txt", &[]).body(), b"later");
 }
 
 #[test]

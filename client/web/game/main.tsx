@@ -5,6 +5,7 @@ import { type Account, type Creation, Portal } from "throng-client";
 
 import { Controls } from "./controls";
 import { Game, TimedClient } from "./game";
+import { hasWebGl } from "./graphics";
 import { Meter } from "./meter";
 import { Showcase } from "./scene/showcase";
 import { Stage } from "./scene/stage";
@@ -73,7 +74,7 @@ function run(stage: Stage): void {
   let [lastMs, drawnMs] = [0, -Infinity];
   const tick = (nowMs: number) => {
     requestAnimationFrame(tick);
-    const isDrawn = nowMs >= drawnMs + 1000 / variables.fps - 2;
+    const isDrawn = nowMs >= drawnMs + 1000 / variables.fps - 2 && stage.isReady;
     frame(nowMs, Math.min((nowMs - lastMs) / 1000, 0.25), isDrawn);
     lastMs = nowMs;
     if (isDrawn) stage.draw((drawnMs = nowMs));
@@ -82,7 +83,7 @@ function run(stage: Stage): void {
   requestAnimationFrame(tick);
 }
 
-if (document.createElement("canvas").getContext("webgl2")) run(new Stage(canvas));
+if (hasWebGl) run(new Stage(canvas));
 else
   render(
     <p class="dialog frame">The game needs WebGL 2. Switch on graphics acceleration in the browser, or use another.</p>,

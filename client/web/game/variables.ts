@@ -1,21 +1,22 @@
 // The settings that the console changes. They are saved in the browser.
 
+import { isSoftware } from "./graphics";
 import { recall, remember } from "./storage";
 
 type Spec<T> = [usual: T, meaning: string, min?: number, max?: number];
 
 export const SPECS = {
-  antialias: [true, "smooth edges, after a reload"] as Spec<boolean>,
+  antialias: [!isSoftware, "smooth edges, after a reload"] as Spec<boolean>,
   fov: [50, "the field of view, in degrees", 30, 100] as Spec<number>,
   fps: [240, "the most frames that are drawn in a second", 1, 240] as Spec<number>,
-  grass: [true, "blades and flowers"] as Spec<boolean>,
+  grass: [!isSoftware, "blades and flowers"] as Spec<boolean>,
   language: ["", "that of the world's texts, such as de, after a reload"] as Spec<string>,
   overlay: [false, "ping, bandwidth and shard borders"] as Spec<boolean>,
   plates: [true, "name plates"] as Spec<boolean>,
-  resolution: [1, "the share of the screen's pixels that is drawn", 0.1, 2] as Spec<number>,
+  resolution: [isSoftware ? 0.5 : 1, "the share of the screen's pixels that is drawn", 0.1, 2] as Spec<number>,
   sensitivity: [1, "how fast the mouse turns the camera", 0.1, 5] as Spec<number>,
-  shadows: [true, "the sun's shadows"] as Spec<boolean>,
-  view: [130, "how far the land is drawn, in metres", 30, 160] as Spec<number>,
+  shadows: [!isSoftware, "the sun's shadows"] as Spec<boolean>,
+  view: [isSoftware ? 60 : 130, "how far the land is drawn, in metres", 30, 160] as Spec<number>,
 };
 
 type Variables = { [Name in keyof typeof SPECS]: (typeof SPECS)[Name][0] };

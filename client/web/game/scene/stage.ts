@@ -13,6 +13,7 @@ import {
   WebGLRenderer,
 } from "three";
 
+import { isSoftware } from "../graphics";
 import { variables } from "../variables";
 import { shared } from "./grain";
 import { HAZE, TO_SUN, newSky } from "./sky";
@@ -31,6 +32,7 @@ export class Stage {
   private readonly ambience = new HemisphereLight(0xfff4e0, 0x8a8a5a);
   private readonly lantern = new PointLight(0xffc98f, 13, 30, 1.1);
   private size = "";
+  private fence: WebGLSync | null = null;
 
   /** It throws if the browser has no WebGL 2. */
   constructor(readonly canvas: HTMLCanvasElement) {
@@ -91,5 +93,18 @@ export class Stage {
     }
     shared.seconds.value = (nowMs / 1000) % 36_000;
     this.renderer.render(this.scene, this.camera);
+    if (isSoftware) {
+      this.gl.deleteSync(this.fence);
+      this.fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    }
+  }
+
+  /** Without a graphics card, frames that queue up would freeze the whole page. */
+  get isReady(): boolean {
+    return !this.fence || this.gl.getSyncParameter(this.fence, this.gl.SYNC_STATUS) !== this.gl.UNSIGNALED;
+  }
+
+  private get gl(): WebGL2RenderingContext {
+    return this.renderer.getContext() as WebGL2RenderingContext;
   }
 }

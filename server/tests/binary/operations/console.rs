@@ -123,7 +123,7 @@ fn the_console_shows_the_server_manages_a_player_and_keeps_text_as_text() {
             .to_string()
             .contains("2 characters, 2 shards")
     });
-    let colours = "[...document.querySelectorAll('canvas')].map(it => new Set(new Uint32Array(it.getContext('2d').getImageData(0, 0, it.width, it.height).data.buffer)).size > 20)";
+    let colours = "[...document.querySelectorAll('#overview canvas')].map(it => new Set(new Uint32Array(it.getContext('2d').getImageData(0, 0, it.width, it.height).data.buffer)).size > 20)";
     assert_eq!(browser.evaluate(colours), json!([true, true, true, true]));
 
     browser.operate("[data-page=players]", "");

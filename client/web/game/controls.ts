@@ -38,6 +38,9 @@ export class Controls {
   ) {
     addEventListener("keydown", (event) => this.press(event), { signal });
     addEventListener("keyup", ({ code }) => this.down.delete(code), { signal });
+    // Enter opens the chat, and must not press the button that was clicked last again.
+    const drop = (it: Element | null) => it instanceof HTMLButtonElement && it.blur();
+    addEventListener("click", ({ detail }) => detail > 0 && drop(document.activeElement), { signal });
     // No key is let go of in a window without the focus, and a hidden one has no frames.
     addEventListener("blur", () => this.release(), { signal });
     addEventListener("contextmenu", (event) => event.target instanceof HTMLInputElement || event.preventDefault(), {

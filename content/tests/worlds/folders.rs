@@ -51,7 +51,8 @@ fn hidden_files_and_assets_are_not_read() {
 fn what_cannot_be_read_is_one_problem() {
     let folder = small_world();
     only(Content::load(&folder.path().join("none")), ".: ", "none: ");
-    only(Content::load(&folder.path().join("world.toml")), ".: ", "cannot read the folder");
+    let file = folder.path().join("world.toml");
+    only(Content::load(&file), &format!("{}: ", file.display()), "is no pack");
     write(folder.path(), "a.toml", b"\n# caf\xe9");
     only(Content::load(folder.path()), "a.toml:2: ", "not UTF-8");
     fs::File::create(folder.path().join("a.toml")).unwrap().set_len(33 << 20).unwrap();

@@ -32,7 +32,13 @@ export function Roster(props: Props) {
   };
   const logOut = () => attempt("Leaving…", () => account.logOut().finally(admit));
   useOpening(change);
-  if (!characters) return <Act on={logOut}>Log out</Act>;
+  // Without a key, this button would turn into the next one while it is being clicked.
+  if (!characters)
+    return (
+      <Act key="waiting" on={logOut}>
+        Log out
+      </Act>
+    );
   if (isMaking || characters.length === 0) {
     const make = (character: NewCharacter) =>
       attempt("Entering…", async () => {

@@ -180,3 +180,51 @@ tests:
       - expr: count by (instance) (ALERTS{alertname="combat_absent",alertstate="firing"})
         eval_time: 2m
         exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="nats_away"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="nats_away"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="nats_away",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="realm_away"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="realm_away"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="realm_away",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="lease_lost"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="lease_lost"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="lease_lost",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="node_lost"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="node_lost"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="node_lost",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="node_trouble"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="node_trouble"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="node_trouble",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]
+  - interval: 5s
+    input_series:
+      - { series: 'throng_alert{job="throng",instance="sick",name="nodes_differ"}', values: 1x30 }
+      - { series: 'throng_alert{job="throng",instance="sound",name="nodes_differ"}', values: 0x30 }
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="nodes_differ",alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: '{instance="sick"}', value: 1 }]

@@ -106,3 +106,27 @@ groups:
         expr: max by (instance, job) (throng_alert{name="combat_absent"}) == 1
         labels: { severity: warning }
         annotations: { summary: "Combat has stopped while the players have stayed" }
+      - alert: nats_away
+        expr: max by (instance, job) (throng_alert{name="nats_away"}) == 1
+        labels: { severity: critical }
+        annotations: { summary: "A node does not reach NATS" }
+      - alert: realm_away
+        expr: max by (instance, job) (throng_alert{name="realm_away"}) == 1
+        labels: { severity: critical }
+        annotations: { summary: "A realm has no active node" }
+      - alert: lease_lost
+        expr: max by (instance, job) (throng_alert{name="lease_lost"}) == 1
+        labels: { severity: critical }
+        annotations: { summary: "A world node has no lease, or a realm has no world node" }
+      - alert: node_lost
+        expr: max by (instance, job) (throng_alert{name="node_lost"}) == 1
+        labels: { severity: warning }
+        annotations: { summary: "A node has fallen silent" }
+      - alert: node_trouble
+        expr: max by (instance, job) (throng_alert{name="node_trouble"}) == 1
+        labels: { severity: warning }
+        annotations: { summary: "Another node has an alert" }
+      - alert: nodes_differ
+        expr: max by (instance, job) (throng_alert{name="nodes_differ"}) == 1
+        labels: { severity: warning }
+        annotations: { summary: "Nodes differ in their content, keys or protocol" }

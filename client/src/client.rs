@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::ops::{Deref, DerefMut};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Instant;
 
 use throng_codec::Input;
@@ -19,6 +20,8 @@ pub struct Client {
     routes: Routes,
     epoch: Instant,
     out: SendBatch,
+    /// The way to the node that the player is being transferred to.
+    transfer: Option<(ConnectToken, Receiver<io::Result<Routes>>)>,
     #[cfg(feature = "login")]
     resumer: Option<Resumer>,
 }
@@ -71,6 +74,7 @@ impl Client {
             routes,
             epoch: Instant::now(),
             out: SendBatch::default(),
+            transfer: None,
             #[cfg(feature = "login")]
             resumer: None,
         })
@@ -80,16 +84,56 @@ impl Client {
     /// and ends in [`Event::Interrupted`] or [`Event::Closed`] if it does not come back.
     pub fn update(&mut self, input: Input) {
         #[cfg(feature = "login")]
-        if let Some(way) = self.resumer.as_mut().and_then(|it| it.update(&mut self.session)) {
+        if let Some(way) = self
+            .resumer
+            .as_mut()
+            .filter(|_| self.transfer.is_none())
+            .and_then(|it| it.update(&mut self.session))
+        {
             self.session.resume(way.token, way.routes.server(), way.entropy);
             self.routes = way.routes;
         }
         let now_us = self.epoch.elapsed().as_micros() as u64;
         // The session drops whatever is not the server's.
         self.routes.receive(|datagram| self.session.receive(now_us, datagram).is_ok());
+        self.advance(now_us, input);
+        if let Some(token) = self.session.take_transfer() {
+            self.head_for(token);
+        }
+        if self.arrive() {
+            self.advance(now_us, input);
+        }
+    }
+
+    fn advance(&mut self, now_us: u64, input: Input) {
         self.session.update(now_us, input, &mut self.out);
         self.routes.send(self.out.datagrams());
         self.out.clear();
+    }
+
+    /// Resumes at the server that `token` names, once its addresses are known.
+    pub(crate) fn head_for(&mut self, token: ConnectToken) {
+        let ((report, found), find, own) =
+            (mpsc::channel(), self.routes.pathfinder(), token.clone());
+        let work = move || _ = report.send(find(&own));
+        if token.servers().iter().all(|it| it.parse::<SocketAddr>().is_ok()) {
+            work();
+        } else {
+            // Without a thread the way is found disconnected.
+            let _ = std::thread::Builder::new().name("throng-transfer".into()).spawn(work);
+        }
+        self.transfer = Some((token, found));
+    }
+
+    /// Says whether it has begun to connect. If there is no way, the session is left to resume as usual.
+    fn arrive(&mut self) -> bool {
+        let found = self.transfer.as_ref().map(|(_, found)| found.try_recv());
+        let over = self.transfer.take_if(|_| !matches!(found, Some(Err(TryRecvError::Empty))));
+        let (Some((token, _)), Some(Ok(Ok(routes)))) = (over, found) else { return false };
+        let Ok(entropy) = getrandom::u64() else { return false };
+        self.session.resume(token, routes.server(), entropy);
+        self.routes = routes;
+        true
     }
 
     /// The oldest event that has not been taken. Take them all in every frame.

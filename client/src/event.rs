@@ -100,6 +100,7 @@ pub enum Event {
     /// A message of a kind that the SDK does not know: its channel, tag and body.
     Message(Channel, u32, Vec<u8>),
     /// The connection has ended, and the session waits to be [resumed](crate::Session::resume).
+    /// That is also how a transfer to another node begins, which [`Joined`](Self::Joined) ends.
     /// All that was in view has left it, and the [hero](crate::Session::hero) is empty.
     Interrupted(Close),
     /// The connection ended or was refused. This is the last event.

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use throng_codec::messages::{FieldName, Name, Pong, Queued, TerrainChunk, Welcome};
+use throng_codec::messages::{FieldName, Name, Pong, Queued, TerrainChunk, Transfer, Welcome};
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{Channel, DecodeError, Envelope, Message, SymbolReader};
+use throng_netio::ConnectToken;
 
 use crate::dealings::Dealings;
 use crate::fetch::Fetcher;
@@ -27,6 +28,8 @@ pub(crate) struct Inbox {
     pub events: VecDeque<Event>,
     pub stats: Stats,
     pub passes_all_on: bool,
+    /// The token for the node that the player is to go on at.
+    pub transfer: Option<ConnectToken>,
 }
 
 impl Inbox {
@@ -48,7 +51,9 @@ impl Inbox {
         channel: Channel,
         envelope: Envelope<'_>,
     ) -> Result<(), DecodeError> {
-        if self.passes_all_on && ![Snapshot::TAG, TerrainChunk::TAG].contains(&envelope.tag) {
+        if self.passes_all_on
+            && ![Snapshot::TAG, TerrainChunk::TAG, Transfer::TAG].contains(&envelope.tag)
+        {
             self.events.push_back(Event::Message(channel, envelope.tag, envelope.body.into()));
         }
         match (envelope.tag, &mut self.play) {
@@ -74,6 +79,10 @@ impl Inbox {
             }
             (Queued::TAG, _) => {
                 self.events.push_back(Event::Queued(envelope.decode::<Queued>()?.place));
+            }
+            (Transfer::TAG, _) => {
+                self.transfer =
+                    Some(ConnectToken::from_bytes(envelope.decode::<Transfer>()?.token)?);
             }
             (FieldName::TAG, _) => {
                 let FieldName { field, name, .. } = envelope.decode()?;

@@ -34,6 +34,8 @@ pub(crate) struct Routes {
     turn: usize,
     #[cfg(feature = "login")]
     stream: Option<Stream>,
+    #[cfg(feature = "login")]
+    way: Option<(Gateway, Transport)>,
 }
 
 /// One of the server's addresses, and a socket for it.
@@ -94,8 +96,26 @@ impl Routes {
             Transport::Gateway => Self::default(),
         };
         let delay = UDP_PATIENCE * u32::from(!routes.udp.is_empty());
-        routes.stream = Some(Stream::new(gateway.clone(), delay));
+        routes.stream = Some(Stream::new(gateway.towards(token.server()), delay));
+        routes.way = Some((gateway.clone(), transport));
         Ok(routes)
+    }
+
+    /// Finds the same kind of way to the server that another token names. That blocks while it
+    /// looks up names.
+    pub fn pathfinder(&self) -> impl FnOnce(&ConnectToken) -> io::Result<Self> + Send + use<> {
+        // One that has had to fall back need not find that out again.
+        #[cfg(feature = "login")]
+        let way = self.way.clone().map(|(gateway, wish)| {
+            (gateway, if self.udp.is_empty() { Transport::Gateway } else { wish })
+        });
+        move |token| {
+            #[cfg(feature = "login")]
+            if let Some((gateway, transport)) = way {
+                return Self::new(token, &gateway, transport);
+            }
+            Self::over_udp(token)
+        }
     }
 
     /// What a session calls the server. It only needs one name for it.

@@ -22,7 +22,7 @@ const MAX_EVENTS: usize = 1 << 16;
 const INPUT_BYTES: usize = 256;
 
 /// The ends that a new connection can make good.
-pub(crate) const PASSING: [CloseReason; 7] = [
+pub(crate) const PASSING: [CloseReason; 9] = [
     CloseReason::TIMED_OUT,
     CloseReason::SHUTTING_DOWN,
     CloseReason::INVALID_TOKEN,
@@ -30,6 +30,8 @@ pub(crate) const PASSING: [CloseReason; 7] = [
     CloseReason::SPENT_TOKEN,
     CloseReason::EXHAUSTED,
     CloseReason::BACKLOG,
+    CloseReason::TRANSFERRED,
+    CloseReason::CUT_OFF,
 ];
 
 /// How a session behaves.
@@ -136,6 +138,7 @@ impl Session {
     /// the requests that have no outcome. It does nothing at any other time.
     pub fn resume(&mut self, token: ConnectToken, server: SocketAddr, entropy: u64) {
         if self.is_interrupted() {
+            self.inbox.transfer = None;
             let dialer = Dialer::new(token, server.into(), entropy, self.options.build, 0);
             (self.server, self.link) = (server, Link::Dialing(dialer.into()));
         }
@@ -144,6 +147,13 @@ impl Session {
     /// Whether it waits to be [resumed](Self::resume). It does again if a resume fails.
     pub fn is_interrupted(&self) -> bool {
         matches!(self.link, Link::Interrupted(_)) && !self.closed
+    }
+
+    /// After [`Event::Interrupted`] for a transfer to another node, the token to [resume](Self::resume)
+    /// with. A [`Client`](crate::Client) follows it by itself.
+    pub fn take_transfer(&mut self) -> Option<ConnectToken> {
+        let is_interrupted = self.is_interrupted();
+        self.inbox.transfer.take_if(|_| is_interrupted)
     }
 
     /// Takes a datagram from the server, and opens it in place.
@@ -188,6 +198,11 @@ impl Session {
                 dialer.failure()
             }
             Link::Interrupted(close) => Some(*close),
+            Link::Open(connection) if self.inbox.transfer.is_some() => {
+                connection.close(&mut self.host, CloseReason::LEFT.into());
+                connection.flush(now_us, &mut self.host, out);
+                Some(CloseReason::TRANSFERRED.into())
+            }
             Link::Open(connection) => {
                 if let Some(play) =
                     self.inbox.play.as_mut().filter(|_| connection.closed().is_none())
@@ -234,7 +249,8 @@ impl Session {
     fn end(&mut self, now_us: u64, close: Close) {
         self.inbox.dealings.give_up_lines(&mut self.inbox.events);
         let is_news = self.give_up_us.is_none();
-        let patience_us = u64::from(self.options.resume_s) * 1_000_000;
+        let least_us = if self.inbox.transfer.is_some() { self.options.timeout_us } else { 0 };
+        let patience_us = (u64::from(self.options.resume_s) * 1_000_000).max(least_us);
         // All who were dropped may come back at once.
         let may_pass =
             PASSING.contains(&close.reason) || !is_news && close.reason == CloseReason::SERVER_FULL;
@@ -312,6 +328,7 @@ impl Session {
     /// Leaves the world, and drops the messages that are [unacknowledged](Self::has_unacknowledged).
     /// The next update tells the server.
     pub fn close(&mut self) {
+        self.inbox.transfer = None;
         match &mut self.link {
             Link::Dialing(dialer) => dialer.abandon(),
             Link::Interrupted(close) => *close = CloseReason::LEFT.into(),

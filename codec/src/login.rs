@@ -74,6 +74,10 @@ shapes! {
     /// A world to play in.
     #[derive(Debug)]
     Realm {
+        /// Its number in its cluster.
+        id: u8,
+        /// Where its routes and its browser client are on this host: empty, or like `/realms/1`.
+        path: String,
         /// What its operator calls it.
         name: String,
         /// The players in the world.
@@ -82,7 +86,7 @@ shapes! {
         queued: u64,
         /// The players that it takes.
         capacity: u64,
-        /// `low`, `medium`, `high` or `full`.
+        /// `low`, `medium`, `high`, `full`, `maintenance` or `offline`.
         load: String,
         /// Whether players can make accounts.
         registration_open: bool,

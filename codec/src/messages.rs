@@ -108,4 +108,11 @@ wire_structs! {
         /// There are none if one shard runs all of it.
         regions: List<'a, Region>,
     }
+
+    /// From the server, in order: the player goes on at another node. The client closes this
+    /// connection, and resumes there.
+    pub struct Transfer<'a> = 21 {
+        /// A connect token.
+        token: &'a [u8],
+    }
 }

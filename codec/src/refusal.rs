@@ -61,6 +61,7 @@ codes! {
         55 MAINTENANCE "maintenance" "the realm is closed for maintenance; try again later",
         56 NO_SUCH_TRANSACTION "no_such_transaction" "the journal has no such transaction or order",
         57 PLAN_CHANGED "plan_changed" "that is not the plan of a dry run of these transactions; make one, and confirm it",
+        58 NO_WORLD "no_world" "no world node can take the character just now; try again",
 
         // Vendors, trade, mail and auctions, from 60.
         60 NOT_STOCKED "not_stocked" "the vendor does not have that",

@@ -32,6 +32,11 @@ impl Action {
         self.target
     }
 
+    /// The encoded message.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The message.
     pub fn envelope(&self) -> Option<Envelope<'_>> {
         Envelopes::new(&self.bytes).next()?.ok()

@@ -70,6 +70,8 @@ pub struct Tuning {
     pub seed: u64,
     /// The wall clock at tick zero, in seconds since 1970. Cooldowns, lockouts and the like run by it.
     pub epoch_s: u64,
+    /// On a world node of a cluster, a number that no other run of any node has.
+    pub node: Option<u64>,
 }
 
 impl Default for Tuning {
@@ -81,6 +83,7 @@ impl Default for Tuning {
             creatures: None,
             seed: 1,
             epoch_s: 1_800_000_000,
+            node: None,
         }
     }
 }

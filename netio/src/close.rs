@@ -42,6 +42,8 @@ reasons! {
     13 BANNED "the account is banned",
     14 KICKED "an operator has ended the connection",
     15 MAINTENANCE "the realm is closed for maintenance",
+    16 TRANSFERRED "the player goes on at another node",
+    17 CUT_OFF "the node has lost touch with the realm",
 }
 
 impl Wire<'_> for CloseReason {

@@ -11,9 +11,10 @@ CREATE TABLE realm (
     last_id BIGINT NOT NULL,
     last_group BIGINT NOT NULL,
     last_transaction BIGINT NOT NULL,
-    pruned BIGINT NOT NULL
+    pruned BIGINT NOT NULL,
+    pulse BIGINT NOT NULL
 );
-INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE accounts (
     id BIGINT PRIMARY KEY,
@@ -414,3 +415,31 @@ CREATE TABLE completions (
     last_at BIGINT NOT NULL,
     PRIMARY KEY (character, quest)
 );
+
+CREATE TABLE nodes (
+    epoch BIGINT PRIMARY KEY,
+    name TEXT COLLATE "C" NOT NULL,
+    run BIGINT NOT NULL,
+    lease_ms BIGINT NOT NULL,
+    last_deed BIGINT NOT NULL,
+    is_expelled BIGINT NOT NULL
+);
+CREATE INDEX nodes_by_is_expelled ON nodes (is_expelled);
+
+CREATE TABLE placements (
+    instance TEXT COLLATE "C" PRIMARY KEY,
+    node BIGINT NOT NULL,
+    shared_on BIGINT,
+    erase_at BIGINT
+);
+CREATE INDEX placements_by_shared_on ON placements (shared_on);
+CREATE INDEX placements_by_erase_at ON placements (erase_at);
+
+CREATE TABLE berths (
+    character BIGINT PRIMARY KEY,
+    node BIGINT,
+    itinerary BYTEA,
+    due_at BIGINT
+);
+CREATE INDEX berths_by_node ON berths (node);
+CREATE INDEX berths_by_due_at ON berths (due_at);

@@ -10,9 +10,10 @@ CREATE TABLE realm (
     last_id INTEGER NOT NULL,
     last_group INTEGER NOT NULL,
     last_transaction INTEGER NOT NULL,
-    pruned INTEGER NOT NULL
+    pruned INTEGER NOT NULL,
+    pulse INTEGER NOT NULL
 ) STRICT;
-INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO realm VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE accounts (
     id INTEGER PRIMARY KEY,
@@ -413,3 +414,31 @@ CREATE TABLE completions (
     last_at INTEGER NOT NULL,
     PRIMARY KEY (character, quest)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE nodes (
+    epoch INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    lease_ms INTEGER NOT NULL,
+    last_deed INTEGER NOT NULL,
+    is_expelled INTEGER NOT NULL
+) STRICT;
+CREATE INDEX nodes_by_is_expelled ON nodes (is_expelled);
+
+CREATE TABLE placements (
+    instance TEXT PRIMARY KEY,
+    node INTEGER NOT NULL,
+    shared_on INTEGER,
+    erase_at INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX placements_by_shared_on ON placements (shared_on);
+CREATE INDEX placements_by_erase_at ON placements (erase_at);
+
+CREATE TABLE berths (
+    character INTEGER PRIMARY KEY,
+    node INTEGER,
+    itinerary BLOB,
+    due_at INTEGER
+) STRICT;
+CREATE INDEX berths_by_node ON berths (node);
+CREATE INDEX berths_by_due_at ON berths (due_at);

@@ -26,7 +26,7 @@ enum Waiting {
 pub(crate) struct Backlog {
     queue: VecDeque<Waiting>,
     /// Each with its stay and number. These maps are only looked up.
-    saves: FxHashMap<u64, ((u64, u64), Vec<u8>)>,
+    saves: FxHashMap<u64, ((u64, u64), Task)>,
     marks: FxHashMap<(Instance, u64), Mark>,
     asked: FxHashMap<(u64, bool), usize>,
     requests: usize,
@@ -52,7 +52,7 @@ impl Backlog {
             let most = if is_search { WAITING_SEARCHES } else { MAX_OPEN_REQUESTS };
             self.asked.get(&asker).is_none_or(|&asked| asked < most)
         });
-        match task {
+        match task.bare() {
             Task::Request(..) | Task::Ask(..) => self.requests < WAITING_REQUESTS && has_room,
             Task::Deed(_) | Task::Call(_) => self.deeds < WAITING_DEEDS,
             _ => true,
@@ -67,15 +67,21 @@ impl Backlog {
         self.queue.push_back(Waiting::Task(task));
     }
 
-    /// `body` is what `save` was read from.
-    pub fn push_save(&mut self, save: &Save<'_>, body: &[u8]) {
+    /// Ahead of all that waits, so that no flood costs a lease.
+    pub fn push_urgent(&mut self, task: Task) {
+        self.queue.push_front(Waiting::Task(task));
+    }
+
+    /// `task` is the one that stores `save`.
+    pub fn push_save(&mut self, save: &Save<'_>, task: Task) {
         let age = (save.stay, save.number);
-        let newest = self.saves.entry(save.character).or_insert_with(|| {
-            self.queue.push_back(Waiting::Save(save.character));
-            (age, body.into())
-        });
-        if newest.0 < age {
-            *newest = (age, body.into());
+        match self.saves.entry(save.character) {
+            Entry::Occupied(mut newest) if newest.get().0 < age => _ = newest.insert((age, task)),
+            Entry::Occupied(_) => {}
+            Entry::Vacant(place) => {
+                place.insert((age, task));
+                self.queue.push_back(Waiting::Save(save.character));
+            }
         }
     }
 
@@ -89,7 +95,7 @@ impl Backlog {
     pub fn pop(&mut self) -> Option<Task> {
         let task = match self.queue.pop_front()? {
             Waiting::Task(task) => task,
-            Waiting::Save(character) => Task::Save(self.saves.remove(&character)?.1),
+            Waiting::Save(character) => self.saves.remove(&character)?.1,
             Waiting::Mark(key) => {
                 let mark = self.marks.remove(&key)?;
                 Task::Remember(key.0, mark)
@@ -106,7 +112,7 @@ impl Backlog {
     }
 
     fn count_for(&mut self, task: &Task) -> Option<&mut usize> {
-        match task {
+        match task.bare() {
             Task::Request(..) | Task::Ask(..) => Some(&mut self.requests),
             Task::Deed(_) | Task::Call(_) => Some(&mut self.deeds),
             _ => None,

@@ -31,6 +31,8 @@ pub struct Character {
     /// Its encoded [`State`](throng_core::realm::State) as it was last saved. It is empty if there
     /// is none, and in the answer to a selection.
     pub state: Vec<u8>,
+    /// In a cluster, the answer to a selection has the epoch of the world node to go to.
+    pub node: Option<u64>,
 }
 
 impl From<rows::Character> for Character {
@@ -45,6 +47,7 @@ impl From<rows::Character> for Character {
             created_s: created_at,
             erase_at_s: erase_at,
             state: Vec::new(),
+            node: None,
         }
     }
 }
@@ -129,11 +132,12 @@ pub(crate) fn select(desk: &mut Desk, login: Login, id: u64) -> Decided<Characte
     let (account, character) = owned(desk, login, id)?;
     require(character.erase_at.is_none(), Refusal::DELETED)?;
     restrictions::check_entry(desk, &character)?;
+    let node = desk.survey.is_some().then(|| crate::cluster::direct(desk, id)).transpose()?;
     if account.playing != Some(id) {
         dismiss_played(desk, &account, Dismissal::Retired)?;
         desk.put(rows::Account { playing: Some(id), ..account });
     }
-    Ok(dismiss(desk, character, Dismissal::Replaced))
+    Ok(Character { node, ..dismiss(desk, character, Dismissal::Replaced) })
 }
 
 /// Ends the lease of the character that an account selected last.

@@ -13,6 +13,7 @@ use throng_codec::Refusal;
 use throng_core::Rulebook;
 use throng_core::realm::{Order, OrderKind};
 
+use crate::cluster::{Notice, Survey};
 use crate::modules::{Effect, Modules};
 use crate::paging::Stretch;
 use crate::rows::{Cell, Cells, Head, Row, Sheets, Slot, Table, Value};
@@ -48,6 +49,7 @@ pub(crate) struct Mark {
     orders: usize,
     notes: usize,
     effects: usize,
+    notices: usize,
 }
 
 /// A table, a column, a span of its values, and the most rows.
@@ -64,6 +66,11 @@ pub(crate) struct Desk {
     pub head: Head,
     pub orders: Vec<Order>,
     pub notes: Vec<(u64, Note)>,
+    /// There is none outside a cluster.
+    pub survey: Option<Arc<Survey>>,
+    /// The epoch of the world node whose task is being decided, or zero.
+    pub node: u64,
+    pub notices: Vec<Notice>,
     /// Counts for the chore that is being decided.
     pub settlements_refused: u64,
     pub modules: Modules,
@@ -104,6 +111,9 @@ impl Desk {
             head,
             orders,
             notes,
+            survey: None,
+            node: 0,
+            notices: Vec::new(),
             settlements_refused: 0,
             modules,
             effects: Vec::new(),
@@ -240,7 +250,7 @@ impl Desk {
 
     /// The order leaves after the commit.
     pub fn order(&mut self, character: u64, kind: OrderKind) {
-        self.orders.push(Order { character, kind });
+        self.orders.push(Order { character, kind, node: self.node });
     }
 
     /// The lounge takes the note after the commit.
@@ -255,6 +265,7 @@ impl Desk {
             orders: self.orders.len(),
             notes: self.notes.len(),
             effects: self.effects.len(),
+            notices: self.notices.len(),
         }
     }
 
@@ -266,6 +277,7 @@ impl Desk {
         self.orders.truncate(mark.orders);
         self.notes.truncate(mark.notes);
         self.effects.truncate(mark.effects);
+        self.notices.truncate(mark.notices);
     }
 
     /// What has been asked for since the last call.

@@ -56,6 +56,7 @@ pub(crate) const CHORES: &[fn(&mut Desk) -> Decided<bool>] = &[
     invitations::expire,
     parties::presence::replace_leaders,
     guilds::wars::expire,
+    cluster::tidy,
 ];
 
 /// Defines a function that gives a tag's reason in the journal, and one that decides it.
@@ -203,10 +204,15 @@ pub(crate) fn take_request(desk: &mut Desk, ask: &Ask<'_>) -> Decided<u64> {
 pub(crate) fn take_deed(desk: &mut Desk, deed: &Deed<'_>) -> Decided<()> {
     let Deed { character, tag, body, situation, .. } = *deed;
     let player = player(desk.get(character)?.ok_or(Refusal::NO_SUCH_CHARACTER)?, situation);
-    if let Ok(sealed) = (Envelope { tag, body }).decode() {
+    let envelope = Envelope { tag, body };
+    if let Ok(sealed) = envelope.decode() {
         return modules::take_deed(desk, &player, sealed);
+    } else if let Ok(fought) = envelope.decode() {
+        return matches::reward(desk, &player, fought);
+    } else if let Ok(enlisting) = envelope.decode() {
+        return matches::tell_marshal(desk, character, enlisting);
     }
-    Deal::run(desk, reason_of_deed(tag)?, |deal| decide_deed(deal, &player, Envelope { tag, body }))
+    Deal::run(desk, reason_of_deed(tag)?, |deal| decide_deed(deal, &player, envelope))
 }
 
 fn follow_reload(deal: &mut Deal<'_>, player: &Player<'_>, _: deeds::Reloaded) -> Decided<()> {

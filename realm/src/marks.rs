@@ -38,6 +38,6 @@ pub(crate) fn expire(desk: &mut Desk) -> Decided<bool> {
     desk.sweep::<rows::Mark>(rows::Mark::ERASE_AT)
 }
 
-fn name((map, copy): &Instance) -> String {
+pub(crate) fn name((map, copy): &Instance) -> String {
     format!("{map}/{copy}")
 }

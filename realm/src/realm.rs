@@ -17,6 +17,7 @@ use throng_core::realm::Order;
 use throng_core::{Rulebook, Tuning};
 
 use crate::backlog::Backlog;
+use crate::cluster::{Notice, Survey, numbered};
 use crate::desk::Desk;
 use crate::limits::{CHORES_US, RETRY_US, ROUND_WEIGHT};
 use crate::modules::{Effect, Modules};
@@ -38,6 +39,9 @@ pub enum Halt {
         "the database has lost commits that it confirmed, as after a restore or a failover to a replica that lagged; restart the server"
     )]
     WentBack,
+    /// The database has characters of a realm with this other number.
+    #[error("the database is that of realm {0}; set realm_id = {0}, or name another database")]
+    Misnumbered(u8),
 }
 
 /// A round whose commit has been asked for, and not confirmed.
@@ -58,6 +62,8 @@ pub struct Realm {
     restrictions: Arc<Restrictions>,
     commands: Vec<StaffCommand>,
     modules: Modules,
+    /// There is none outside a cluster.
+    pub(crate) survey: Option<Arc<Survey>>,
     run: u64,
     /// Seeds each round.
     random: Rng,
@@ -95,6 +101,7 @@ impl Realm {
             restrictions: Arc::default(),
             commands: Vec::new(),
             modules: Modules::default(),
+            survey: None,
             run,
             random: Rng::with_seed(run),
             seed: 0,
@@ -203,6 +210,14 @@ impl Realm {
         Stats { waiting: self.waiting() as u64, ..self.released.stats }
     }
 
+    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.released.notices)
+    }
+
+    pub(crate) fn node_of(&self, character: u64) -> Option<u64> {
+        self.lounge.node_of(character)
+    }
+
     fn refuse(&mut self, task: &Task, reason: Refusal) {
         let order = task.refuse(reason.into(), &mut self.released);
         self.released.orders.extend(order);
@@ -245,6 +260,7 @@ impl Realm {
             )
         };
         let mut desk = self.desk.take().unwrap_or_else(new_desk);
+        desk.survey = desk.survey.take().or_else(|| self.survey.clone());
         let head = desk.get::<Head>(0u64).ok().map(Option::unwrap_or_default);
         if let Some(head) = head {
             self.check(&head)?;
@@ -258,7 +274,7 @@ impl Realm {
                 desk.put(Head { commits: head.commits + 1, ..head });
                 return Ok(Job::Commit(desk.into_writes()));
             }
-            desk.head = head;
+            desk.head = self.rules.number.map_or(Ok(head), |number| numbered(head, number))?;
         }
 
         let (start, mut results) = (desk.mark(), Results::default());
@@ -284,6 +300,7 @@ impl Realm {
             results.stats.transactions += desk.head.last_transaction - before.last_transaction;
         }
         results.orders = std::mem::take(&mut desk.orders);
+        results.notices = std::mem::take(&mut desk.notices);
         results.notes = std::mem::take(&mut desk.notes);
         results.effects = desk.effects.drain(..).chain(desk.failures.drain(..)).collect();
         self.commit = Some(Commit { serial, results });
@@ -306,6 +323,7 @@ impl Realm {
         results.notes.into_iter().for_each(|(character, note)| self.lounge.take(character, note));
         self.released.answers.append(&mut results.answers);
         self.released.orders.append(&mut results.orders);
+        self.released.notices.append(&mut results.notices);
         self.released.stats += results.stats;
         for effect in results.effects {
             match effect {

@@ -6,6 +6,8 @@ const DAY_S: u64 = 86_400;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Rules {
+    /// Its number in a cluster, which is part of its characters' ids. Without one it keeps that which it has.
+    pub number: Option<u8>,
     /// The characters of one account, with those that are deleted and not yet erased.
     pub max_characters: usize,
     /// For so long a deleted character can be restored.
@@ -21,6 +23,7 @@ pub struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self {
+            number: None,
             max_characters: 12,
             deletion_grace_s: 7 * DAY_S,
             starting_gold: 100,

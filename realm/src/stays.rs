@@ -9,12 +9,34 @@ use crate::ledger::{self, Holder};
 use crate::social::{Note, friends};
 use crate::{characters, features, grants, restrictions, rows};
 
+/// What `online_in` holds in a cluster, where characters stay in the world when a standby takes over.
+const IN_CLUSTER: u64 = 1;
+
 pub(crate) fn enter(
     desk: &mut Desk,
     &Enter { character: id, lease, has_body, .. }: &Enter,
+    itinerary: Option<Vec<u8>>,
 ) -> Decided<()> {
-    let (character, saved) = (characters::leased(desk, id, lease), desk.get::<rows::Save>(id));
-    let character = character?;
+    let saved = desk.get::<rows::Save>(id);
+    greet(desk, id, lease, |desk, name, messages| {
+        let saved = saved?.unwrap_or_default();
+        let state = (!has_body).then(|| state_of(&saved));
+        if !has_body {
+            desk.put(rows::Save { character: id, stay: lease, number: 0, ..saved });
+        }
+        desk.order(id, OrderKind::Admit { lease, name, state, messages, itinerary });
+        Ok(())
+    })
+}
+
+/// Tells a connection and its rules all that they are to know. `open` sends the first of it.
+pub(crate) fn greet(
+    desk: &mut Desk,
+    id: u64,
+    lease: u64,
+    open: impl FnOnce(&mut Desk, String, Vec<Vec<u8>>) -> Decided<()>,
+) -> Decided<()> {
+    let character = characters::leased(desk, id, lease)?;
     restrictions::check_entry(desk, &character)?;
     let (account, name) = (character.account, character.name.clone());
     let holdings =
@@ -25,16 +47,13 @@ pub(crate) fn enter(
         ledger::opening_letter(&own?, false),
         ledger::opening_letter(&shared?, true),
     ];
-
-    let saved = saved?.unwrap_or_default();
-    let state = (!has_body).then(|| state_of(&saved));
-    if !has_body {
-        desk.put(rows::Save { character: id, stay: lease, number: 0, ..saved });
-    }
-    desk.note(id, Note::Entered { account, lease, name: name.clone() });
-    desk.order(id, OrderKind::Admit { lease, name, state, messages });
-    let shown =
-        if is_online(desk, &character) { Ok(()) } else { set_online(desk, character, desk.run) };
+    desk.note(id, Note::Entered { account, lease, name: name.clone(), node: desk.node });
+    open(desk, name, messages)?;
+    let shown = if is_online(desk, &character) {
+        Ok(())
+    } else {
+        set_online(desk, character, presence(desk))
+    };
     let greeted = features::run_hooks(desk, features::ON_ENTERING, "login", id);
     grants::repeat(desk, id).and(greeted).and(shown)
 }
@@ -54,7 +73,11 @@ fn set_online(desk: &mut Desk, character: rows::Character, online_in: u64) -> De
 
 /// Whether it is in the world, also while it waits to be resumed.
 pub(crate) fn is_online(desk: &Desk, character: &rows::Character) -> bool {
-    character.online_in == desk.run
+    character.online_in == presence(desk)
+}
+
+fn presence(desk: &Desk) -> u64 {
+    if desk.survey.is_some() { IN_CLUSTER } else { desk.run }
 }
 
 /// Components and versions that today's game lacks stay as they were.

@@ -7,6 +7,7 @@ use throng_codec::messages::Outcome;
 use throng_codec::{Message, Reader, Refusal, Wire};
 use throng_core::realm::{Ask, Dismissal, Enter, Mark, Order, OrderKind};
 
+use crate::cluster::{self, Notice, Origin, berths};
 use crate::desk::{Decided, Desk, Stop};
 use crate::limits::{HEAVY_TASK, ORDINARY_TASK, SEARCH_TASK};
 use crate::social::Note;
@@ -35,6 +36,9 @@ pub(crate) enum Task {
     Review(u64),
     /// One of [`features::CHORES`].
     Chore(fn(&mut Desk) -> Decided<bool>),
+    Cluster(cluster::Matter),
+    /// A task of a world node, which counts only while that node's lease does.
+    From(Origin, Box<Task>),
 }
 
 /// What a round has decided, apart from its rows. It counts only once they are committed.
@@ -43,6 +47,7 @@ pub(crate) struct Results {
     pub answers: Vec<(u64, Result<Answer, Refused>)>,
     pub orders: Vec<Order>,
     pub notes: Vec<(u64, Note)>,
+    pub notices: Vec<Notice>,
     pub effects: Vec<modules::Effect>,
     pub stats: Stats,
     /// The chores had no time for all that is due.
@@ -50,9 +55,22 @@ pub(crate) struct Results {
 }
 
 impl Task {
+    pub fn of(self, origin: Option<Origin>) -> Self {
+        match origin {
+            Some(origin) => Self::From(origin, self.into()),
+            None => self,
+        }
+    }
+
+    /// Without its origin.
+    pub fn bare(&self) -> &Self {
+        if let Self::From(_, task) = self { task } else { self }
+    }
+
     /// Decides it on the desk. One that is refused leaves nothing there but its answer.
     pub fn decide(&self, desk: &mut Desk, results: &mut Results) {
         let mark = desk.mark();
+        desk.node = 0;
         match self.attempt(desk, results) {
             // The whole pass is undone. Until then, the ids that it took keep the tasks after it
             // from asking for the same rows.
@@ -68,6 +86,10 @@ impl Task {
     pub fn refuse(&self, refused: Refused, results: &mut Results) -> Option<Order> {
         results.stats.refused += u64::from(matches!(self, Self::Request(..) | Self::Ask(..)));
         match *self {
+            Self::From(Origin { node, .. }, ref task) => {
+                return task.refuse(refused, results).map(|order| Order { node, ..order });
+            }
+            Self::Cluster(ref matter) => return matter.refuse(refused.reason),
             Self::Request(ticket, _) => results.answers.push((ticket, Err(refused))),
             Self::Save(_) => results.stats.saves_refused += 1,
             Self::Deed(ref body) => {
@@ -81,13 +103,10 @@ impl Task {
             | Self::Review(_)
             | Self::Chore(_) => {}
             Self::Enter(Enter { character, lease, .. }) => {
-                let is_closed = refused.reason == Refusal::MAINTENANCE;
-                let cause = if is_closed { Dismissal::Maintenance } else { Dismissal::Replaced };
-                let kind = OrderKind::Dismiss { lease: lease + 1, cause };
-                return Some(Order { character, kind });
+                return Some(bar(character, lease, refused.reason));
             }
             Self::Ask(character, ref body) => {
-                return Some(Order { character, kind: outcome(&read(body), Err(refused)) });
+                return Some(Order::new(character, outcome(&read(body), Err(refused))));
             }
         }
         None
@@ -95,7 +114,8 @@ impl Task {
 
     /// Its share of a round, which must not take so long that the store gives up on it.
     pub fn weight(&self) -> usize {
-        match self {
+        match self.bare() {
+            Self::Cluster(cluster::Matter::Rejoin(_)) => HEAVY_TASK,
             Self::Enter(_) | Self::Request(_, Request::Post(_) | Request::Holdings(_)) => {
                 HEAVY_TASK
             }
@@ -120,7 +140,7 @@ impl Task {
 
     /// The character whose client has asked for it, and whether it is a search.
     pub fn asker(&self) -> Option<(u64, bool)> {
-        let Self::Ask(character, body) = self else { return None };
+        let Self::Ask(character, body) = self.bare() else { return None };
         Some((*character, is_search(read::<Ask>(body).request.tag)))
     }
 
@@ -129,7 +149,14 @@ impl Task {
             Self::Request(ticket, request) => {
                 results.answers.push((*ticket, Ok(request.decide(desk)?)))
             }
-            Self::Enter(enter) => stays::enter(desk, enter)?,
+            Self::From(origin, task) => {
+                cluster::vouch(desk, *origin)?;
+                task.attempt(desk, results)?;
+            }
+            Self::Cluster(matter) => matter.decide(desk)?,
+            Self::Enter(enter) if desk.node != 0 => berths::enter(desk, enter)?,
+            Self::Enter(enter) => stays::enter(desk, enter, None)?,
+            Self::Leave(character) if desk.node != 0 => berths::leave(desk, *character)?,
             Self::Leave(character) => stays::leave(desk, *character)?,
             Self::Save(body) => {
                 stays::save(desk, &read(body))?;
@@ -155,11 +182,21 @@ impl Task {
     }
 }
 
+/// Ends the connection with that lease, which may not be where it is.
+pub(crate) fn bar(character: u64, lease: u64, reason: Refusal) -> Order {
+    let cause = match reason {
+        Refusal::MAINTENANCE => Dismissal::Maintenance,
+        Refusal::NO_WORLD => Dismissal::Transferred,
+        _ => Dismissal::Replaced,
+    };
+    Order::new(character, OrderKind::Dismiss { lease: lease + 1, cause })
+}
+
 fn is_search(tag: u32) -> bool {
     [SearchAuctions::TAG, ReviewAuctions::TAG].contains(&tag)
 }
 
-fn read<'a, T: Wire<'a>>(body: &'a [u8]) -> T {
+pub(crate) fn read<'a, T: Wire<'a>>(body: &'a [u8]) -> T {
     T::read(&mut Reader::new(body)).expect("it was read on arrival")
 }
 

@@ -20,6 +20,13 @@ export function hasToken() {
   return Boolean(sessionStorage.getItem(KEY));
 }
 
+let node = "";
+
+/** @param {string} name The node of a cluster that further calls are about. Without one it is the console's own. */
+export function chooseNode(name) {
+  node = name;
+}
+
 /**
  * The answers are described in /openapi.json.
  * @param {string} route @param {string} [method] @param {unknown} [body]
@@ -28,7 +35,7 @@ export function hasToken() {
 export async function call(route, method = "GET", body = undefined) {
   const response = await fetch(`api/v1/${route}`, {
     method,
-    headers: { authorization: `Bearer ${sessionStorage.getItem(KEY)}`, "content-type": "application/json" },
+    headers: { authorization: `Bearer ${sessionStorage.getItem(KEY)}`, "content-type": "application/json", ...(node && { "throng-node": node }) },
     body: JSON.stringify(body),
   });
   const answer = await response.json().catch(() => null);

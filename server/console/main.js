@@ -1,9 +1,10 @@
 // Signs in, switches between the pages, and keeps the open one up to date.
 
-import { Refusal, call, hasToken, setToken } from "./api.js";
+import { Refusal, call, chooseNode, hasToken, setToken } from "./api.js";
 import { byId } from "./dom.js";
 import { followFiles, openEditor } from "./editor/page.js";
 import { characterAt, drawMap } from "./map.js";
+import { drawNodes } from "./nodes.js";
 import { drawOverview } from "./overview.js";
 import { attempt, drawPlayers, inspect, search } from "./players.js";
 
@@ -42,8 +43,10 @@ async function signIn() {
 async function refresh() {
   const status = await call("status");
   const health = status.checks.length > 0 ? status.health : "unknown";
-  document.title = `${health} · ${status.realm}`;
-  byId("realm").textContent = status.realm;
+  const name = status.cluster?.node ?? status.realm;
+  document.title = `${health} · ${name}`;
+  byId("realm").textContent = name;
+  drawNodes(status.cluster);
   Object.assign(byId("health"), { className: `badge ${health}`, textContent: status.entry === "open" ? health : `${health}, ${status.entry}` });
   byId("facts").textContent = `throng ${status.version} · content ${status.content.slice(0, 8)} · up ${Math.floor(status.uptime_s / 60)} min · ${operator.name}`;
   if (!byId("editor").hidden) await followFiles();
@@ -98,6 +101,7 @@ for (;;) {
   if (!byId("console").hidden && !document.hidden) {
     await refresh().catch((error) => {
       if (error instanceof Refusal && error.status === 401) return signOut("The token has been revoked.");
+      if (error instanceof Refusal && error.status === 404) chooseNode("");
       Object.assign(byId("health"), { className: "badge critical", textContent: "no answer" });
     });
   }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Method, Request, StatusCode};
 
+use crate::admin::nodes::{NODE_HEADER, REALM_HEADER};
 use crate::admin::stats::Stats;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
 use crate::report::{Format, harmless};
@@ -29,12 +30,22 @@ pub(crate) struct Target {
     /// In its place, a server's admin address. The token is then that in THRONG_TOKEN
     #[arg(id = "remote", long = "admin", global = true, value_name = "HOST:PORT")]
     admin: Option<String>,
+    /// In a cluster, have the request passed on to this node
+    #[arg(long, global = true, value_name = "NAME")]
+    pub node: Option<String>,
+    /// In a cluster, the realm that players and accounts are of [default: the node's own, or the first]
+    #[arg(long, global = true, value_name = "N")]
+    realm: Option<u8>,
     #[command(flatten)]
     pub format: Format,
 }
 
 impl Target {
     pub fn connect(&self) -> Result<AdminClient> {
+        Ok(AdminClient { node: self.node.clone(), realm: self.realm, ..self.reach()? })
+    }
+
+    fn reach(&self) -> Result<AdminClient> {
         let (folder, token) =
             (DataFolder::new(self.data.clone()), std::env::var("THRONG_TOKEN").ok());
         match (&self.admin, token.filter(|it| !it.is_empty())) {
@@ -54,7 +65,7 @@ impl Target {
     }
 
     pub fn is_remote(&self) -> bool {
-        self.admin.is_some()
+        self.admin.is_some() || self.node.is_some()
     }
 
     pub fn is_json(&self) -> bool {
@@ -112,6 +123,9 @@ pub(crate) struct AdminClient {
     url: String,
     authorization: String,
     agent: ureq::Agent,
+    /// The node that its requests are to be passed on to.
+    pub node: Option<String>,
+    realm: Option<u8>,
 }
 
 impl AdminClient {
@@ -124,6 +138,8 @@ impl AdminClient {
         Self {
             url: format!("http://{address}/api/v1"),
             authorization: format!("Bearer {}", token.trim()),
+            node: None,
+            realm: None,
             agent: config
                 .timeout_global(Some(PATIENCE))
                 .max_idle_connections_per_host(64)
@@ -167,6 +183,12 @@ impl AdminClient {
             let request = request
                 .header("authorization", &self.authorization)
                 .header("content-type", "application/json");
+            let named = [
+                (NODE_HEADER, self.node.clone()),
+                (REALM_HEADER, self.realm.map(|it| it.to_string())),
+            ];
+            let named = named.into_iter().filter_map(|(name, value)| Some((name, value?)));
+            let request = named.fold(request, |request, (name, value)| request.header(name, value));
             let mut response = self
                 .agent
                 .run(request.body(body.as_str())?)

@@ -69,6 +69,11 @@ impl Server {
         Ok(Self { minter: data.minter()?, admin: AdminClient::new(&data)?, data, process, folder })
     }
 
+    /// Without a word to anybody.
+    pub fn kill(&mut self) -> Result<()> {
+        Ok(self.process.0.kill()?)
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.0.id()
     }

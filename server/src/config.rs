@@ -12,6 +12,7 @@ use throng_core::module::Section;
 use throng_shards::Io;
 use toml::Spanned;
 
+use crate::cluster::Role;
 use crate::data_folder::DEFAULT_FOLDER;
 use crate::login::Registration;
 
@@ -58,6 +59,18 @@ pub(crate) struct Flags {
     /// The HTTP address for health checks and the admin API [default: 127.0.0.1:8081]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     admin: Option<SocketAddr>,
+    /// Be one node of a cluster [default: all three in one process]
+    #[arg(long)]
+    role: Option<Role>,
+    /// The cluster's NATS server, as nats://USER:PASSWORD@HOST:PORT or tls://… Repeat it for more
+    #[arg(long, value_name = "URL")]
+    nats: Option<Vec<String>>,
+    /// What the node is called [default: after its role, its host and its admin port]
+    #[arg(long)]
+    name: Option<String>,
+    /// The realm's number. Repeat it for each that a world node serves, its home first [default: 0]
+    #[arg(long, value_name = "N")]
+    realm: Vec<u8>,
     /// Let `throng fault` harm this server
     #[arg(long)]
     allow_faults: bool,
@@ -151,6 +164,19 @@ pub(crate) struct Config {
     pub client: Option<PathBuf>,
     pub updates: Option<PathBuf>,
     pub pack_key: Option<String>,
+    pub role: Option<Role>,
+    pub name: Option<String>,
+    pub cluster: String,
+    #[serde(deserialize_with = "one_or_more")]
+    pub nats: Vec<String>,
+    pub nats_credentials: Option<PathBuf>,
+    pub nats_ca: Option<PathBuf>,
+    pub nats_certificate: Option<PathBuf>,
+    pub nats_key: Option<PathBuf>,
+    pub realm_id: Option<u8>,
+    pub realms: Vec<u8>,
+    pub node_maps: Vec<String>,
+    pub lease_s: u32,
     pub modules: BTreeMap<String, Section>,
     /// Where each key that is not a default was set: a file and line, or a flag.
     #[serde(skip)]
@@ -232,6 +258,18 @@ impl Default for Config {
             client: None,
             updates: None,
             pack_key: None,
+            role: None,
+            name: None,
+            cluster: "throng".into(),
+            nats: Vec::new(),
+            nats_credentials: None,
+            nats_ca: None,
+            nats_certificate: None,
+            nats_key: None,
+            realm_id: None,
+            realms: Vec::new(),
+            node_maps: Vec::new(),
+            lease_s: 8,
             modules: BTreeMap::new(),
             origins: BTreeMap::new(),
         }
@@ -249,7 +287,11 @@ impl Config {
                 }
             )*};
         }
-        override_with_flags!(data database world shards io listen public_addr client updates http admin);
+        override_with_flags!(data database world shards io listen public_addr client updates http admin role nats name);
+        if let [first, ..] = flags.realm[..] {
+            (config.realm_id, config.realms) = (Some(first), flags.realm);
+            config.origins.extend(["realm_id", "realms"].map(|key| (key.into(), "--realm".into())));
+        }
         // Whoever only tries the starter world out should not have to think of a password.
         config.guests |= flags.config.is_none() && config.world.is_none();
         config.allow_faults |= flags.allow_faults;
@@ -260,6 +302,11 @@ impl Config {
             config.origins.entry("more_maps".into()).or_insert("--map".into());
         }
         Ok(config)
+    }
+
+    /// Whether the process has that role, alone or with the others.
+    pub fn plays(&self, role: Role) -> bool {
+        self.role.is_none_or(|own| own == role)
     }
 
     /// An error about `key` that starts with where it was set.
@@ -326,6 +373,10 @@ impl Config {
             &mut config.tls_key,
             &mut config.client,
             &mut config.updates,
+            &mut config.nats_credentials,
+            &mut config.nats_ca,
+            &mut config.nats_certificate,
+            &mut config.nats_key,
         ];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));

@@ -12,6 +12,7 @@ mod bots;
 mod checkpoint;
 mod child;
 mod cli;
+mod cluster;
 mod config;
 mod cores;
 mod cpu;

@@ -8,12 +8,16 @@ use serde::{Deserialize, Serialize};
 use throng_netio::{Claims, ConnectToken, TokenKey};
 use throng_shards::home_shard;
 
+use crate::cluster::Role;
+
 const TOKEN_LIFETIME_S: u64 = 60;
 
 /// What `node.json` holds. A server writes it at each start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub format: u32,
+    /// In a cluster. Only a world node then has the UDP addresses, and only a login node the player address.
+    pub role: Option<Role>,
     #[serde(with = "hex")]
     pub run: [u8; 16],
     pub shards: std::num::NonZeroUsize,
@@ -32,6 +36,11 @@ pub(crate) struct Node {
 
 impl Node {
     pub const FORMAT: u32 = 1;
+
+    /// That of the player address.
+    pub fn url(&self) -> String {
+        format!("{}://{}", if self.https { "https" } else { "http" }, self.http_addr)
+    }
 }
 
 #[derive(Clone)]
@@ -43,6 +52,11 @@ pub(crate) struct Minter {
 impl Minter {
     /// A visitor's token. `start` is in units.
     pub fn mint(&self, player: u64, start: Option<[i32; 2]>) -> io::Result<ConnectToken> {
+        if let Some(role @ (Role::Login | Role::Realm)) = self.node.role {
+            return Err(io::Error::other(format!(
+                "a {role} node admits no visitors; give --data the folder of a world node"
+            )));
+        }
         self.seal(player, start, None)
     }
 

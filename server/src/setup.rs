@@ -14,6 +14,7 @@ use throng_netio::limits::MAX_TOKEN_SERVERS;
 use throng_realm::Rules;
 use throng_shards::{Settings, limits};
 
+use crate::cluster::{self, Role};
 use crate::config::Config;
 use crate::data_folder::DataFolder;
 use crate::live::Stored;
@@ -82,6 +83,7 @@ impl Setup {
                 (game, base)
             }
         };
+        cluster::check(config, &game)?;
         let cores = chosen_cores(config)?;
         let mut settings = Settings::default();
         settings.shards = config.shards.unwrap_or(cores.len().min(*limits::SHARDS.end()));
@@ -151,6 +153,9 @@ fn game(config: &Config, content: Content) -> Result<Game> {
         (config.tick_hz, config.cell_m, config.speed_m_per_s);
     (tuning.creatures, tuning.seed) = (config.creatures, config.seed);
     tuning.epoch_s = std::time::SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
+    if config.role == Some(Role::World) {
+        tuning.node = Some(u64::from_le_bytes(crate::node::entropy()?));
+    }
     let mut game = Game::with_content(content, tuning).map_err(|error| match &error {
         GameError::TickRate(_) => config.blame("tick_hz", error),
         GameError::CellSize(_) => config.blame("cell_m", error),
@@ -176,6 +181,7 @@ fn rules(config: &Config) -> Result<Rules> {
     (rules.max_characters, rules.deletion_grace_s) =
         (config.max_characters, config.deletion_grace_s);
     (rules.max_balance, rules.starting_gold) = (config.max_balance, config.starting_gold);
+    rules.number = config.realm_id.or(config.role.map(|_| 0));
     rules.journal_s = config.journal_days * DAY_S;
     Ok(rules)
 }

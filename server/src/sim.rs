@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use serde_json::{Map, Value, json};
-use throng_sim::{Activity, Failure, Fault, Report};
+use throng_sim::{Activity, ClusterFault, Failure, Fault, Report};
 
 use crate::report::{Format, rounded};
 
@@ -28,6 +28,9 @@ pub(crate) struct Flags {
     /// Instead, have this many players walk to one spot on eight shards
     #[arg(long, value_name = "PLAYERS", conflicts_with = "seeds", value_parser = value_parser!(u16).range(64..=10_000))]
     crowd: Option<u16>,
+    /// Instead, run a cluster: world nodes, realms with standbys, and a bus that is partitioned
+    #[arg(long, conflicts_with = "crowd")]
+    cluster: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -47,7 +50,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         }
         None => (sweep(flags)?, json!({})),
     };
-    let mut keys = keys(flags.seed, &report, start.elapsed().as_secs_f64());
+    let mut keys = keys(flags, &report, start.elapsed().as_secs_f64());
     keys.extend(more.as_object().cloned().unwrap_or_default());
     flags.format.print(&keys.into())
 }
@@ -66,10 +69,10 @@ fn sweep(flags: &Flags) -> Result<Report> {
             } else if index > 0 && index.is_multiple_of(100) {
                 eprintln!("at seed {}", flags.seed + index);
             }
-            let run = if index.is_multiple_of(REPEATED_EVERY) {
-                throng_sim::verify
-            } else {
-                throng_sim::run
+            let run = match index.is_multiple_of(REPEATED_EVERY) {
+                _ if flags.cluster => throng_sim::run_cluster,
+                true => throng_sim::verify,
+                false => throng_sim::run,
             };
             match run(flags.seed + index) {
                 Ok(report) => total += report,
@@ -99,10 +102,10 @@ fn sweep(flags: &Flags) -> Result<Report> {
     }
 }
 
-fn keys(seed: u64, report: &Report, seconds: f64) -> Map<String, Value> {
+fn keys(flags: &Flags, report: &Report, seconds: f64) -> Map<String, Value> {
     let mut keys = Map::from_iter(
         [
-            ("seed", json!(seed)),
+            ("seed", json!(flags.seed)),
             ("seeds", json!(report.runs)),
             ("seconds", json!(rounded(seconds, 1))),
             ("virtual_seconds", json!(rounded(report.virtual_s, 1))),
@@ -113,11 +116,19 @@ fn keys(seed: u64, report: &Report, seconds: f64) -> Map<String, Value> {
         ]
         .map(|(key, value)| (key.to_owned(), value)),
     );
-    let activities =
-        Activity::ALL.iter().map(|it| (it.name().into(), report.activity_counts.get(it.name())));
-    let faults = Fault::ALL
-        .iter()
-        .map(|it| (format!("fault_{}", it.name()), report.fault_counts.get(it.name())));
+    let (activities, faults): (Vec<_>, Vec<_>) = if flags.cluster {
+        (
+            report.activity_counts.iter().map(|it| it.0).collect(),
+            ClusterFault::ALL.iter().map(|it| it.name()).collect(),
+        )
+    } else {
+        (
+            Activity::ALL.iter().map(|it| it.name()).collect(),
+            Fault::ALL.iter().map(|it| it.name()).collect(),
+        )
+    };
+    let activities = activities.into_iter().map(|it| (it.into(), report.activity_counts.get(it)));
+    let faults = faults.into_iter().map(|it| (format!("fault_{it}"), report.fault_counts.get(it)));
     let coverage = report.coverage.iter().map(|(name, count)| (name.into(), count));
     keys.extend(activities.chain(faults).chain(coverage).map(|(key, count)| (key, count.into())));
     keys

@@ -7,6 +7,8 @@ use serde_json::json;
 
 use crate::admin::health::Status;
 use crate::admin_client::Target;
+use crate::cluster::View;
+use crate::cluster::member::Member;
 use crate::diagnosis::Level;
 use crate::report::{one_line, print, table};
 
@@ -38,6 +40,7 @@ pub(crate) fn describe(status: &Status, all: bool) -> String {
     let Status { health, players, entry, uptime_s, content, version, checks, forecasts, .. } =
         status;
     let verdict = if status.is_blind() { "unknown".into() } else { health.to_string() };
+    let players = status.cluster.as_ref().map_or(*players, View::players);
     let mut lines = vec![format!(
         "{verdict}: {players} players, {entry}, up for {} min, throng {version}, content {content}",
         uptime_s / 60
@@ -53,6 +56,24 @@ pub(crate) fn describe(status: &Status, all: bool) -> String {
         );
     }
     lines.extend(forecasts.iter().map(|it| format!("  {it}")));
+    if let Some(View { nodes, .. }) = &status.cluster {
+        let row = |it: &Member| {
+            let cells = [
+                it.name.clone(),
+                it.role.to_string(),
+                it.state(),
+                it.players.to_string(),
+                it.version.clone(),
+                it.duty(),
+            ];
+            cells.map(|it| one_line(&it)).into()
+        };
+        let head = ["node", "role", "state", "players", "version", "duty"].map(Into::into).into();
+        lines.push(format!(
+            "\n{}",
+            table([head].into_iter().chain(nodes.iter().map(row)).collect())
+        ));
+    }
     if all {
         let row = |it: &crate::diagnosis::Check| {
             vec![

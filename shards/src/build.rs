@@ -8,12 +8,6 @@ use throng_netio::{Gate, GateSettings};
 use crate::lanes::Peers;
 use crate::{Layout, Loader, Settings, SettingsError, Shard};
 
-/// The shard that admits `player`, which its tokens must name. One shard then sees all of a
-/// player's connections, and can end an old one when a new one arrives.
-pub fn home_shard(player: u64, shards: usize) -> u8 {
-    (player % shards as u64) as u8
-}
-
 /// Makes the shards of a game, and the loader without which nobody can enter it.
 ///
 /// `entropy` is called once for each shard. On a real server it must return fresh bytes from the

@@ -25,7 +25,7 @@ mod shard;
 mod steward;
 mod zone;
 
-pub use build::{build, home_shard};
+pub use build::build;
 pub use checkpoint::Checkpoint;
 pub use executor::{Io, Running, StartError, start};
 pub use layout::{Layout, Region};
@@ -36,6 +36,7 @@ pub use reading::{Phase, Reading, Ring, Threat, Venue};
 pub use sabotage::Sabotage;
 pub use settings::{Settings, SettingsError};
 pub use shard::Shard;
+pub use throng_core::realm::home_shard;
 
 /// For this workspace's benchmarks. It is no part of the API.
 #[doc(hidden)]

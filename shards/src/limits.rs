@@ -104,6 +104,10 @@ pub(crate) const CHAT_DELIVERIES: usize = 1 << 15;
 /// the room of a letter.
 pub(crate) const CHAT_BACKLOG: usize = 32;
 
+/// The characters that one shard of a world node sends after their instance, twice a second.
+pub(crate) const MOVES_OUT: usize = 128;
+/// How often a world node tells its realms which copies it has open.
+pub(crate) const ROLL_CALL_S: u64 = 30;
 /// The faults that wait to be logged. Further ones are only counted.
 pub(crate) const INCIDENTS: usize = 16;
 

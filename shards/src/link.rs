@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crossbeam::queue::ArrayQueue;
 use throng_codec::{Envelopes, Message, Writer};
-use throng_core::Changes;
 use throng_core::realm::{Order, OrderKind};
+use throng_core::{Changes, Ids, Marshal};
 
 use crate::chatter::{ChatCursor, ChatQueues};
 use crate::limits::{
@@ -130,7 +130,7 @@ impl RealmLink {
                 for ((queues, _), share) in self.shards.iter().zip(shares) {
                     queues.chat.push(reach, &message, share);
                 }
-            } else if let OrderKind::Bulletin { shard, .. } = order.kind {
+            } else if let Some(shard) = audience(&order.kind) {
                 let shards = (0..).zip(&mut self.shards);
                 for (_, (_, waiting)) in shards.filter(|it| shard.is_none_or(|shard| shard == it.0))
                 {
@@ -153,5 +153,15 @@ impl RealmLink {
     /// Whether a shard has not taken its orders for so long that no more should be made.
     pub fn is_congested(&self) -> bool {
         self.shards.iter().any(|(_, waiting)| waiting.len() >= WAITING_ORDERS)
+    }
+}
+
+/// For an order that is for no character: the shard, or none for all.
+fn audience(kind: &OrderKind) -> Option<Option<u8>> {
+    match *kind {
+        OrderKind::Bulletin { shard, .. } => Some(shard),
+        OrderKind::Marshal(_) => Some(Some(Ids::home(Marshal::ID))),
+        OrderKind::Tenure { .. } | OrderKind::Vacate { .. } => Some(None),
+        _ => None,
     }
 }

@@ -298,6 +298,7 @@ enum {
   THRONG_REFUSAL_MAINTENANCE = 55, // "the realm is closed for maintenance; try again later"
   THRONG_REFUSAL_NO_SUCH_TRANSACTION = 56, // "the journal has no such transaction or order"
   THRONG_REFUSAL_PLAN_CHANGED = 57, // "that is not the plan of a dry run of these transactions; make one, and confirm it"
+  THRONG_REFUSAL_NO_WORLD = 58, // "no world node can take the character just now; try again"
   THRONG_REFUSAL_NOT_STOCKED = 60, // "the vendor does not have that"
   THRONG_REFUSAL_NOT_WANTED = 61, // "the vendor does not buy that"
   THRONG_REFUSAL_NOT_TAUGHT = 62, // "that trainer cannot teach that"
@@ -389,6 +390,8 @@ enum {
   THRONG_CLOSE_REASON_BANNED = 13, // "the account is banned"
   THRONG_CLOSE_REASON_KICKED = 14, // "an operator has ended the connection"
   THRONG_CLOSE_REASON_MAINTENANCE = 15, // "the realm is closed for maintenance"
+  THRONG_CLOSE_REASON_TRANSFERRED = 16, // "the player goes on at another node"
+  THRONG_CLOSE_REASON_CUT_OFF = 17, // "the node has lost touch with the realm"
 };
 
 enum {
@@ -3869,6 +3872,22 @@ static inline void throng_write_borders(ThrongWriter *to, ThrongBorders it) {
   throng_write_bytes(to, it.regions);
 }
 THRONG_MESSAGE(ThrongBorders, borders, BORDERS, 20)
+
+// From the server, in order: the player goes on at another node. The client closes this connection, and resumes there.
+typedef struct ThrongTransfer {
+  // A connect token.
+  ThrongBytes token;
+} ThrongTransfer;
+static inline ThrongTransfer throng_read_transfer(ThrongReader *from) {
+  ThrongTransfer it;
+  memset(&it, 0, sizeof it);
+  it.token = throng_read_bytes(from);
+  return it;
+}
+static inline void throng_write_transfer(ThrongWriter *to, ThrongTransfer it) {
+  throng_write_bytes(to, it.token);
+}
+THRONG_MESSAGE(ThrongTransfer, transfer, TRANSFER, 21)
 
 // From the client: casts a spell. Only the field that the spell is aimed by is read.
 typedef struct ThrongCast {

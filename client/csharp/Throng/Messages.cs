@@ -528,6 +528,8 @@ public static class Refusal
     public const byte NoSuchTransaction = 56;
     /// <summary>"that is not the plan of a dry run of these transactions; make one, and confirm it"</summary>
     public const byte PlanChanged = 57;
+    /// <summary>"no world node can take the character just now; try again"</summary>
+    public const byte NoWorld = 58;
     /// <summary>"the vendor does not have that"</summary>
     public const byte NotStocked = 60;
     /// <summary>"the vendor does not buy that"</summary>
@@ -707,6 +709,10 @@ public static class CloseReason
     public const byte Kicked = 14;
     /// <summary>"the realm is closed for maintenance"</summary>
     public const byte Maintenance = 15;
+    /// <summary>"the player goes on at another node"</summary>
+    public const byte Transferred = 16;
+    /// <summary>"the node has lost touch with the realm"</summary>
+    public const byte CutOff = 17;
 }
 
 /// <summary>Flags.</summary>
@@ -2764,6 +2770,16 @@ public struct Borders : IMessage
     uint ITagged.Tag => 20;
     void IStruct.Read(ref Reader from) { Regions = from.List((ref Reader from_) => from_.Struct<Region>()); }
     void IStruct.Write(Writer to) { to.List(Regions, (to_, toIt) => to_.Struct(toIt)); }
+}
+
+/// <summary>From the server, in order: the player goes on at another node. The client closes this connection, and resumes there.</summary>
+public struct Transfer : IMessage
+{
+    /// <summary>A connect token.</summary>
+    public byte[] Token;
+    uint ITagged.Tag => 21;
+    void IStruct.Read(ref Reader from) { Token = from.Bytes(); }
+    void IStruct.Write(Writer to) { to.Bytes(Token); }
 }
 
 /// <summary>From the client: casts a spell. Only the field that the spell is aimed by is read.</summary>

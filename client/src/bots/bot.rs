@@ -1,10 +1,10 @@
 //! A bot that does the least that a real connection must.
 
 use throng_codec::limits::NUMBERS_START;
-use throng_codec::messages::{Queued, Welcome};
+use throng_codec::messages::{Queued, Transfer, Welcome};
 use throng_codec::snapshot::Snapshot;
 use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, SnapshotAck};
-use throng_netio::{CloseReason, Connection, Host, SendBatch};
+use throng_netio::{Close, CloseReason, ConnectToken, Connection, Host, SendBatch};
 
 use super::returns::RESUME_S;
 use super::swarm::Shared;
@@ -29,8 +29,10 @@ pub(super) struct Mind {
     queued: bool,
     welcomed: bool,
     joined: bool,
-    /// While it resumes.
-    away_since_us: Option<u64>,
+    /// While it resumes: since when, and why.
+    away: Option<(u64, Close)>,
+    /// The token for the node that it is to go on at.
+    pub transfer: Option<Box<ConnectToken>>,
     /// Only a character has these.
     business: Option<Box<(Dealings, Trader)>>,
 }
@@ -47,14 +49,24 @@ impl Bot {
     }
 
     /// What it keeps for the next connection.
-    pub fn into_mind(self, now_us: u64, shared: &mut Shared) -> Mind {
-        let Mind { walker, mut business, away_since_us, .. } = self.mind;
+    pub fn into_mind(self, now_us: u64, close: Close, shared: &mut Shared) -> (Mind, Close) {
+        let Mind { walker, mut business, away, transfer, .. } = self.mind;
         if let Some((dealings, _)) = business.as_deref_mut() {
             dealings.give_up_lines(&mut Vec::new());
             dealings.interrupt();
         }
-        shared.tally.interrupted += u64::from(away_since_us.is_none());
-        Mind { walker, business, away_since_us: away_since_us.or(Some(now_us)), ..Mind::default() }
+        shared.tally.interrupted += u64::from(away.is_none());
+        let close = if transfer.is_some() { CloseReason::TRANSFERRED.into() } else { close };
+        (
+            Mind {
+                walker,
+                business,
+                away: away.or(Some((now_us, close))),
+                transfer,
+                ..Mind::default()
+            },
+            close,
+        )
     }
 
     #[inline]
@@ -78,6 +90,9 @@ impl Bot {
 
     #[inline]
     pub fn tick(&mut self, now_us: u64, host: &mut Host, shared: &mut Shared, out: &mut SendBatch) {
+        if self.mind.transfer.is_some() {
+            return self.leave(now_us, host, out);
+        }
         let mind = &mut self.mind;
         if !mind.joined || shared.muted {
             return self.connection.flush(now_us, host, out);
@@ -117,7 +132,7 @@ impl Bot {
 impl Mind {
     /// The character that it goes on with, unless it has been away for too long.
     pub fn resumable(&self, now_us: u64) -> Option<u64> {
-        let is_patient = self.away_since_us? + u64::from(RESUME_S) * 1_000_000 > now_us;
+        let is_patient = self.away?.0 + u64::from(RESUME_S) * 1_000_000 > now_us;
         Some(self.business.as_ref()?.0.character.as_ref()?.id).filter(|_| is_patient)
     }
 
@@ -137,9 +152,11 @@ impl Mind {
             let own = envelope.decode::<Snapshot>()?.own;
             shared.tally.snapshots += u64::from(self.ack.advance(own.number));
             if !std::mem::replace(&mut self.joined, true) {
-                shared.tally.arrive(now_us, self.away_since_us.take());
+                shared.tally.arrive(now_us, self.away.take());
             }
             self.walker.keep_to(shared.pen, own.body.position, now_us, &mut shared.random);
+        } else if let Ok(Transfer { token, .. }) = envelope.decode() {
+            self.transfer = Some(ConnectToken::from_bytes(token)?.into());
         } else if Dealings::handles(envelope) {
             let (dealings, trader) = &mut **self.business.get_or_insert_default();
             match dealings.take(now_us, envelope)? {

@@ -27,7 +27,7 @@ pub(super) struct Kit {
     io: Portable,
     out: SendBatch,
     burst: Vec<u8>,
-    shapes: Vec<(u8, usize)>,
+    shapes: Vec<(SocketAddr, u8, usize)>,
 }
 
 impl Kit {
@@ -36,27 +36,29 @@ impl Kit {
         Self { host: Host::new(Settings::default()), io, out, burst, shapes }
     }
 
-    fn send(&mut self, line: &mut Line, server: SocketAddr) {
+    fn send(&mut self, line: &mut Line) {
         match line {
-            Line::Udp(socket) => self.send_bursts(socket, server),
+            Line::Udp(socket) => self.send_bursts(socket),
             Line::Stream(stream) => stream.send(self.out.datagrams().iter().map(Datagram::bytes)),
         }
         self.out.clear();
     }
 
     /// One burst must have one size, and is steered by its first datagram's route.
-    fn send_bursts(&mut self, socket: &UdpSocket, server: SocketAddr) {
+    fn send_bursts(&mut self, socket: &UdpSocket) {
         let shape =
-            |datagram: &Datagram| (datagram.bytes()[Header::ROUTE_OFFSET], datagram.bytes().len());
+            |it: &Datagram| (it.path().remote, it.bytes()[Header::ROUTE_OFFSET], it.bytes().len());
         self.shapes.clear();
         for datagram in self.out.datagrams() {
             if !self.shapes.contains(&shape(datagram)) {
                 self.shapes.push(shape(datagram));
             }
         }
-        for &(route, len) in &self.shapes {
+        for &(server, route, len) in &self.shapes {
             self.burst.clear();
-            for datagram in self.out.datagrams().iter().filter(|it| shape(it) == (route, len)) {
+            for datagram in
+                self.out.datagrams().iter().filter(|it| shape(it) == (server, route, len))
+            {
                 self.burst.extend_from_slice(datagram.bytes());
             }
             for burst in self.burst.chunks(len * BATCH_DATAGRAMS) {
@@ -97,12 +99,18 @@ impl Cohort {
     /// Receives what has arrived, and sends each bot's datagram for one tick.
     pub fn tick(&mut self, now_us: u64, kit: &mut Kit, shared: &mut Shared) -> io::Result<()> {
         let Kit { host, io, out, .. } = kit;
-        let mut take = |datagram: &mut [u8]| {
+        // The nodes of a cluster give out the same ids.
+        let mut take = |from: Option<SocketAddr>, datagram: &mut [u8]| {
             shared.tally.bytes_in += datagram.len() as u64;
             let Ok(header) = Header::parse(datagram) else { return };
             if !header.flags.contains(Flags::HANDSHAKE) {
-                if let Some(index) = self.ids.iter().position(|&id| id == header.connection) {
-                    self.bots[index].receive(now_us, datagram, host, shared);
+                let from = from.filter(|_| shared.follows_tokens);
+                let mut bots =
+                    self.ids.iter().zip(&mut self.bots).filter(|it| *it.0 == header.connection);
+                if let Some((_, bot)) =
+                    bots.find(|it| from.is_none_or(|from| from == it.1.connection.path().remote))
+                {
+                    bot.receive(now_us, datagram, host, shared);
                 }
             } else if let Some(index) =
                 self.dialers.iter().position(|it| it.0.attempt() == header.sequence)
@@ -117,23 +125,23 @@ impl Cohort {
         match &mut self.line {
             Line::Udp(socket) => {
                 io.receive(socket, RECEIVE_LIMIT, |batch| {
-                    batch.iter_mut().for_each(|it| take(it.bytes))
+                    batch.iter_mut().for_each(|it| take(Some(it.path.remote), it.bytes))
                 })?;
             }
-            Line::Stream(stream) => stream.receive(RECEIVE_LIMIT, take),
+            Line::Stream(stream) => stream.receive(RECEIVE_LIMIT, |it| take(None, it)),
         }
         self.dial(now_us, host, shared, out)?;
         let mut index = 0;
         while let Some(bot) = self.bots.get_mut(index) {
             bot.tick(now_us, host, shared, out);
             if let Some(close) = bot.connection.closed() {
-                self.away.push((self.bots.swap_remove(index).into_mind(now_us, shared), close));
+                self.away.push(self.bots.swap_remove(index).into_mind(now_us, close, shared));
                 self.ids.swap_remove(index);
             } else {
                 index += 1;
             }
         }
-        kit.send(&mut self.line, shared.server);
+        kit.send(&mut self.line);
         Ok(())
     }
 
@@ -145,13 +153,16 @@ impl Cohort {
         out: &mut SendBatch,
     ) -> io::Result<()> {
         let mut tokens = Vec::new();
-        for (mind, close) in std::mem::take(&mut self.away) {
+        for (mut mind, close) in std::mem::take(&mut self.away) {
             let character = mind.resumable(now_us).filter(|_| PASSING.contains(&close.reason));
             let Some((returns, character)) = shared.returns.as_mut().zip(character) else {
                 shared.tally.fail(close);
                 continue;
             };
-            match (tokens.len() < shared.dial_slots).then(|| returns.token(character)).flatten() {
+            match (tokens.len() < shared.dial_slots)
+                .then(|| mind.transfer.take().map(|it| *it).or_else(|| returns.token(character)))
+                .flatten()
+            {
                 Some(token) => tokens.push((token, mind)),
                 None => self.away.push((mind, close)),
             }
@@ -162,8 +173,11 @@ impl Cohort {
         }
         for (token, mind) in tokens {
             shared.dial_slots -= 1;
-            let dialer =
-                Dialer::new(token, shared.server.into(), getrandom::u64()?, shared.build, 0);
+            if let (Line::Stream(stream), true) = (&mut self.line, shared.follows_tokens) {
+                stream.turn_to(token.server());
+            }
+            let server = shared.server(&token);
+            let dialer = Dialer::new(token, server.into(), getrandom::u64()?, shared.build, 0);
             self.dialers.push((dialer, mind));
         }
         self.dialers.iter_mut().for_each(|(dialer, _)| dialer.flush(now_us, host, out));
@@ -174,8 +188,8 @@ impl Cohort {
         Ok(())
     }
 
-    pub fn leave(&mut self, now_us: u64, kit: &mut Kit, server: SocketAddr) {
+    pub fn leave(&mut self, now_us: u64, kit: &mut Kit) {
         self.bots.drain(..).for_each(|mut bot| bot.leave(now_us, &mut kit.host, &mut kit.out));
-        kit.send(&mut self.line, server);
+        kit.send(&mut self.line);
     }
 }

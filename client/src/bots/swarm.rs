@@ -1,7 +1,7 @@
 //! The bots of one thread, and their schedule.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
@@ -44,6 +44,8 @@ pub type Mint = Box<dyn FnMut(u64, Option<[i32; 2]>) -> io::Result<ConnectToken>
 pub struct Plan {
     /// Where the server listens.
     pub server: SocketAddr,
+    /// The bots go where their tokens say instead, as they must in a cluster.
+    pub follows_tokens: bool,
     /// With this, each bot has a WebSocket in place of UDP.
     pub gateway: Option<Gateway>,
     /// The bots' player ids.
@@ -71,6 +73,7 @@ impl Plan {
         let witnesses = count.div_ceil(100).max(16).min(count);
         Self {
             server,
+            follows_tokens: false,
             gateway: None,
             players,
             witnesses,
@@ -93,7 +96,8 @@ impl Plan {
 
 /// What all bots of a swarm read and write.
 pub(super) struct Shared {
-    pub server: SocketAddr,
+    server: SocketAddr,
+    pub follows_tokens: bool,
     pub build: u32,
     pub pen: Option<Pen>,
     pub sample_every_ticks: Option<u64>,
@@ -111,6 +115,12 @@ pub(super) struct Shared {
 }
 
 impl Shared {
+    /// Where a bot goes with that token.
+    pub fn server(&self, token: &ConnectToken) -> SocketAddr {
+        let named = self.follows_tokens.then(|| token.server().to_socket_addrs().ok()?.next());
+        named.flatten().unwrap_or(self.server)
+    }
+
     pub fn token(&mut self, player: u64) -> io::Result<ConnectToken> {
         (self.mint)(player, self.pen.map(|pen| pen.random_point(&mut self.random)))
     }
@@ -228,6 +238,7 @@ impl Swarm {
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
         let Plan {
             server,
+            follows_tokens,
             gateway,
             players,
             witnesses,
@@ -244,6 +255,7 @@ impl Swarm {
         let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
         let mut shared = Shared {
             server,
+            follows_tokens,
             build,
             pen,
             sample_every_ticks,
@@ -269,9 +281,12 @@ impl Swarm {
             let token = shared.token(player)?;
             let client = match gateway_for(player) {
                 Some(gateway) => Client::connect_with(token, &gateway, options)?,
-                None => {
-                    Client::connect_from(bind(source(server, player))?, server, token, options)?
-                }
+                None => Client::connect_from(
+                    bind(source(server, player))?,
+                    shared.server(&token),
+                    token,
+                    options,
+                )?,
             };
             Ok(Witness::new(client, pursuit.map(|it| Errands::new(it, player)), &mut shared.random))
         };
@@ -314,7 +329,7 @@ impl Swarm {
         }
         for index in 0..self.cohorts.len() {
             let now_us = self.now_us();
-            self.cohorts[index].leave(now_us, &mut self.kit, self.shared.server);
+            self.cohorts[index].leave(now_us, &mut self.kit);
             // All farewells at once would overflow the server's socket.
             thread::sleep(Duration::from_micros(300));
         }

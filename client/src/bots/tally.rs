@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hdrhistogram::Histogram;
-use throng_netio::Close;
+use throng_netio::{Close, CloseReason};
 
 use crate::deal::{Letter, News};
 
@@ -25,6 +25,8 @@ pub struct Tally {
     pub resumed: u64,
     /// How long each was away, in microseconds.
     pub absences_us: Histogram<u64>,
+    /// The same for those that were sent on to another node of a cluster.
+    pub passages_us: Histogram<u64>,
     /// Inputs sent, one a tick for each bot.
     pub inputs: u64,
     /// Snapshots received.
@@ -96,6 +98,7 @@ impl Default for Tally {
             interrupted: 0,
             resumed: 0,
             absences_us: histogram(),
+            passages_us: histogram(),
             inputs: 0,
             snapshots: 0,
             bytes_in: 0,
@@ -138,7 +141,7 @@ impl Tally {
         add!(joined queued failed inputs snapshots bytes_in handoffs corrections bad_messages input_delays_us reply_times_us);
         add!(witnessed_snapshots witnessed_updates witnessed_update_bytes witnessed_in_view);
         add!(gifts transfers items_given transfers_refused transfer_times_us);
-        add!(interrupted resumed absences_us);
+        add!(interrupted resumed absences_us passages_us);
         add!(attacks casts hits kills deaths levels);
         add!(lines lines_heard announcements_heard deals_refused deal_times_us);
         other.deals.iter().for_each(|(kind, count)| *self.deals.entry(kind).or_default() += count);
@@ -154,9 +157,12 @@ impl Tally {
     }
 
     /// For a bot that is in the world, for the first time or again.
-    pub(super) fn arrive(&mut self, now_us: u64, away_since_us: Option<u64>) {
-        match away_since_us {
-            Some(since_us) => {
+    pub(super) fn arrive(&mut self, now_us: u64, away: Option<(u64, Close)>) {
+        match away {
+            Some((since_us, close)) => {
+                if close.reason == CloseReason::TRANSFERRED {
+                    self.passages_us += now_us.saturating_sub(since_us);
+                }
                 self.resumed += 1;
                 self.absences_us += now_us.saturating_sub(since_us);
             }

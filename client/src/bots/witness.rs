@@ -2,6 +2,7 @@
 
 use throng_codec::snapshot::State;
 use throng_codec::{Body, Channel, EntityId, Input};
+use throng_netio::Close;
 
 use super::errands::Errands;
 use super::fighter::Fighter;
@@ -47,7 +48,7 @@ pub(super) struct Witness {
     ping_at_us: u64,
     jump_at_us: u64,
     queued: bool,
-    away_since_us: Option<u64>,
+    away: Option<(u64, Close)>,
 }
 
 impl Witness {
@@ -62,7 +63,7 @@ impl Witness {
             ping_at_us,
             jump_at_us,
             queued: false,
-            away_since_us: None,
+            away: None,
         }
     }
 
@@ -90,7 +91,12 @@ impl Witness {
             && let Some((returns, character)) = shared.returns.as_mut().zip(self.client.character())
             && let Some(token) = returns.token(character.id)
         {
-            self.client.resume(token, shared.server, shared.random.u64(..));
+            if shared.follows_tokens {
+                self.client.head_for(token);
+            } else {
+                let server = shared.server(&token);
+                self.client.resume(token, server, shared.random.u64(..));
+            }
         }
         self.client.update(input);
         if let Some((_, body)) = self.client.my_body() {
@@ -111,9 +117,9 @@ impl Witness {
             Event::Queued(_) => {
                 shared.tally.queued += u64::from(!std::mem::replace(&mut self.queued, true))
             }
-            Event::Joined(_) => shared.tally.arrive(now_us, self.away_since_us.take()),
-            Event::Interrupted(_) if self.away_since_us.is_none() => {
-                self.away_since_us = Some(now_us);
+            Event::Joined(_) => shared.tally.arrive(now_us, self.away.take()),
+            Event::Interrupted(close) if self.away.is_none() => {
+                self.away = Some((now_us, close));
                 shared.tally.interrupted += 1;
             }
             Event::Outcome(request, outcome) => {

@@ -45,14 +45,25 @@ impl Gateway {
     /// `portal` is an HTTP(S) URL with a host.
     pub(crate) fn new(portal: &Uri, extra_roots: impl Iterator<Item = Vec<u8>>) -> Self {
         let is_secure = portal.scheme_str() == Some("https");
-        let base = portal.to_string().replacen("http", "ws", 1);
         Self {
-            url: format!("{}{GATEWAY_PATH}", base.trim_end_matches('/')).into(),
+            url: url_below(&portal.to_string()),
             host: portal.host().unwrap_or("").trim_matches(['[', ']']).into(),
             port: portal.port_u16().unwrap_or(if is_secure { 443 } else { 80 }),
             tls: is_secure.then(|| trusting(extra_roots.map(Into::into)).into()),
             source: None,
         }
+    }
+
+    /// That of another portal on the same host.
+    pub(crate) fn at(&self, portal: &str) -> Self {
+        Self { url: url_below(portal), ..self.clone() }
+    }
+
+    /// The same gateway, which in a cluster is to lead to the node with that address.
+    pub(crate) fn towards(&self, server: &str) -> Self {
+        let escaped: String = server.bytes().map(|byte| format!("%{byte:02x}")).collect();
+        let plain = self.url.split('?').next().unwrap_or("");
+        Self { url: format!("{plain}?server={escaped}").into(), ..self.clone() }
     }
 
     /// The same gateway from another loopback address, if it is on loopback itself.
@@ -97,6 +108,10 @@ impl Gateway {
         socket.set_write_timeout(Some(PATIENCE))?;
         Ok(socket.into())
     }
+}
+
+fn url_below(portal: &str) -> Arc<str> {
+    format!("{}{GATEWAY_PATH}", portal.replacen("http", "ws", 1).trim_end_matches('/')).into()
 }
 
 fn trusting(extra_roots: impl Iterator<Item = CertificateDer<'static>>) -> ClientConfig {

@@ -62,6 +62,13 @@ impl Stream {
         }
     }
 
+    /// The next datagram goes to that node of a cluster.
+    #[cfg(feature = "bots")]
+    pub fn turn_to(&mut self, server: &str) {
+        self.gateway = self.gateway.towards(server);
+        self.reopen();
+    }
+
     /// The next datagram takes a new WebSocket.
     pub fn reopen(&mut self) {
         self.state = State::Shut(Instant::now());

@@ -97,6 +97,20 @@ impl Http {
             .call()?)
     }
 
+    /// The same connections, for the realm at that path of the same login address.
+    pub fn below(&self, path: &str) -> Result<Self> {
+        let is_realm = |it: &(&str, &str)| it.1.parse::<u8>().is_ok();
+        let root =
+            self.base.rsplit_once("/realms/").filter(is_realm).map_or(&*self.base, |it| it.0);
+        if !path.is_empty()
+            && !path.split_once("/realms/").is_some_and(|it| it.0.is_empty() && is_realm(&it))
+        {
+            return Err(Error::Unreadable("the path of a realm".into()));
+        }
+        let base = format!("{root}{path}");
+        Ok(Self { gateway: self.gateway.at(&base), base: base.into(), ..self.clone() })
+    }
+
     pub fn url(&self) -> &str {
         &self.base
     }

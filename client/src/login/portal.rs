@@ -64,6 +64,11 @@ impl Portal {
         self.0.send(Method::GET, "/realms", &[]).map(|list: Realms| list.realms)
     }
 
+    /// The portal of one of those. Each realm has accounts of its own.
+    pub fn enter_realm(&self, realm: &Realm) -> Result<Self> {
+        self.0.below(&realm.path).map(Self)
+    }
+
     /// What a new character can choose from, in a language such as `de` or `pt-BR`. What has no
     /// translation, and all for an empty language, comes in the world's own.
     pub fn creation(&self, language: &str) -> Result<Creation> {

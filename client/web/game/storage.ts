@@ -3,10 +3,12 @@
 type Scope = "tab" | "browser";
 
 const storeOf = (scope: Scope) => (scope === "tab" ? sessionStorage : localStorage);
+/** Each realm of a cluster has accounts of its own. */
+const keyOf = (name: string) => `throng${/\/realms\/\d+/.exec(location.pathname)?.[0] ?? ""}.${name}`;
 
 export function recall(scope: Scope, name: string): string | undefined {
   try {
-    return storeOf(scope).getItem(`throng.${name}`) ?? undefined;
+    return storeOf(scope).getItem(keyOf(name)) ?? undefined;
   } catch {
     return undefined;
   }
@@ -15,8 +17,8 @@ export function recall(scope: Scope, name: string): string | undefined {
 /** Without a value it forgets. */
 export function remember(scope: Scope, name: string, value?: string): void {
   try {
-    if (value === undefined) storeOf(scope).removeItem(`throng.${name}`);
-    else storeOf(scope).setItem(`throng.${name}`, value);
+    if (value === undefined) storeOf(scope).removeItem(keyOf(name));
+    else storeOf(scope).setItem(keyOf(name), value);
   } catch {
     // It lasts until the reload.
   }

@@ -102,4 +102,26 @@ wire_structs! {
         /// Its killer's.
         enemy: u32,
     }
+
+    /// It has stayed in a match to the end. It is rewarded once for each.
+    pub struct Fought = 40 {
+        /// The battleground.
+        battleground: Key,
+        /// The match's copy of its map.
+        copy: u64,
+        /// What it has earned.
+        experience: u32,
+        /// Likewise.
+        gold: u32,
+    }
+
+    /// In a cluster, it has something to say to a marshal that may be on another node.
+    pub struct Enlisting<'a> = 41 {
+        /// The battleground.
+        battleground: Key,
+        /// That of its match, or zero in the queue.
+        copy: u64,
+        /// The encoded action.
+        action: &'a [u8],
+    }
 }

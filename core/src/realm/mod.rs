@@ -4,15 +4,16 @@
 //! Shards encode their messages into batches that they use again, so they never allocate for one.
 
 pub mod deeds;
+pub mod nodes;
+mod orders;
 mod situation;
 pub mod tables;
 pub mod words;
 
-use std::sync::Arc;
-
 use throng_codec::messages::Request;
 use throng_codec::{Envelope, Key, List, wire_structs};
 
+pub use self::orders::{Dismissal, Order, OrderKind, Reach};
 pub use self::situation::{Other, Situation};
 
 wire_structs! {
@@ -143,6 +144,7 @@ wire_structs! {
     }
 
     /// Says that a placement's creature is dead, or that its object is open or spent.
+    #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
     pub struct Mark {
         /// The [key](crate::Placement::key) of the placement.
         placement: u64,
@@ -169,102 +171,8 @@ impl Mark {
     pub const NEVER: u64 = i64::MAX.cast_unsigned();
 }
 
-/// From the realm, for the home shard of a character.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Order {
-    /// The character.
-    pub character: u64,
-    /// What is to be done.
-    pub kind: OrderKind,
-}
-
-/// What an [`Order`] says.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OrderKind {
-    /// Answers an [`Enter`].
-    Admit {
-        /// The lease that was asked about.
-        lease: u64,
-        /// The character's name.
-        name: String,
-        /// The encoded [`State`] that a new stay begins with. There is none if it has a body.
-        state: Option<Vec<u8>>,
-        /// Encoded messages for the client.
-        messages: Vec<Vec<u8>>,
-    },
-    /// An encoded message for the client, if it has been admitted. Letters keep their order.
-    Letter {
-        /// It is only for the connection with this lease.
-        lease: Option<u64>,
-        /// The message.
-        message: Vec<u8>,
-    },
-    /// An encoded message for the clients of any number of characters, in place of the order's own.
-    /// It keeps its order only within its reach, and is dropped under overload.
-    Chat {
-        /// Which kind it is.
-        reach: Reach,
-        /// The message.
-        message: Arc<[u8]>,
-        /// The characters.
-        receivers: Vec<u64>,
-    },
-    /// One of the encoded [words] for the character's rules. It keeps its place among the letters.
-    Word(Vec<u8>),
-    /// An encoded [`Sealed`] for a module on a shard, and for no character.
-    Bulletin {
-        /// Without one it is for all.
-        shard: Option<u8>,
-        /// The message.
-        message: Vec<u8>,
-    },
-    /// Ends the connections whose leases are older than `lease`.
-    Dismiss {
-        /// The oldest lease that holds.
-        lease: u64,
-        /// Why.
-        cause: Dismissal,
-    },
-    /// Answers a [`Recall`].
-    Marks {
-        /// The name of the map.
-        map: String,
-        /// Which copy of it.
-        copy: u64,
-        /// All that it has.
-        marks: Vec<Mark>,
-    },
-}
-
-/// The kinds of [chat](OrderKind::Chat). A flood of one does not hold up the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    /// A whisper, or a line to those nearby, a party or a guild.
-    Close,
-    /// A line to a zone or a channel.
-    Public,
-    /// An operator's announcement.
-    Everyone,
-}
-
-impl Reach {
-    /// Each of them.
-    pub const ALL: [Self; 3] = [Self::Close, Self::Public, Self::Everyone];
-}
-
-/// Why a lease has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dismissal {
-    /// Somebody has logged in, and may be about to take the character over. Its body waits.
-    Replaced,
-    /// The account plays another character, or this one has been deleted or renamed.
-    Retired,
-    /// The account has been banned.
-    Banned,
-    /// An operator has sent the player away.
-    Kicked,
-    /// Only staff may play for now.
-    Maintenance,
+/// The shard that admits `player`, which its tokens must name. One shard then sees all of a
+/// player's connections, and can end an old one when a new one arrives.
+pub fn home_shard(player: u64, shards: usize) -> u8 {
+    (player % shards as u64) as u8
 }

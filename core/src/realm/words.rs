@@ -101,4 +101,7 @@ wire_structs! {
         /// When.
         at_ms: u64,
     }
+
+    /// Asks for an [`Arrived`](super::deeds::Arrived).
+    pub struct Locate = 10 {}
 }

@@ -115,6 +115,8 @@ wire_structs! {
     /// To the marshal, over and over, from a player in a queue or a match.
     pub(super) struct Enlisted = 28 {
         player: EntityId,
+        /// Where its musters go.
+        address: EntityId,
         battleground: Key,
         /// That of its match, or zero.
         copy: u64,

@@ -160,7 +160,7 @@ fn is_empty(hoard: &Hoard) -> bool {
     hoard.gold == 0 && hoard.finds.is_empty() && !hoard.has_hide
 }
 
-/// Entities' ids begin again in each run.
+/// Entities' ids begin again in each run, and on each world node.
 fn entity_name(desk: &Desk, entity: EntityId) -> String {
-    format!("{:x}/{:x}", desk.run, entity.0)
+    format!("{:x}/{:x}", if desk.node == 0 { desk.run } else { desk.node }, entity.0)
 }

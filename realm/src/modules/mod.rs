@@ -73,7 +73,7 @@ pub(crate) fn decline(
     reason: Refusal,
 ) -> Option<Order> {
     let deed = Envelope { tag, body }.decode().ok()?;
-    Some(Order { character, kind: OrderKind::Word(Declined::new(deed, reason).encoded()) })
+    Some(Order::new(character, OrderKind::Word(Declined::new(deed, reason).encoded())))
 }
 
 pub(crate) fn take_call(desk: &mut Desk, &Call { shard, note, .. }: &Call<'_>) -> Decided<()> {

@@ -9,6 +9,7 @@ use throng_core::realm::deeds::Arrived;
 use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, Recall, Remember, Save};
 
 use super::Realm;
+use crate::cluster::{Matter, Origin};
 use crate::desk::{Decided, Stop, require};
 use crate::limits::WAITING_COMMANDS;
 use crate::task::{Task, outcome};
@@ -44,35 +45,50 @@ impl Realm {
 
     /// Takes a batch of messages from a shard.
     pub fn hear(&mut self, batch: &[u8]) {
-        for envelope in Envelopes::new(batch).flatten() {
-            if let Ok(save) = envelope.decode::<Save>() {
-                self.backlog.push_save(&save, envelope.body);
-            } else if let Ok(Remember { map, copy, mark, .. }) = envelope.decode() {
-                self.backlog.push_mark((map.into(), copy), mark);
-            } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
-                self.queue(Task::Recall(shard, (map.into(), copy)));
-            } else if envelope.decode::<Call>().is_ok() {
-                self.queue(Task::Call(envelope.body.into()));
-            } else if let Ok(enter) = envelope.decode::<Enter>() {
-                self.queue(Task::Enter(enter));
-            } else if let Ok(Leave { character, .. }) = envelope.decode() {
-                self.queue(Task::Leave(character));
-            } else if let Ok(ask) = envelope.decode::<Ask>() {
-                if let Err(stop) = self.hear_ask(&ask, envelope.body) {
-                    let kind = outcome(&ask, Err(self.count_refusal(stop)));
-                    self.released.orders.push(Order { character: ask.character, kind });
+        Envelopes::new(batch).flatten().for_each(|envelope| self.hear_from(None, envelope));
+    }
+
+    pub(crate) fn hear_from(&mut self, origin: Option<Origin>, envelope: Envelope<'_>) {
+        let task = if let Ok(save) = envelope.decode::<Save>() {
+            return self.backlog.push_save(&save, Task::Save(envelope.body.into()).of(origin));
+        } else if let Ok(Remember { map, copy, mark, .. }) = envelope.decode() {
+            return self.backlog.push_mark((map.into(), copy), mark);
+        } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
+            Some(Task::Recall(shard, (map.into(), copy)))
+        } else if envelope.decode::<Call>().is_ok() {
+            Some(Task::Call(envelope.body.into()))
+        } else if let Ok(enter) = envelope.decode::<Enter>() {
+            Some(Task::Enter(enter))
+        } else if let Ok(Leave { character, .. }) = envelope.decode() {
+            Some(Task::Leave(character))
+        } else if let Ok(ask) = envelope.decode::<Ask>() {
+            self.hear_ask(&ask, envelope.body).unwrap_or_else(|stop| {
+                let kind = outcome(&ask, Err(self.count_refusal(stop)));
+                self.released.orders.push(Order::new(ask.character, kind));
+                None
+            })
+        } else if let Ok(Deed { character, tag, body, situation, .. }) = envelope.decode() {
+            match (Envelope { tag, body }).decode() {
+                Ok(Arrived { at_ms, .. }) => {
+                    return self.lounge.locate(character, at_ms, &situation);
                 }
-            } else if let Ok(Deed { character, tag, body, situation, .. }) = envelope.decode() {
-                match (Envelope { tag, body }).decode() {
-                    Ok(Arrived { at_ms, .. }) => self.lounge.locate(character, at_ms, &situation),
-                    Err(_) => self.queue(Task::Deed(envelope.body.into())),
-                }
+                Err(_) => Some(Task::Deed(envelope.body.into())),
             }
+        } else {
+            origin.and(Matter::read(envelope)).map(Task::Cluster)
+        };
+        task.into_iter().for_each(|task| self.queue(task.of(origin)));
+    }
+
+    pub(crate) fn attend(&mut self, matter: Matter) {
+        match matter {
+            Matter::Pulse | Matter::Renew { .. } => self.backlog.push_urgent(Task::Cluster(matter)),
+            _ => self.backlog.push(Task::Cluster(matter)),
         }
     }
 
-    /// `fields` is what `ask` was read from.
-    fn hear_ask(&mut self, ask: &Ask<'_>, fields: &[u8]) -> Decided<()> {
+    /// `fields` is what `ask` was read from. There is no task if it has been answered.
+    fn hear_ask(&mut self, ask: &Ask<'_>, fields: &[u8]) -> Decided<Option<Task>> {
         let character = ask.character;
         match ask.request.tag {
             Say::TAG => {
@@ -83,18 +99,18 @@ impl Realm {
                     let orders = self.lounge.say(ask, &self.book.rules().social, self.clock)?;
                     self.released.orders.extend(orders);
                 }
-                self.released.orders.push(Order { character, kind: outcome(ask, Ok(0)) });
+                self.released.orders.push(Order::new(character, outcome(ask, Ok(0))));
+                Ok(None)
             }
-            ReportLine::TAG => self.queue(Task::Ask(character, self.lounge.substantiate(ask)?)),
+            ReportLine::TAG => Ok(Some(Task::Ask(character, self.lounge.substantiate(ask)?))),
             tag => {
                 // As busy, since this may be the repeat of one that has been committed.
                 let may =
                     !NOTICES.contains(&tag) || self.lounge.afford_notice(character, self.clock);
                 require(may, Refusal::BUSY)?;
-                self.queue(Task::Ask(character, fields.into()));
+                Ok(Some(Task::Ask(character, fields.into())))
             }
         }
-        Ok(())
     }
 
     fn queue(&mut self, task: Task) {

@@ -20,6 +20,8 @@ tables! {
         last_transaction: u64,
         /// The transactions up to this one have left the journal.
         pruned: u64,
+        /// Grows while a realm of a cluster is at work. When it stands still, a standby takes over.
+        pulse: u64,
     }
 
     struct Account in "accounts" key 1, unique NAME_KEY name_key, unique IDENTITY identity {
@@ -53,7 +55,7 @@ tables! {
         created_at: u64,
         /// It has been deleted, and can be restored until then.
         erase_at: Option<u64>,
-        /// The run in which it is in the world, or zero.
+        /// The run in which it is in the world, or zero. In a cluster that outlasts runs, and is one.
         online_in: u64,
         /// It can use no consumable until then.
         sated_until: u64,

@@ -12,6 +12,7 @@ macro_rules! tables {
 }
 
 mod accounts;
+mod cluster;
 mod economy;
 mod groups;
 mod ledger;
@@ -24,6 +25,7 @@ pub(crate) use throng_core::realm::tables::{Cell, Row};
 pub use throng_core::realm::tables::{Cells, Column, Key, Kind, Table, Value};
 
 pub(crate) use self::accounts::*;
+pub(crate) use self::cluster::*;
 pub(crate) use self::economy::*;
 pub(crate) use self::groups::*;
 pub(crate) use self::ledger::*;
@@ -61,4 +63,6 @@ in_order! {
 
     // Quests.
     Quest Completion
+    // The cluster.
+    Node Placement Berth
 }

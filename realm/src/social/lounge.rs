@@ -17,6 +17,8 @@ pub(crate) enum Note {
         account: u64,
         lease: u64,
         name: String,
+        /// The epoch of its world node, or zero.
+        node: u64,
     },
     Left,
     /// All of them, in order.
@@ -68,6 +70,7 @@ pub(super) struct Guest {
     /// What it can report, oldest first.
     pub heard: VecDeque<Arc<Line>>,
     arrived_ms: u64,
+    node: u64,
 }
 
 pub(crate) struct Lounge {
@@ -87,11 +90,15 @@ impl Lounge {
 
     pub fn take(&mut self, character: u64, note: Note) {
         match (note, self.guests.get_mut(&character)) {
-            (Note::Entered { account, lease, name }, _) => {
+            (Note::Entered { account, lease, name, node }, _) => {
                 self.forget_name(character);
                 self.names.insert(name_key(&name), character);
                 let guest = self.guests.entry(character).or_default();
                 (guest.account, guest.lease, guest.name) = (account, lease, name);
+                // No two nodes have quite the same time.
+                if std::mem::replace(&mut guest.node, node) != node {
+                    guest.arrived_ms = 0;
+                }
             }
             (_, None) => {}
             (Note::Left, _) => {
@@ -117,6 +124,10 @@ impl Lounge {
 
     pub fn characters(&self) -> impl Iterator<Item = u64> {
         self.guests.keys().copied()
+    }
+
+    pub fn node_of(&self, character: u64) -> Option<u64> {
+        self.guests.get(&character).map(|guest| guest.node)
     }
 
     /// The deeds of two shards can overtake each other, so the later one counts.

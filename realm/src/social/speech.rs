@@ -82,7 +82,7 @@ impl Lounge {
         let reach = if is_public(room) { Reach::Public } else { Reach::Close };
         let copy = OrderKind::Letter { lease: Some(lease), message };
         let chat = OrderKind::Chat { reach, message: shared, receivers };
-        Ok([copy, chat].map(|kind| Order { character, kind }))
+        Ok([copy, chat].map(|kind| Order::new(character, kind)))
     }
 
     /// Returns how many it is sent to, and the order.
@@ -91,14 +91,14 @@ impl Lounge {
         let message = Announcement::new(text).encoded().into();
         let receivers = self.guests.keys().copied().collect();
         let kind = OrderKind::Chat { reach: Reach::Everyone, message, receivers };
-        Ok((self.guests.len(), Order { character: 0, kind }))
+        Ok((self.guests.len(), Order::new(0, kind)))
     }
 
     /// The same for one character.
     pub fn tell(&self, character: u64, text: &str) -> Decided<(usize, Order)> {
         check_line(text, ANNOUNCEMENT_BYTES)?;
         let kind = OrderKind::Letter { lease: None, message: Announcement::new(text).encoded() };
-        Ok((self.guests.contains_key(&character).into(), Order { character, kind }))
+        Ok((self.guests.contains_key(&character).into(), Order::new(character, kind)))
     }
 
     /// There is none unless the line begins with `/gm`. Nobody hears one that does.

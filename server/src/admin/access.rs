@@ -17,6 +17,7 @@ use subtle::ConstantTimeEq;
 use utoipa::ToSchema;
 
 use super::Admin;
+use crate::cluster::http::{Principal, Service};
 use crate::data_folder::{DataFolder, Secret};
 use crate::login::failure::{Failure, Reply};
 use crate::login::request::Body;
@@ -66,6 +67,13 @@ impl fmt::Display for Role {
 pub(super) struct Operator {
     pub name: String,
     pub role: Role,
+}
+
+impl Operator {
+    /// For a call to another node on its behalf.
+    pub fn abroad(&self) -> (Service, String) {
+        (Service::Admin, serde_json::json!(self).to_string())
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -122,13 +130,16 @@ impl Access {
     }
 }
 
-/// A command from chat comes with its operator. Nothing from the network can.
+/// A command from chat or from another node comes with its operator. Nothing from the admin address can.
 pub(super) async fn identify(
     State(admin): State<Arc<Admin>>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    if request.extensions().get::<Operator>().is_none() {
+    if let Some(Principal(json)) = request.extensions().get() {
+        let operator: Operator = serde_json::from_str(json).map_err(Failure::internal)?;
+        request.extensions_mut().insert(operator);
+    } else if request.extensions().get::<Operator>().is_none() {
         let header = request.headers().get(AUTHORIZATION);
         let operator =
             header.and_then(|it| admin.access.find(it.as_bytes().strip_prefix(b"Bearer ")?));

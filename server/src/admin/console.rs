@@ -24,7 +24,7 @@ pub(super) fn routes() -> Router<Arc<Admin>> {
         "text/html; charset=utf-8": "index.html";
         "text/css": "style.css", "editor/style.css";
         "image/svg+xml": "icon.svg";
-        "text/javascript": "api.js", "chart.js", "dom.js", "main.js", "map.js", "overview.js", "players.js";
+        "text/javascript": "api.js", "chart.js", "dom.js", "main.js", "map.js", "nodes.js", "overview.js", "players.js";
         "text/javascript":
             "editor/board.js", "editor/draft.js", "editor/entries.js", "editor/form.js", "editor/page.js",
             "editor/terrain.js", "editor/tools.js";

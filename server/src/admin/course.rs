@@ -8,12 +8,12 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use throng_realm::{Announced, Request};
-use throng_shards::Counter;
 use tokio::sync::watch;
 use tracing::info;
 use utoipa::ToSchema;
 
 use super::Admin;
+use crate::cluster::Role;
 use crate::login::failure::{Failure, Reply};
 use crate::login::request::Body;
 use crate::telemetry::timeline::Kind;
@@ -22,6 +22,10 @@ const MAX_DRAIN_S: u32 = 86_400;
 
 /// The answer to a request for the end leaves in this time.
 const FAREWELL: Duration = Duration::from_millis(100);
+/// A world node sends those who are still in dungeons and matches away this long before the end.
+const EVACUATION: Duration = Duration::from_secs(15);
+/// Within this time its realms have heard of the drain, and those with tokens for it have come.
+const NOTICE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ending {
@@ -51,6 +55,10 @@ impl Course {
         self.drain.borrow().is_some()
     }
 
+    pub fn is_evacuating(&self) -> bool {
+        self.drain.borrow().is_some_and(|end| Instant::now() + EVACUATION >= end)
+    }
+
     /// Waits until an operator has asked for one.
     pub async fn ending(&self) -> Ending {
         let asked = self.ending.subscribe().wait_for(Option::is_some).await.ok().and_then(|it| *it);
@@ -66,16 +74,15 @@ pub(super) struct Drain {
     seconds: u32,
     /// An announcement.
     message: Option<String>,
+    /// It then goes on in the binary that is now at its path.
+    #[serde(default)]
+    restart: bool,
 }
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Draining {
     draining: bool,
     players: u64,
-}
-
-fn players(admin: &Admin) -> u64 {
-    admin.monitors.iter().map(|it| it.get(Counter::Players)).sum()
 }
 
 async fn set_drain(admin: &Admin, end: Option<Instant>) -> Json<Draining> {
@@ -88,29 +95,41 @@ async fn set_drain(admin: &Admin, end: Option<Instant>) -> Json<Draining> {
         Kind::Server,
         if draining { "a drain has begun" } else { "the drain is called off" }.into(),
     );
-    Json(Draining { draining, players: players(admin) })
+    Json(Draining { draining, players: admin.players() })
 }
 
 /// Let only staff in, and stop once the server is empty or the time is up
+///
+/// A world node sends its players on to other nodes.
 #[utoipa::path(post, path = "/drain", request_body = Drain, responses((status = 200, body = Draining)))]
 pub(super) async fn drain(
     State(admin): State<Arc<Admin>>,
-    Body(Drain { seconds, message }): Body<Drain>,
+    Body(Drain { seconds, message, restart }): Body<Drain>,
 ) -> Reply<Draining> {
     if seconds > MAX_DRAIN_S {
         return Err(Failure::bad_request(format!(
             "seconds cannot be {seconds}; use 0 to {MAX_DRAIN_S}"
         )));
-    } else if let Some(text) = message {
+    } else if message.is_some() && !admin.config.plays(Role::Realm) {
+        return Err(Failure::bad_request("only a realm can announce; use `throng admin announce`"));
+    } else if restart {
+        check_restart(&admin).await?;
+    }
+    if let Some(text) = message {
         admin.realm.ask::<Announced>(Request::Announce(text)).await?;
     }
     let end = Instant::now() + Duration::from_secs(seconds.into());
+    let earliest = Instant::now() + if admin.cluster.is_some() { NOTICE } else { Duration::ZERO };
     let answer = set_drain(&admin, Some(end)).await;
     tokio::spawn(async move {
         while *admin.course.drain.borrow() == Some(end) {
-            if Instant::now() >= end || players(&admin) == 0 {
+            if Instant::now() >= end || Instant::now() >= earliest && admin.players() == 0 {
                 info!("stopping, since the drain is over");
-                admin.course.ending.send_replace(Some(Ending::Stop));
+                admin.course.ending.send_replace(Some(if restart {
+                    Ending::Restart
+                } else {
+                    Ending::Stop
+                }));
                 return;
             }
             tokio::time::sleep(Duration::from_millis(250)).await;
@@ -130,13 +149,17 @@ pub(super) async fn undrain(State(admin): State<Arc<Admin>>) -> Json<Draining> {
 /// It is refused unless that binary accepts the config and the world.
 #[utoipa::path(post, path = "/restart", responses((status = 202)))]
 pub(super) async fn restart(State(admin): State<Arc<Admin>>) -> Result<StatusCode, Failure> {
+    check_restart(&admin).await?;
+    info!("restarting");
+    admin.course.ending.send_replace(Some(Ending::Restart));
+    Ok(StatusCode::ACCEPTED)
+}
+
+async fn check_restart(admin: &Admin) -> Result<(), Failure> {
     let state = admin.live.lock().await;
     crate::deploy::check_idle(&state)?;
     let launch = Arc::clone(&admin.launch);
     let checked =
         tokio::task::spawn_blocking(move || launch.check()).await.map_err(Failure::internal)?;
-    checked.map_err(|error| Failure::conflict(format!("{error:#}")))?;
-    info!("restarting");
-    admin.course.ending.send_replace(Some(Ending::Restart));
-    Ok(StatusCode::ACCEPTED)
+    checked.map_err(|error| Failure::conflict(format!("{error:#}")))
 }

@@ -10,6 +10,7 @@ use throng_shards::Counter;
 use utoipa::{IntoParams, ToSchema};
 
 use super::Admin;
+use crate::cluster::View;
 use crate::diagnosis::{Check, Diagnosis, Forecast, Level};
 use crate::report::rounded;
 use crate::telemetry::Findings;
@@ -37,6 +38,8 @@ pub(crate) struct Status {
     /// There are none in the first two seconds, or while telemetry is off.
     pub checks: Vec<Check>,
     pub forecasts: Vec<Forecast>,
+    /// All the nodes, if the server is one.
+    pub cluster: Option<View>,
 }
 
 impl Status {
@@ -50,11 +53,19 @@ impl Status {
 /// Healthy, degraded or critical, and why
 #[utoipa::path(get, path = "/status", responses((status = 200, body = Status)))]
 pub(super) async fn status(State(admin): State<Arc<Admin>>) -> Json<Status> {
+    Json(Status {
+        cluster: admin.cluster.as_ref().map(|it| it.roster().view()),
+        ..describe(&admin)
+    })
+}
+
+/// Without the cluster.
+pub(crate) fn describe(admin: &Admin) -> Status {
     let diagnosis = admin.telemetry.lock().diagnosis.clone();
     let alerts = diagnosis.alerts().map(|it| it.name.clone()).collect();
     let (Diagnosis { health, checks, forecasts }, is_closed) =
         (diagnosis, admin.live.settings().maintenance);
-    Json(Status {
+    Status {
         health,
         alerts,
         realm: admin.config.realm_name.clone(),
@@ -62,7 +73,7 @@ pub(super) async fn status(State(admin): State<Arc<Admin>>) -> Json<Status> {
         run: admin.run.clone(),
         uptime_s: crate::node::unix_s().saturating_sub(admin.game.tuning().epoch_s),
         content: format!("{:016x}", admin.realm.book.load().version()),
-        players: admin.monitors.iter().map(|it| it.get(Counter::Players)).sum(),
+        players: admin.players(),
         entry: if admin.course.is_draining() {
             "draining"
         } else if is_closed {
@@ -73,7 +84,8 @@ pub(super) async fn status(State(admin): State<Arc<Admin>>) -> Json<Status> {
         .into(),
         checks,
         forecasts,
-    })
+        cluster: None,
+    }
 }
 
 #[derive(Deserialize, IntoParams)]

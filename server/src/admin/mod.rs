@@ -5,6 +5,7 @@
 pub(crate) mod access;
 mod accounts;
 mod audit;
+mod bodies;
 pub(crate) mod census;
 mod chat;
 mod console;
@@ -20,6 +21,7 @@ mod ledger;
 mod levers;
 mod map;
 pub(crate) mod modules;
+pub(crate) mod nodes;
 mod players;
 mod privacy;
 mod reading;
@@ -41,10 +43,13 @@ use throng_codec::{EntityId, Message};
 use throng_core::{Action, Game};
 use throng_realm::StaffCommand;
 use throng_shards::{Counter, Io, Monitor};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
 use self::access::Access;
 use self::course::Course;
+use crate::cluster::http::Service;
+use crate::cluster::{Cluster, member, mirror};
 use crate::config::Config;
 use crate::faults::Faults;
 use crate::live::Live;
@@ -64,6 +69,7 @@ pub(crate) struct Admin {
     /// It is new at each start.
     pub run: String,
     pub realm: RealmHandle,
+    pub cluster: Option<Arc<Cluster>>,
     pub keys: Arc<Keys>,
     pub live: Arc<Live>,
     pub access: Access,
@@ -93,10 +99,24 @@ impl Admin {
             .nest(routes::PREFIX, api)
             .with_state(Arc::clone(self));
         tokio::spawn(game_masters::obey(Arc::clone(self), routes.clone(), commands));
+        if let Some(cluster) = &self.cluster {
+            cluster.serve(Service::Admin, routes.clone(), Handle::current());
+            cluster.serve(Service::Mirror, mirror::routes(Arc::clone(self)), Handle::current());
+            tokio::spawn(mirror::follow(Arc::clone(self), Arc::clone(cluster)));
+            tokio::spawn(member::describe(Arc::clone(self), Arc::clone(cluster)));
+        }
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         tokio::spawn(axum::serve(listener, routes).into_future());
         Ok(())
+    }
+
+    /// Those in its world, or in its realm.
+    pub fn players(&self) -> u64 {
+        match self.cluster.as_ref().map(|it| it.roster()).filter(|it| it.own.term().is_some()) {
+            Some(roster) => roster.worlds(roster.own.realms[0]).map(|it| it.1).sum(),
+            None => self.monitors.iter().map(|it| it.get(Counter::Players)).sum(),
+        }
     }
 
     /// Adds to the timeline.

@@ -2,23 +2,26 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::{FromRequestParts, Path, Query, State};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
+use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use throng_codec::login;
-use throng_codec::play::Status;
 use throng_codec::quantise::metres;
 use throng_realm::ledger::Holder;
 use throng_realm::store::sql::Namesake;
 use throng_realm::{Character, Mute, Request, Who};
-use throng_shards::Sighting;
 use utoipa::{IntoParams, ToSchema};
 
+use super::access::Operator;
+use super::bodies::{Whereabouts, locate, present};
 use super::ledger::orders::{self, Goods};
 use super::ledger::{Belongings, Posted, belongings};
-use super::{Admin, accounts, census, reading, teleport};
+use super::routes::PREFIX;
+use super::{Admin, accounts, reading, teleport};
+use crate::cluster::http;
 use crate::login::characters;
 use crate::login::failure::{Failure, Reply};
 use crate::login::request::Body;
@@ -45,25 +48,6 @@ impl FromRequestParts<Arc<Admin>> for Player {
 
 pub(super) async fn find(admin: &Admin, player: &str) -> Result<Character, Failure> {
     Ok(admin.realm.ask(Request::FindCharacter(player.into())).await?)
-}
-
-/// Each character in the world, with its shard.
-async fn present(admin: &Admin) -> Result<Vec<(usize, Sighting)>, Failure> {
-    let shards = census::take(admin, None, None).await?.into_iter().enumerate();
-    let all = shards.flat_map(|(shard, it)| it.entities.into_iter().map(move |it| (shard, it)));
-    Ok(all.filter(|it| it.1.character.is_some()).collect())
-}
-
-/// One that is between two shards is in neither's census, so it looks twice.
-async fn locate(admin: &Admin, character: u64) -> Result<Option<(usize, Sighting)>, Failure> {
-    for _ in 0..2 {
-        if let Some(found) =
-            present(admin).await?.into_iter().find(|it| it.1.character == Some(character))
-        {
-            return Ok(Some(found));
-        }
-    }
-    Ok(None)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -101,15 +85,8 @@ pub(super) async fn search(
     let found = reading::read(&admin, async move |it| it.search(&search, FOUND).await).await?;
     let present = present(&admin).await.unwrap_or_default();
     let show = |Namesake { id, account, name, deleted, frozen, .. }| {
-        let body = present.iter().find(|it| it.1.character == Some(id));
-        Found {
-            id,
-            name,
-            account,
-            map: body.map(|it| admin.game.level(it.1.instance.map).name().into()),
-            frozen,
-            deleted,
-        }
+        let body = present.iter().find(|it| it.character == id);
+        Found { id, name, account, map: body.map(|it| it.map.clone()), frozen, deleted }
     };
     Ok(Json(Players { players: found.into_iter().map(show).collect() }))
 }
@@ -125,18 +102,6 @@ pub(super) struct Inspection {
     holdings: Belongings,
 }
 
-#[derive(Serialize, ToSchema)]
-struct Whereabouts {
-    entity: u64,
-    shard: usize,
-    map: String,
-    /// As text, since it may not fit a JavaScript number.
-    copy: String,
-    position_m: [f64; 3],
-    dead: bool,
-    fighting: bool,
-}
-
 /// A character, where it is, what it has, and its account
 #[utoipa::path(get, path = "/players/{player}", params(Player), responses((status = 200, body = Inspection)))]
 pub(super) async fn inspect(
@@ -145,15 +110,7 @@ pub(super) async fn inspect(
 ) -> Reply<Inspection> {
     let (id, who) = (character.id, Who::Id(character.account));
     let mute: Option<Mute> = admin.realm.ask(Request::FindMute(who.clone())).await?;
-    let body = locate(&admin, id).await.unwrap_or_default().map(|(shard, it)| Whereabouts {
-        entity: it.id.0,
-        shard,
-        map: admin.game.level(it.instance.map).name().into(),
-        copy: it.instance.copy.to_string(),
-        position_m: it.body.position.map(|it| crate::report::rounded(metres(it).into(), 1)),
-        dead: it.status.is(Status::DEAD),
-        fighting: it.status.is(Status::FIGHTING),
-    });
+    let body = locate(&admin, id).await.unwrap_or_default();
     let character = characters::show(&admin.realm.book.load(), character);
     let (account, holdings) = (
         accounts::with_characters(&admin, who).await?.0,
@@ -198,10 +155,11 @@ pub(super) struct Whither {
 pub(super) async fn teleport(
     State(admin): State<Arc<Admin>>,
     Player(character): Player,
+    Extension(operator): Extension<Operator>,
     Body(to): Body<Whither>,
 ) -> Result<StatusCode, Failure> {
     let body = async |id| {
-        Ok::<_, Failure>(locate(&admin, id).await?.ok_or(throng_realm::Refusal::OFFLINE)?.1)
+        Ok::<_, Failure>(locate(&admin, id).await?.ok_or(throng_realm::Refusal::OFFLINE)?)
     };
     let name = |map| admin.game.level(map).name().to_owned();
     let (map, copy, position_m, height_m) = match (to.place, to.player, to.map) {
@@ -219,8 +177,9 @@ pub(super) async fn teleport(
         }
         (None, Some(other), None) if to.position_m.is_none() => {
             let other = body(find(&admin, &other).await?.id).await?;
-            let [x, y, z] = other.body.position.map(metres);
-            (name(other.instance.map), other.instance.copy, Some([x, y]), Some(z))
+            let [x, y, z] = other.position_m.map(|it| it as f32);
+            // The height has been rounded, and must not be below the floor.
+            (other.map, other.copy.parse().unwrap_or(0), Some([x, y]), Some(z + 0.01))
         }
         _ => {
             return Err(Failure::bad_request(
@@ -228,14 +187,16 @@ pub(super) async fn teleport(
             ));
         }
     };
-    let request = teleport::Request {
-        entity: body(character.id).await?.id.0,
-        map,
-        copy,
-        position_m,
-        height_m,
+    let Whereabouts { entity, node, .. } = body(character.id).await?;
+    let request = teleport::Request { entity, map, copy, position_m, height_m };
+    let Some((cluster, node)) = admin.cluster.as_ref().zip(node) else {
+        return teleport::post(State(Arc::clone(&admin)), Json(request)).await;
     };
-    teleport::post(State(Arc::clone(&admin)), Json(request)).await
+    let run =
+        cluster.roster().named(&node).map(|it| it.run).ok_or(throng_realm::Refusal::OFFLINE)?;
+    let request =
+        http::request(Method::POST, &format!("{PREFIX}/teleport"), json!(request).to_string());
+    cluster.fetch(run, operator.abroad(), request).await.map(|_| StatusCode::ACCEPTED)
 }
 
 /// Give a character currency or items from `source:staff`, online or not

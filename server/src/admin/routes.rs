@@ -32,7 +32,7 @@ fn all() -> impl IntoIterator<Item = (Role, UtoipaMethodRouter<Arc<Admin>>)> {
             players::search, players::inspect, players::kick, players::teleport, accounts::search,
             accounts::find, accounts::ban, accounts::unban, accounts::freeze, accounts::thaw,
             chat::announce, chat::find_mute, chat::mute, chat::unmute, chat::list_reports,
-            chat::close_report, census::get, teleport::post, ledger::holdings,
+            chat::close_report, census::get, bodies::list, teleport::post, ledger::holdings,
             ledger::journal::of_holder, ledger::journal::of_item, ledger::journal::by_number,
             ledger::journal::by_id;
         Support:
@@ -64,6 +64,7 @@ pub(super) fn api(admin: &Arc<Admin>) -> (Router<Arc<Admin>>, Value) {
     let router = router
         .fallback(async || Failure::not_found("no route has that path; /openapi.json lists them"))
         .layer(map_response(explain))
+        .layer(from_fn_with_state(Arc::clone(admin), nodes::pass_on))
         .layer(from_fn_with_state(Arc::clone(admin), audit::record))
         .layer(from_fn_with_state(Arc::clone(admin), access::identify));
     (router, describe(json!(description), &roles))

@@ -26,6 +26,9 @@ pub(crate) struct Stats {
     #[schema(value_type = BTreeMap<String, u64>)]
     pub realm: throng_realm::Stats,
     pub shards: Vec<ShardStats>,
+    /// What a node of a cluster has sent over NATS.
+    pub bus_messages: u64,
+    pub bus_bytes: u64,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -61,7 +64,10 @@ pub(super) async fn get(State(admin): State<Arc<Admin>>) -> Json<Stats> {
             .filter(|&(_, ticks)| ticks > 0)
             .collect(),
     };
+    let [bus_messages, bus_bytes] = admin.cluster.as_ref().map_or([0; 2], |it| it.traffic());
     Json(Stats {
+        bus_messages,
+        bus_bytes,
         io: admin.io.to_string(),
         simd: SIMD_LEVEL.into(),
         cpu_us: cpu_us(ClockId::ProcessCPUTime),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use throng_codec::EntityId;
 use throng_codec::quantise::{metres, units};
 use throng_content::limits::MAX_HEIGHT_M;
@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use super::Admin;
 use crate::login::failure::Failure;
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Teleport)]
 pub(super) struct Request {

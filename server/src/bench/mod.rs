@@ -1,5 +1,6 @@
 //! `throng bench`: the real server in one process, bots in this one, and then the floor.
 
+mod cluster;
 mod flood;
 mod floor;
 mod measure;
@@ -47,6 +48,9 @@ pub(crate) struct Flags {
     /// An empty PostgreSQL database, which gets the bots' accounts; `ledger` reports it beside SQLite
     #[arg(long, value_name = "URL")]
     database: Option<String>,
+    /// A NATS server, for `cluster`
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
     #[command(flatten)]
     format: Format,
 }
@@ -70,6 +74,10 @@ impl Placement {
 pub(crate) fn run(flags: &Flags) -> Result<()> {
     let available = cores::available()?;
     let workload = Workload::new(flags, flags.players, available.len())?;
+    if flags.scenario == Scenario::Cluster {
+        return flags.format.print(&cluster::run(flags, workload.players, &available)?);
+    }
+    ensure!(flags.nats.is_none(), "--nats: this workload has one process; use cluster");
     let (server, rest) = available.split_at(workload.shards.min(available.len()));
     let placement = Placement {
         server: server.into(),

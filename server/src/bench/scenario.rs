@@ -52,6 +52,8 @@ pub(super) enum Scenario {
     Market,
     /// 125 players, with and without 500 mercenaries and 5,000 simulated players
     Modules,
+    /// 300 players on five nodes: what each role costs, transfers, and the death of a node
+    Cluster,
 }
 
 impl Scenario {
@@ -94,6 +96,7 @@ impl Workload {
             Scenario::Flood | Scenario::Gateway | Scenario::Logins | Scenario::Restart => {
                 (1000, 1, 648, 20, 1)
             }
+            Scenario::Cluster => (300, 0, 256, 20, 1),
             Scenario::Ledger => (1000, 0, 648, 20, 1),
             Scenario::Modules => (125, 0, 2048, 20, 1),
             Scenario::Market => (5000, 0, 1448, 1, 1),

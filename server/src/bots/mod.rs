@@ -16,8 +16,11 @@ use throng_client::login::Portal;
 
 pub(crate) use self::fleet::Fleet;
 pub(crate) use self::troupe::{Troupe, fetch_ahead, in_parallel};
+use crate::admin::health::Status;
+use crate::admin_client::AdminClient;
+use crate::cluster::Role;
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
-use crate::node::{Node, entropy};
+use crate::node::entropy;
 use crate::report::{Format, ms, rounded};
 
 pub(crate) const MAX_BOTS: u64 = 200_000;
@@ -65,9 +68,9 @@ pub(crate) struct Flags {
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
     let folder = DataFolder::new(flags.data.clone());
-    let minter = folder.minter()?;
+    let node = folder.node()?;
     let server = match &flags.server {
-        None => minter.node.local_addr,
+        None => node.local_addr,
         Some(text) => (text.to_socket_addrs().ok().and_then(|mut addresses| addresses.next()))
             .with_context(|| format!("--server: cannot find {text:?}; write a host and a port, such as 127.0.0.1:3565"))?,
     };
@@ -76,25 +79,26 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let (mut plan, cores) =
         (Plan::new(server, first..first + flags.players), crate::cores::available()?.len());
     if flags.gateway {
-        plan.gateway = Some(portal(flags, &minter.node)?.gateway().clone());
+        plan.gateway = Some(portal(flags, &folder)?.gateway().clone());
     }
     let (mut fleet, trade) = if flags.play {
         let name = flags.troupe.clone().unwrap_or(hex::encode(entropy::<4>()?));
-        let troupe = Troupe::enrol(&portal(flags, &minter.node)?, &folder, &name, flags.players)?;
-        plan.build = minter.node.min_build;
+        let troupe = Troupe::enrol(&portal(flags, &folder)?, &folder, &name, flags.players)?;
+        (plan.build, plan.follows_tokens) = (node.min_build, node.role.is_some());
         plan.play();
         (plan.chat_gap_us, plan.selector) = (Some(CHAT_GAP_US), Some(troupe.selector()));
         let fleet = Fleet::launch_with(&plan, troupe.tokens(0..troupe.names.len()), cores)?;
         (fleet, Some(Trade::new(troupe.names, GIFTS_PER_S)))
     } else {
-        (Fleet::launch(plan, &minter, cores)?, None)
+        (Fleet::launch(plan, &folder.minter()?, cores)?, None)
     };
 
     let mut tally = fleet.wait_until_joined(flags.players)?;
     let (joined, start) = (tally.joined, Instant::now());
     if joined == flags.players {
         let verb = if flags.play { "playing" } else { "walking" };
-        eprintln!("{joined} bots joined {server}; {verb} for {} s", flags.seconds);
+        let place = if node.role.is_some() { "the cluster".into() } else { server.to_string() };
+        eprintln!("{joined} bots joined {place}; {verb} for {} s", flags.seconds);
         fleet.set_trade(trade)?;
     }
     while joined == flags.players && tally.failed == 0 && start.elapsed().as_secs() < flags.seconds
@@ -132,6 +136,8 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         report["interrupted"] = tally.interrupted.into();
         report["resumed"] = tally.resumed.into();
         report["longest_absence_ms"] = ms(tally.absences_us.max()).into();
+        report["node_transfers"] = tally.passages_us.len().into();
+        report["node_transfer_p99_ms"] = ms(tally.passages_us.value_at_quantile(0.99)).into();
         report["transfers"] = tally.transfers.into();
         report["items_given"] = tally.items_given.into();
         report["transfers_refused"] = tally.transfers_refused.into();
@@ -162,14 +168,38 @@ fn troupe_name(name: &str) -> Result<String, &'static str> {
     if is_good { Ok(name.to_ascii_lowercase()) } else { Err("use 1 to 12 letters and digits") }
 }
 
-fn portal(flags: &Flags, node: &Node) -> Result<Portal> {
-    let address = flags.http.clone().unwrap_or_else(|| node.http_addr.to_string());
+fn portal(flags: &Flags, folder: &DataFolder) -> Result<Portal> {
+    let node = folder.node()?;
+    let address = match (flags.http.clone(), node.role) {
+        (_, Some(role @ (Role::Login | Role::World))) if flags.play => {
+            bail!(
+                "a {role} node has no realm's service key; give --data the folder of a realm node"
+            )
+        }
+        (Some(address), _) => address,
+        (None, Some(_)) => login_url(folder)?,
+        (None, None) => node.http_addr.to_string(),
+    };
     let scheme = if node.https { "https" } else { "http" };
     let url = if address.contains("://") { address } else { format!("{scheme}://{address}") };
     let Some(file) = &flags.roots else { return Portal::new(&url).context("--http") };
     let roots = std::fs::read_to_string(file)
         .with_context(|| format!("--roots: cannot read {}", file.display()))?;
     Ok(Portal::with_roots(&url, &roots)?)
+}
+
+/// That of the folder's realm, on any login node.
+pub(crate) fn login_url(folder: &DataFolder) -> Result<String> {
+    let view = AdminClient::new(folder)?
+        .fetch::<Status>("status")?
+        .cluster
+        .context("it is in no cluster")?;
+    let realm = view.nodes.iter().find(|it| it.name == view.node).and_then(|it| it.realms.first());
+    let login = view.nodes.iter().find(|it| it.role == Role::Login && it.is_ready());
+    let url = login
+        .and_then(|it| it.addresses.first())
+        .context("the cluster has no login node; start one")?;
+    Ok(format!("{url}/realms/{}", realm.unwrap_or(&0)))
 }
 
 /// Fails unless all of `players` bots have joined and stayed.

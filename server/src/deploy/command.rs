@@ -6,14 +6,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::Patch;
 use super::releases::{Record, Stage};
+use super::{Patch, rolling};
 use crate::admin::deploys::Deploys;
+use crate::admin::health::Status;
 use crate::admin_client::{AdminClient, Call, Target};
 use crate::admin_command::settings_of;
+use crate::cluster::member::Member;
+use crate::cluster::{Role, View};
 
 /// The time that a restart may take.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -49,12 +52,20 @@ enum Action {
     Rollback,
     /// Promote the deploy that is in its canary now
     Promote,
-    /// Checkpoint the world, and go on in the binary that is now at the server's path
-    Restart,
+    /// Checkpoint the world, and go on in the binary that is now at the server's path. In a cluster, one node after another
+    Restart {
+        /// How long a world node waits for its dungeons and matches to end
+        #[arg(long = "drain", value_name = "S", default_value_t = 300)]
+        drain_s: u32,
+    },
 }
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
-    let admin = flags.target.connect()?;
+    let mut admin = flags.target.connect()?;
+    let cluster = admin.fetch::<Status>("status")?.cluster;
+    if let Some(view) = cluster.as_ref().filter(|_| flags.target.node.is_none()) {
+        admin.node = proving_ground(view, &flags.canary).map(|it| it.name.clone());
+    }
     let report = match flags.action {
         Some(Action::List) => {
             let mut deploys: Value = admin.fetch("deploys")?;
@@ -68,7 +79,10 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         }
         Some(Action::Rollback) => admin.send(&Call::post("deploys/rollback", Value::Null))?,
         Some(Action::Promote) => admin.send(&Call::post("deploys/promote", Value::Null))?,
-        Some(Action::Restart) => restart(&admin)?,
+        Some(Action::Restart { drain_s }) => match &cluster {
+            Some(view) => rolling::restart(admin, view, flags.target.node.as_deref(), drain_s)?,
+            None => restart(&admin)?,
+        },
         None => {
             let record = deploy(&admin, &patch(flags)?)?;
             flags.target.format.print(&json!(record))?;
@@ -82,6 +96,18 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         }
     };
     flags.target.format.print(&report)
+}
+
+/// The node that a cluster's deploys are made on: the one that has a canary, or else the busiest
+/// world node, and of those one that has a map which the canary names.
+fn proving_ground<'a>(view: &'a View, canary: &[String]) -> Option<&'a Member> {
+    let worlds = view.nodes.iter().filter(|it| it.role == Role::World && it.silent_s.is_none());
+    worlds.max_by_key(|node| {
+        let is_named =
+            |map: &String| canary.iter().any(|it| it.split(['/', ':']).next() == Some(map));
+        let has_map = node.leases.iter().flat_map(|it| &it.maps).any(is_named);
+        (node.edition.releases.is_none(), node.edition.releases, has_map, node.players)
+    })
 }
 
 fn patch(Flags { world, canary, no_canary, seconds, min_casts, set, .. }: &Flags) -> Result<Patch> {

@@ -4,7 +4,9 @@
 //! deploy is cut off, one whole version holds.
 
 pub(crate) mod command;
+pub(crate) mod files;
 pub(crate) mod releases;
+mod rolling;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +20,8 @@ use throng_core::{Ground, Instance, Rulebook, Trial};
 use tracing::{error, info};
 use utoipa::ToSchema;
 
-use self::releases::{Record, Release, Stage, copy_world, folder_of};
+use self::files::copy_world;
+use self::releases::{Record, Release, Stage, folder_of};
 use self::verdict::Side;
 use crate::admin::Admin;
 use crate::diagnosis::Level;
@@ -82,12 +85,15 @@ pub(crate) fn check_idle(state: &State) -> Result<(), Failure> {
 }
 
 fn in_canary(state: &State) -> Option<u64> {
-    state.stored.releases.records.last().filter(|it| it.stage == Stage::Canary).map(|it| it.id)
+    state.stored.releases.in_canary()
 }
 
 /// Validates a patch and starts its canary, which goes on whatever becomes of the caller.
 pub(crate) async fn begin(admin: &Arc<Admin>, patch: Patch) -> Result<Record, Failure> {
     check(admin, &patch)?;
+    if patch.seconds > 0 && admin.monitors.is_empty() {
+        return Err(Failure::conflict("a canary runs on a world node; name one with --node"));
+    }
     let grounds = patch.canary.iter().map(|it| ground(admin, it)).collect::<Result<Vec<_>, _>>()?;
     let mut state = admin.live.lock().await;
     check_idle(&state)?;
@@ -138,7 +144,7 @@ pub(crate) async fn begin(admin: &Arc<Admin>, patch: Patch) -> Result<Record, Fa
     Ok(record)
 }
 
-fn check(
+pub(crate) fn check(
     admin: &Admin,
     Patch { world, settings, canary, seconds, .. }: &Patch,
 ) -> Result<(), Failure> {
@@ -352,6 +358,7 @@ pub(crate) async fn promote(admin: &Admin) -> Result<Record, Failure> {
 }
 
 fn mark(releases: &mut releases::Releases, id: u64, stage: Stage, reason: &str) {
+    releases.changed_ms = crate::live::stamp_after(releases.changed_ms);
     releases.record(id).into_iter().for_each(|it| (it.stage, it.reason) = (stage, reason.into()));
 }
 

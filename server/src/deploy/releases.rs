@@ -1,13 +1,12 @@
 //! Which deploys there have been, which of them are in force, and where their worlds are kept.
 
-use std::fs::{self, File};
-use std::io;
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use throng_content::Content;
-use throng_content::limits::{MAX_FOLDER_DEPTH, MAX_WORLD_ENTRIES};
 use tracing::warn;
 use utoipa::ToSchema;
 
@@ -63,9 +62,11 @@ pub(crate) struct Releases {
     pub world: Option<u64>,
     /// The version of the configured world that the deploys have replaced.
     pub base_version: u64,
+    /// When a deploy was last promoted or rolled back, in milliseconds since 1970.
+    pub changed_ms: u64,
 }
 
-pub(super) fn folder_of(data: &Path, deploy: u64) -> PathBuf {
+pub(crate) fn folder_of(data: &Path, deploy: u64) -> PathBuf {
     data.join("deploys").join(deploy.to_string())
 }
 
@@ -127,52 +128,27 @@ impl Releases {
         self.records.iter_mut().find(|it| it.id == id)
     }
 
-    /// Removes the worlds that no rollback leads to. One that stays behind does no harm.
-    pub(super) fn tidy(&self, data: &Path) {
-        let worlds =
-            self.promoted.iter().flat_map(|it| [it.world, it.world_before]).chain([self.world]);
-        let kept = Vec::from_iter(worlds.flatten().map(|id| folder_of(data, id)));
+    pub fn in_canary(&self) -> Option<u64> {
+        self.records.last().filter(|it| it.stage == Stage::Canary).map(|it| it.id)
+    }
+
+    pub fn version_of(&self, id: u64) -> Option<&str> {
+        self.records.iter().find(|it| it.id == id)?.version.as_deref()
+    }
+
+    /// The deploys whose worlds hold, or that a rollback leads to.
+    pub fn kept(&self) -> BTreeSet<u64> {
+        let earlier = self.promoted.iter().flat_map(|it| [it.world, it.world_before]);
+        earlier.chain([self.world]).flatten().collect()
+    }
+
+    /// Removes the other worlds. One that stays behind does no harm.
+    pub fn tidy(&self, data: &Path) {
+        let kept = Vec::from_iter(self.kept().into_iter().map(|id| folder_of(data, id)));
         for entry in fs::read_dir(data.join("deploys")).into_iter().flatten().flatten() {
             if !kept.contains(&entry.path()) {
-                remove(&entry.path());
+                super::files::remove(&entry.path());
             }
         }
     }
-}
-
-/// Copies a world that has been checked, durably and without what is hidden.
-pub(super) fn copy_world(from: &Path, to: &Path) -> io::Result<()> {
-    fn copy(from: &Path, to: &Path, depth: usize, entries: &mut usize) -> io::Result<()> {
-        fs::create_dir_all(to)?;
-        for entry in fs::read_dir(from)? {
-            let (source, name) = entry.map(|it| (it.path(), it.file_name()))?;
-            *entries += 1;
-            if depth > MAX_FOLDER_DEPTH || *entries > MAX_WORLD_ENTRIES {
-                return Err(io::Error::other("it has grown since it was checked"));
-            } else if name.as_encoded_bytes().starts_with(b".") {
-                continue;
-            } else if source.is_dir() {
-                copy(&source, &to.join(name), depth + 1, entries)?;
-            } else if source.is_file() {
-                fs::copy(source, to.join(&name))?;
-                File::open(to.join(name))?.sync_all()?;
-            }
-        }
-        File::open(to)?.sync_all()
-    }
-    let deploys = to.parent().unwrap_or(to);
-    remove(to);
-    if from.is_file() {
-        fs::create_dir_all(deploys)?;
-        fs::copy(from, to)?;
-        File::open(to)?.sync_all()?;
-    } else {
-        copy(from, to, 0, &mut 0)?;
-    }
-    File::open(deploys)?.sync_all()
-}
-
-/// A folder or a pack.
-fn remove(world: &Path) {
-    let _ = fs::remove_dir_all(world).or_else(|_| fs::remove_file(world));
 }

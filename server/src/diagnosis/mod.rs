@@ -1,6 +1,7 @@
 //! Says what is wrong with the server. It is a function of the samples and nothing else, so it
 //! cannot tell a fault that was injected from one that has happened.
 
+mod cluster;
 mod engine;
 mod forecast;
 mod game;
@@ -14,6 +15,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) use self::cluster::is_of_cluster;
 pub(crate) use self::forecast::Forecast;
 use crate::report::rounded;
 use crate::telemetry::history::History;
@@ -85,6 +87,7 @@ pub(crate) fn diagnose(history: &History) -> Diagnosis {
     let mut checks = engine::checks(history, latest);
     checks.extend(resources::checks(history, &latest.point, &forecasts));
     checks.extend(game::checks(history));
+    checks.extend(history.cluster.iter().flat_map(cluster::checks));
     checks.sort_by_key(|it| std::cmp::Reverse(it.level));
     Diagnosis { health: checks[0].level, checks, forecasts }
 }

@@ -13,29 +13,31 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::State;
+use axum::extract::rejection::QueryRejection;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use rustix::net::sockopt::set_socket_recv_buffer_size;
+use serde::Deserialize;
 use throng_codec::limits::MAX_DATAGRAM_BYTES;
 use throng_netio::limits::GATEWAY_PATH;
-use tokio::net::UdpSocket;
+use tokio::net::{UdpSocket, lookup_host};
 
 pub(crate) use self::end::ends;
 use self::limits::{QUEUED_BYTES, READ_BUFFER_BYTES};
 pub(crate) use self::relay::CONNECTIONS;
+use crate::login::World;
 use crate::login::failure::Failure;
 use crate::login::origins::Foreign;
 use crate::login::request::Source;
 use crate::login::seats::Seats;
 
 pub(crate) struct Gateway {
-    /// The shards' UDP address, as this machine reaches it.
-    world: SocketAddr,
+    world: Arc<World>,
     seats: Seats,
     timeout: Duration,
     /// Secret, so that nobody can choose to share another source's stand-in.
@@ -43,11 +45,7 @@ pub(crate) struct Gateway {
 }
 
 impl Gateway {
-    pub fn new(mut world: SocketAddr, seats: Seats, timeout: Duration) -> Self {
-        // The IPv6 wildcard serves IPv4 too, which has the stand-ins.
-        if world.ip().is_unspecified() {
-            world.set_ip(Ipv4Addr::LOCALHOST.into());
-        }
+    pub fn new(world: Arc<World>, seats: Seats, timeout: Duration) -> Self {
         Self { world, seats, timeout, hasher: RandomState::new() }
     }
 
@@ -55,27 +53,62 @@ impl Gateway {
         Router::new().route(GATEWAY_PATH, get(admit)).with_state(Arc::new(self))
     }
 
-    async fn socket_for(&self, source: Source) -> io::Result<UdpSocket> {
-        let socket = UdpSocket::bind(self.stand_in(source)).await?;
+    /// In a cluster the client says which address its token names. Only a world node's is taken.
+    async fn destination(&self, named: Option<String>) -> Result<SocketAddr, Failure> {
+        let cluster = match &*self.world {
+            // The IPv6 wildcard serves IPv4 too, which has the stand-ins.
+            World::Own { address, .. } if address.ip().is_unspecified() => {
+                return Ok((Ipv4Addr::LOCALHOST, address.port()).into());
+            }
+            World::Own { address, .. } => return Ok(*address),
+            World::Cluster(cluster) => cluster,
+        };
+        let named = named.ok_or_else(|| {
+            Failure::bad_request("add ?server= and the first address in the token")
+        })?;
+        let inner = cluster
+            .roster()
+            .heard()
+            .find(|it| it.addresses.contains(&named))
+            .and_then(|it| it.inner_address.clone());
+        let inner = inner.ok_or_else(|| {
+            Failure::unavailable("no world node has that address; select the character again")
+        })?;
+        lookup_host(&inner)
+            .await?
+            .next()
+            .ok_or_else(|| Failure::internal(format!("{inner} has no address")))
+    }
+
+    async fn socket_for(&self, source: Source, world: SocketAddr) -> io::Result<UdpSocket> {
+        let socket = UdpSocket::bind(self.stand_in(source, world)).await?;
         set_socket_recv_buffer_size(&socket, QUEUED_BYTES)?;
-        socket.connect(self.world).await?;
+        socket.connect(world).await?;
         Ok(socket)
     }
 
     /// Shards limit handshakes by address, so each source has a loopback address of its own, in
-    /// 127.128.0.0/10. IPv6 has no such range.
-    fn stand_in(&self, source: Source) -> SocketAddr {
-        if self.world.is_ipv6() {
+    /// 127.128.0.0/10. IPv6 has no such range, and no other machine is reached from it.
+    fn stand_in(&self, source: Source, world: SocketAddr) -> SocketAddr {
+        if world.is_ipv6() {
             return (Ipv6Addr::UNSPECIFIED, 0).into();
+        } else if matches!(*self.world, World::Cluster(_)) && !world.ip().is_loopback() {
+            return (Ipv4Addr::UNSPECIFIED, 0).into();
         }
         (Ipv4Addr::from_bits(0x7f80_0000 | self.hasher.hash_one(source) as u32 >> 10), 0).into()
     }
+}
+
+#[derive(Deserialize)]
+struct Wish {
+    server: Option<String>,
 }
 
 async fn admit(
     State(gateway): State<Arc<Gateway>>,
     Extension(source): Extension<Source>,
     foreign: Option<Extension<Foreign>>,
+    wish: Result<Query<Wish>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Failure> {
     if foreign.is_some() {
@@ -89,7 +122,8 @@ async fn admit(
         let message = "the gateway has all the connections that it may, in all or from your address; try again later";
         Failure::new(StatusCode::SERVICE_UNAVAILABLE, "gateway_full", message).retry_after(5)
     })?;
-    let (world, timeout) = (gateway.socket_for(source).await?, gateway.timeout);
+    let world = gateway.destination(wish.ok().and_then(|it| it.0.server)).await?;
+    let (world, timeout) = (gateway.socket_for(source, world).await?, gateway.timeout);
     let upgrade = upgrade
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(QUEUED_BYTES / 2)

@@ -18,6 +18,7 @@ use tokio::sync::{Mutex, MutexGuard};
 
 use self::settings::{Overrides, Settings};
 use self::switches::Switches;
+use crate::cluster::mirror::Edition;
 use crate::config::Config;
 use crate::data_folder::DataFolder;
 use crate::deploy::releases::Releases;
@@ -39,9 +40,29 @@ pub(crate) struct Stored {
     pub settings: Overrides,
     pub switches: Switches,
     pub releases: Releases,
+    /// When the first two have changed last, in milliseconds since 1970.
+    pub settings_ms: u64,
+    pub switches_ms: u64,
+}
+
+/// The time of a change, which is later than that of the last whatever the clock says.
+pub(crate) fn stamp_after(last_ms: u64) -> u64 {
+    let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    (now.as_millis() as u64).max(last_ms + 1)
 }
 
 impl Stored {
+    pub fn edition(&self) -> Edition {
+        let Releases { changed_ms, base_version, .. } = self.releases;
+        let releases = self.releases.in_canary().is_none().then_some(changed_ms);
+        Edition {
+            settings: self.settings_ms,
+            switches: self.switches_ms,
+            releases,
+            base: base_version as u32,
+        }
+    }
+
     pub fn load(folder: &DataFolder) -> Result<Self> {
         folder.load_json(
             FILE,
@@ -66,6 +87,7 @@ pub(crate) struct State {
 pub(crate) struct Live {
     pub configured: Settings,
     settings: ArcSwap<Settings>,
+    edition: ArcSwap<Edition>,
     state: Mutex<State>,
     folder: DataFolder,
     monitors: Vec<Arc<Monitor>>,
@@ -86,6 +108,7 @@ impl Live {
         let live = Self {
             configured,
             settings: ArcSwap::from_pointee(configured),
+            edition: ArcSwap::default(),
             state: Mutex::new(State { stored, base, trial, trial_settings, is_draining, lent }),
             folder: DataFolder::new(config.data.clone()),
             monitors,
@@ -104,13 +127,28 @@ impl Live {
         **self.settings.load()
     }
 
+    pub fn edition(&self) -> Edition {
+        **self.edition.load()
+    }
+
     /// One change at a time.
     pub async fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().await
     }
 
     /// Nothing changes unless it has reached the disk.
-    pub async fn store(&self, state: &mut State, stored: Stored) -> Result<(), Failure> {
+    pub async fn store(&self, state: &mut State, mut stored: Stored) -> Result<(), Failure> {
+        if stored.settings != state.stored.settings {
+            stored.settings_ms = stamp_after(stored.settings_ms);
+        }
+        if stored.switches != state.stored.switches {
+            stored.switches_ms = stamp_after(stored.switches_ms);
+        }
+        self.store_as_it_is(state, stored).await
+    }
+
+    /// The same for what another node has changed.
+    pub async fn store_as_it_is(&self, state: &mut State, stored: Stored) -> Result<(), Failure> {
         let (folder, copy) = (self.folder.clone(), stored.clone());
         let written = tokio::task::spawn_blocking(move || folder.store_json(FILE, &copy)).await;
         written.map_err(Failure::internal)?.map_err(Failure::not_stored)?;
@@ -136,6 +174,7 @@ impl Live {
     }
 
     fn publish(&self, state: &mut State, tick: u64, content: Arc<Rulebook>) {
+        self.edition.store(state.stored.edition().into());
         let Stored { settings, switches, .. } = &state.stored;
         let settings = self.configured.overridden(settings.iter().chain(&state.trial_settings));
         self.settings.store(settings.into());

@@ -10,7 +10,7 @@ use throng_realm::{Restrictions, Way};
 use utoipa::ToSchema;
 
 /// What is switched off.
-#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub(crate) struct Switches {
     pub items: BTreeSet<String>,

@@ -9,12 +9,13 @@ use axum::http::StatusCode;
 use throng_codec::login::{Character, Characters, Named, NewCharacter, Selection};
 use throng_codec::{Reader, Wire};
 use throng_core::{Choices, Rulebook};
-use throng_realm::Request;
+use throng_realm::{Refusal, Request};
 
-use super::Portal;
 use super::failure::{Failure, Reply};
 use super::request::{Body, Id};
 use super::sessions::Session;
+use super::{Portal, World};
+use crate::node::{entropy, unix_s};
 
 pub(super) async fn list(
     State(portal): State<Arc<Portal>>,
@@ -76,8 +77,16 @@ pub(super) async fn select(
     Id(character): Id,
 ) -> Reply<Selection> {
     let request = Request::SelectCharacter { login, character };
-    let throng_realm::Character { id, lease, .. } = portal.realm.ask(request).await?;
-    Ok(Json(Selection::new(portal.minter.mint_for_character(id, lease)?.to_bytes())))
+    let throng_realm::Character { id, lease, node, .. } = portal.realm.ask(request).await?;
+    let token = match &*portal.world {
+        World::Own { minter, .. } => minter.mint_for_character(id, lease)?,
+        World::Cluster(cluster) => {
+            let entrances = cluster.entrances.load();
+            let entrance = node.and_then(|it| entrances.get(it)).ok_or(Refusal::NO_WORLD)?;
+            entrance.mint(id, lease, unix_s(), entropy()?)
+        }
+    };
+    Ok(Json(Selection::new(token.to_bytes())))
 }
 
 async fn change(portal: &Portal, request: Request) -> Reply<Character> {

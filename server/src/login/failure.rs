@@ -44,6 +44,11 @@ impl Failure {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
     }
 
+    pub fn pending(cause: &str) -> Self {
+        let message = format!("{cause}; this may still be done, so look or ask again");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "pending", message)
+    }
+
     /// For operators, who may see why.
     pub fn not_stored(cause: anyhow::Error) -> Self {
         Self::new(StatusCode::INSUFFICIENT_STORAGE, "not_stored", cause.to_string())
@@ -81,7 +86,9 @@ impl From<Unanswered> for Failure {
             return Self::new(StatusCode::SERVICE_UNAVAILABLE, "pending", message);
         };
         let status = match reason {
-            Refusal::BUSY | Refusal::MAINTENANCE => StatusCode::SERVICE_UNAVAILABLE,
+            Refusal::BUSY | Refusal::MAINTENANCE | Refusal::NO_WORLD => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             Refusal::NOT_STORED => StatusCode::INTERNAL_SERVER_ERROR,
             Refusal::REPLACED => StatusCode::UNAUTHORIZED,
             Refusal::BANNED => StatusCode::FORBIDDEN,

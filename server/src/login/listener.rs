@@ -1,7 +1,7 @@
 //! The threads of the player address, and its connections.
 
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::thread;
@@ -15,6 +15,7 @@ use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 use tracing::debug;
@@ -39,31 +40,36 @@ pub(crate) struct Serving {
 }
 
 impl Portal {
-    /// `world` is the shards' UDP address.
-    pub fn serve(self, listener: std::net::TcpListener, world: SocketAddr) -> io::Result<Serving> {
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .enable_all()
-            .worker_threads(crate::cores::available()?.len().min(THREADS))
-            .max_blocking_threads(BLOCKING_THREADS)
-            .thread_name("login")
-            .build()?;
+    pub fn serve(self, listener: std::net::TcpListener) -> io::Result<Serving> {
         rustix::net::listen(&listener, BACKLOG)?;
         listener.set_nonblocking(true)?;
-        let listener = {
+        run(|runtime| {
             let _context = runtime.enter();
-            TcpListener::from_std(listener)?
-        };
-        let (leash, collar) = oneshot::channel();
-        runtime.spawn(accept(Arc::new(self), listener, world));
-        thread::Builder::new().name("login".into()).spawn(move || runtime.block_on(collar))?;
-        Ok(Serving { _leash: leash })
+            runtime.spawn(accept(Arc::new(self), TcpListener::from_std(listener)?));
+            Ok(())
+        })
     }
 }
 
+/// Starts the threads, and lets `begin` give them work.
+pub(super) fn run(begin: impl FnOnce(&Runtime) -> io::Result<()>) -> io::Result<Serving> {
+    let (leash, collar) = oneshot::channel();
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .worker_threads(crate::cores::available()?.len().min(THREADS))
+        .max_blocking_threads(BLOCKING_THREADS)
+        .thread_name("login")
+        .build()?;
+    let begun = begin(&runtime);
+    thread::Builder::new().name("login".into()).spawn(move || runtime.block_on(collar))?;
+    begun.map(|()| Serving { _leash: leash })
+}
+
 /// Beyond the limit for all, connections wait in the kernel. Beyond that for one source, they are closed.
-async fn accept(portal: Arc<Portal>, listener: TcpListener, world: SocketAddr) {
+async fn accept(portal: Arc<Portal>, listener: TcpListener) {
     let [seats, gateway_seats] = Seats::divide(&portal.settings);
-    let gateway = Gateway::new(world, gateway_seats, portal.settings.gateway_timeout);
+    let gateway =
+        Gateway::new(Arc::clone(&portal.world), gateway_seats, portal.settings.gateway_timeout);
     let routes = routes(Arc::clone(&portal), gateway);
     loop {
         let permit = seats.reserve().await;

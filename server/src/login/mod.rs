@@ -17,6 +17,7 @@ pub(crate) mod passes;
 mod passwords;
 mod proxies;
 mod realms;
+mod relay;
 pub(crate) mod request;
 pub(crate) mod seats;
 mod sessions;
@@ -25,6 +26,7 @@ pub(crate) mod srp;
 mod tickets;
 mod tls;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -38,22 +40,29 @@ use throng_shards::Monitor;
 use self::failure::Failure;
 use self::keys::Keys;
 use self::limiter::Limiter;
+pub(crate) use self::listener::Serving;
 use self::passwords::Passwords;
 pub(crate) use self::settings::{Registration, Settings};
 use self::tickets::Tickets;
+use crate::cluster::Cluster;
 use crate::gateway::Gateway;
 use crate::live::Live;
 use crate::node::Minter;
 use crate::realm::RealmHandle;
 use crate::site::Site;
 
+/// Where players go once they have picked a character.
+pub(crate) enum World {
+    Own { minter: Minter, monitors: Vec<Arc<Monitor>>, address: SocketAddr },
+    Cluster(Arc<Cluster>),
+}
+
 /// What the routes share.
 pub(crate) struct Portal {
     settings: Settings,
     keys: Arc<Keys>,
     realm: RealmHandle,
-    minter: Minter,
-    monitors: Vec<Arc<Monitor>>,
+    world: Arc<World>,
     live: Arc<Live>,
     passwords: Passwords,
     tickets: Tickets,
@@ -68,8 +77,7 @@ impl Portal {
         settings: Settings,
         keys: Arc<Keys>,
         realm: RealmHandle,
-        minter: Minter,
-        monitors: &[Arc<Monitor>],
+        world: World,
         live: Arc<Live>,
     ) -> Result<Self> {
         Ok(Self {
@@ -79,20 +87,18 @@ impl Portal {
             registrations_by_source: Limiter::new(settings.registrations),
             failures_by_name: Limiter::new(settings.failures),
             requests_by_session: Limiter::new(settings.requests),
-            monitors: monitors.into(),
+            world: world.into(),
             settings,
             keys,
             realm,
-            minter,
             live,
         })
     }
 }
 
-fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
-    let api = Router::new()
-        .route("/realms", get(realms::list))
-        .route("/creation", get(creation::list))
+/// What needs a realm's keys, limits and database. In a cluster it runs on the realm's node.
+fn dealings() -> Router<Arc<Portal>> {
+    Router::new()
         .route("/accounts", post(passwords::register))
         .route("/challenges", post(passwords::challenge))
         .route("/guests", post(guests::register))
@@ -108,12 +114,18 @@ fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
         .route("/characters", get(characters::list).post(characters::create))
         .route("/characters/{id}", patch(characters::rename).delete(characters::delete))
         .route("/characters/{id}/restore", post(characters::restore))
-        .route("/characters/{id}/select", post(characters::select));
+        .route("/characters/{id}/select", post(characters::select))
+}
+
+fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
+    let api = (dealings().route_layer(from_fn_with_state(Arc::clone(&portal), relay::pass_on)))
+        .route("/realms", get(realms::list))
+        .route("/creation", get(creation::list));
     let unrouted = |status| {
         let message = "no route has that method and path; docs/login.md lists them";
         move || async move { Failure::new(status, "no_such_route", message) }
     };
-    Router::new()
+    let routes = Router::new()
         .nest(PREFIX, api.fallback(unrouted(StatusCode::NOT_FOUND)))
         .layer(from_fn(crate::telemetry::traces::trace_request))
         .with_state(Arc::clone(&portal))
@@ -128,5 +140,11 @@ fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
         )
         .method_not_allowed_fallback(unrouted(StatusCode::METHOD_NOT_ALLOWED))
         .layer(from_fn_with_state(Arc::clone(&portal), request::receive))
-        .layer(from_fn_with_state(portal, origins::check))
+        .layer(from_fn_with_state(Arc::clone(&portal), origins::check));
+    match *portal.world {
+        World::Own { .. } => routes,
+        World::Cluster(_) => {
+            Router::new().fallback_service(routes).layer(from_fn(relay::choose_realm))
+        }
+    }
 }

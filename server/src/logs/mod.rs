@@ -33,7 +33,9 @@ pub(crate) fn start() -> Result<()> {
     };
     // Glommio warns of disk buffers that it could not register, which we never use.
     // sqlx warns with lines of the password file in the message.
-    let quiet = ["glommio", "sqlx"].map(|target| (target, level.min(LevelFilter::ERROR)));
+    // The node says itself what becomes of its connection to NATS.
+    let quiet =
+        ["glommio", "sqlx", "async_nats"].map(|target| (target, level.min(LevelFilter::ERROR)));
     let filter = Targets::new().with_default(level).with_targets(quiet);
     let text = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)

@@ -11,12 +11,11 @@ use throng_core::Rulebook;
 use throng_realm::store::sql::SqlStore;
 use throng_realm::store::{Job, StoreError};
 use throng_realm::{Answer, Realm, Refused, Restrictions, StaffCommand};
-use throng_shards::{Counter, Monitor, RealmLink};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::sleep;
 use tracing::{error, info};
 
-use super::{Call, Health, Latency, RealmHandle};
+use super::{Call, Health, Latency, RealmHandle, Worlds};
 use crate::node::unix_s;
 use crate::telemetry::traces;
 
@@ -36,8 +35,7 @@ pub(super) struct Driver {
     restrictions: Arc<ArcSwap<Restrictions>>,
     latency: Arc<Latency>,
     commands: mpsc::Sender<StaffCommand>,
-    link: RealmLink,
-    monitors: Vec<Arc<Monitor>>,
+    worlds: Worlds,
     calls: mpsc::Receiver<Call>,
     replies: BTreeMap<u64, oneshot::Sender<Result<Answer, Refused>>>,
     tickets: u64,
@@ -51,7 +49,7 @@ impl Driver {
     pub fn new(
         realm: Realm,
         handle: &RealmHandle,
-        (link, monitors): (RealmLink, Vec<Arc<Monitor>>),
+        worlds: Worlds,
         calls: mpsc::Receiver<Call>,
         (health, commands): (watch::Sender<Health>, mpsc::Sender<StaffCommand>),
     ) -> Self {
@@ -63,8 +61,7 @@ impl Driver {
             restrictions,
             latency,
             commands,
-            link,
-            monitors,
+            worlds,
             calls,
             replies,
             tickets,
@@ -82,7 +79,7 @@ impl Driver {
             if stopping.is_some() && self.realm.waiting() == 0 {
                 return Ok(());
             }
-            let may_work = stopping.is_some() || !self.link.is_congested();
+            let may_work = stopping.is_some() || !self.worlds.is_congested();
             let job = if may_work { self.realm.next_job(self.now_us(), unix_s())? } else { None };
             let (has_job, is_commit) = (job.is_some(), matches!(job, Some(Job::Commit(_))));
             if has_job {
@@ -104,7 +101,10 @@ impl Driver {
                         self.realm.finish(self.now_us(), result);
                         break;
                     }
-                    _ = &mut leash, if stopping.is_none() => stopping = Some(Instant::now()),
+                    _ = &mut leash, if stopping.is_none() => {
+                        stopping = Some(Instant::now());
+                        self.worlds.stop();
+                    }
                     Some(call) = self.calls.recv(), if !has_job => self.take(call),
                     () = nap => {}
                 }
@@ -122,13 +122,14 @@ impl Driver {
         self.realm.follow(self.book.load_full());
         self.realm.restrict(self.restrictions.load_full());
         self.realm.set_time(self.now_us(), unix_s());
-        self.link.receive(|batch| self.realm.hear(batch));
+        let now_us = self.now_us();
+        self.worlds.receive(&mut self.realm, now_us);
         while let Ok(call) = self.calls.try_recv() {
             self.take(call);
         }
 
         self.realm.take_commands().into_iter().for_each(|it| _ = self.commands.try_send(it));
-        self.link.send(self.realm.take_orders());
+        self.worlds.send(&mut self.realm, now_us);
         for (ticket, answer) in self.realm.take_answers() {
             if let Some(reply) = self.replies.remove(&ticket) {
                 // Whoever asked may have given up.
@@ -189,8 +190,7 @@ impl Driver {
     }
 
     fn poll_interval(&self) -> Duration {
-        let has_players = |monitor: &Arc<Monitor>| monitor.get(Counter::Characters) > 0;
-        if self.monitors.iter().any(has_players) { POLL } else { IDLE_POLL }
+        if self.worlds.has_characters() { POLL } else { IDLE_POLL }
     }
 
     fn now_us(&self) -> u64 {

@@ -2,7 +2,9 @@
 
 mod driver;
 mod latency;
+mod standby;
 mod whereabouts;
+mod worlds;
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use throng_realm::store::sql::{Database, DatabaseError, IfMissing, Problem, SqlS
 use throng_realm::{
     Answer, Realm, Refusal, Refused, Request, Restrictions, Rules, StaffCommand, Stats,
 };
-use throng_shards::{RealmLink, Shard};
+use throng_shards::Shard;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, oneshot, watch};
 use tracing::{info, warn};
@@ -24,6 +26,8 @@ use tracing::{info, warn};
 use self::driver::Driver;
 use self::latency::Latency;
 pub(crate) use self::whereabouts::Whereabouts;
+use self::worlds::Worlds;
+use crate::cluster::Cluster;
 use crate::config::Config;
 use crate::node::entropy;
 
@@ -78,6 +82,19 @@ pub(crate) struct RealmHandle {
 }
 
 impl RealmHandle {
+    /// For a node without a realm. It has the content, and refuses every request as busy.
+    pub fn detached(config: &Config, game: &Game) -> Self {
+        Self::new(game, Database::in_folder(&config.data)).0
+    }
+
+    fn new(game: &Game, database: Database) -> (Self, mpsc::Receiver<Call>, watch::Sender<Health>) {
+        let ((calls, called), (report, health)) =
+            (mpsc::channel(UNSEEN_REQUESTS), watch::channel(Health::default()));
+        let book = Arc::new(ArcSwap::new(Arc::clone(game.rulebook())));
+        let (restrictions, latency) = Default::default();
+        (Self { calls, health, book, restrictions, latency, database }, called, report)
+    }
+
     /// # Panics
     /// If `T` is not what the request is answered with.
     pub async fn ask<T: TryFrom<Answer, Error = Answer>>(
@@ -113,39 +130,44 @@ pub(crate) struct RealmService {
 }
 
 impl RealmService {
-    /// Returns once the database has been claimed and migrated. The data folder must exist.
+    /// Returns once the database has been claimed and migrated, or in a `cluster` once it stands by.
+    /// The data folder must exist.
     pub fn start(
         config: &Config,
         rules: Rules,
         game: &Game,
-        shards: &[Shard],
+        (shards, cluster): (&[Shard], Option<Arc<Cluster>>),
     ) -> Result<(Self, mpsc::Receiver<StaffCommand>)> {
         let whereabouts = Whereabouts::find(config)?;
         let database = whereabouts.database.clone();
         let if_missing =
             if whereabouts.is_remembered() { IfMissing::Refuse } else { IfMissing::Create };
-        let (link, monitors) =
-            (RealmLink::new(shards), shards.iter().map(Shard::monitor).collect());
         let mut realm = Realm::new(rules, u64::from_le_bytes(entropy()?));
         realm.serve(game.modules());
-        let ((calls, called), (leash, collar)) =
-            (mpsc::channel(UNSEEN_REQUESTS), oneshot::channel());
-        let (report, health) = watch::channel(Health::default());
-        let book = Arc::new(ArcSwap::new(Arc::clone(game.rulebook())));
-        let (restrictions, latency) = Default::default();
-        let handle =
-            RealmHandle { calls, health, book, restrictions, latency, database: database.clone() };
-        let (commands, commanded) = mpsc::channel(WAITING_COMMANDS);
-        let driver = Driver::new(realm, &handle, (link, monitors), called, (report, commands));
-
+        let (handle, mut called, report) = RealmHandle::new(game, database.clone());
+        let ((leash, mut collar), (commands, commanded)) =
+            (oneshot::channel(), mpsc::channel(WAITING_COMMANDS));
         let (tell, told) = std::sync::mpsc::channel();
+        let (own, mut worlds) = (handle.clone(), Worlds::of_shards(shards));
         let work = async move {
-            let mut store = match SqlStore::open(&database, if_missing).await {
-                Ok(store) => store,
-                Err(error) => return Ok(tell.send(Err(error))?),
+            let mut store = if let Some(cluster) = cluster {
+                let standby = standby::wait(&cluster, (&database, if_missing), (tell, &report));
+                let (store, term) = tokio::select! {
+                    taken = standby => taken?,
+                    _ = &mut collar => return Ok(()),
+                    () = standby::refuse(&mut called) => return Ok(()),
+                };
+                worlds = Worlds::of_nodes(&mut realm, cluster, term);
+                store
+            } else {
+                match SqlStore::open(&database, if_missing).await {
+                    Ok(store) => tell.send(Ok(())).map(|()| store)?,
+                    Err(error) => return Ok(tell.send(Err(error))?),
+                }
             };
-            tell.send(Ok(()))?;
-            driver.run(&mut store, collar).await?;
+            Driver::new(realm, &own, worlds, called, (report, commands))
+                .run(&mut store, collar)
+                .await?;
             store.close().await;
             Ok(())
         };

@@ -17,6 +17,8 @@ pub(crate) struct History {
     samples: VecDeque<Sample>,
     points: VecDeque<Point>,
     pub trend: VecDeque<Point>,
+    /// As it was at the latest sample, if the server is a node of one.
+    pub cluster: Option<crate::cluster::View>,
     /// The samples so far.
     pub count: usize,
     /// Since the start, by map and zone.

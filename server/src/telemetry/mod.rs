@@ -58,8 +58,10 @@ pub(crate) async fn watch(admin: Arc<Admin>) {
             }
             Some(sampler) => sampler.take(&admin).await,
         };
+        let cluster = admin.cluster.as_ref().map(|it| it.roster().view());
         let Findings { history, diagnosis, timeline } = &mut *admin.telemetry.lock();
         history.push(sample);
+        history.cluster = cluster;
         let before = std::mem::replace(diagnosis, diagnosis::diagnose(history));
         for check in diagnosis.alerts().filter(|it| before.alerts().all(|old| old.name != it.name))
         {

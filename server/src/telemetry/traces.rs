@@ -1,4 +1,4 @@
-//! OpenTelemetry spans for logins and for the ledger, if `otlp_endpoint` is set.
+//! OpenTelemetry spans for logins, across nodes too, and for the ledger, if `otlp_endpoint` is set.
 
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
@@ -7,15 +7,18 @@ use anyhow::Result;
 use axum::extract::{MatchedPath, Request};
 use axum::middleware::Next;
 use axum::response::Response;
+use opentelemetry::propagation::TextMapPropagator;
 use opentelemetry::trace::{Span, SpanKind, Status, TraceContextExt, Tracer, TracerProvider};
 use opentelemetry::{Context, KeyValue};
-use opentelemetry_http::{Bytes, HttpClient, HttpError};
+use opentelemetry_http::{Bytes, HeaderExtractor, HeaderInjector, HttpClient, HttpError};
 use opentelemetry_otlp::{SpanExporter, WithExportConfig, WithHttpConfig};
 use opentelemetry_sdk::Resource;
+use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::{Sampler, SdkTracer, SdkTracerProvider};
 use throng_realm::store::{Job, Value};
 use ureq::http;
 
+use crate::cluster::http::Principal;
 use crate::config::Config;
 
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -26,8 +29,10 @@ fn tracer() -> Option<&'static SdkTracer> {
     TRACING.get().map(|it| &it.1)
 }
 
+/// `node` is the server's name in a cluster.
+///
 /// Spans leave in batches, from a thread of their own. Those that the collector has no time for are dropped.
-pub(crate) fn start(config: &Config) -> Result<()> {
+pub(crate) fn start(config: &Config, node: Option<String>) -> Result<()> {
     let Some(endpoint) = &config.otlp_endpoint else { return Ok(()) };
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
     let provider = rustls::crypto::ring::default_provider();
@@ -40,8 +45,12 @@ pub(crate) fn start(config: &Config) -> Result<()> {
         .with_endpoint(format!("{}/v1/traces", endpoint.trim_end_matches('/')))
         .build()
         .map_err(|error| config.blame("otlp_endpoint", error))?;
+    let role = config.role.map(|it| KeyValue::new("throng.role", it.to_string()));
+    let place = node.map(|it| KeyValue::new("service.instance.id", it)).into_iter().chain(role);
     let provider = SdkTracerProvider::builder()
-        .with_resource(Resource::builder().with_service_name("throng").build())
+        .with_resource(
+            Resource::builder().with_service_name("throng").with_attributes(place).build(),
+        )
         .with_sampler(Sampler::ParentBased(Sampler::TraceIdRatioBased(config.trace_share).into()))
         .with_batch_exporter(exporter)
         .build();
@@ -57,13 +66,22 @@ pub(crate) fn finish() {
 }
 
 /// A span names the route and the status, and nothing that a player has sent.
-pub(crate) async fn trace_request(request: Request, next: Next) -> Response {
+pub(crate) async fn trace_request(mut request: Request, next: Next) -> Response {
     let Some((tracer, route)) = tracer().zip(request.extensions().get::<MatchedPath>()) else {
         return next.run(request).await;
     };
     let (method, route) = (request.method().to_string(), route.as_str().to_owned());
-    let mut span =
-        tracer.span_builder(format!("{method} {route}")).with_kind(SpanKind::Server).start(tracer);
+    // Only another node may say which trace a request is part of.
+    let propagator = TraceContextPropagator::new();
+    let parent = request
+        .extensions()
+        .get::<Principal>()
+        .map(|_| propagator.extract(&HeaderExtractor(request.headers())));
+    let span = tracer.span_builder(format!("{method} {route}")).with_kind(SpanKind::Server);
+    let context =
+        Context::new().with_span(span.start_with_context(tracer, &parent.unwrap_or_default()));
+    propagator.inject_context(&context, &mut HeaderInjector(request.headers_mut()));
+    let span = context.span();
     let response = next.run(request).await;
     span.set_attributes([
         KeyValue::new("http.request.method", method),

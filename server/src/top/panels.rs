@@ -11,6 +11,8 @@ use ratatui::widgets::{
 };
 
 use super::Scene;
+use crate::cluster::View;
+use crate::cluster::member::Member;
 use crate::diagnosis::Level;
 use crate::report::one_line;
 use crate::telemetry::sample::Point;
@@ -28,11 +30,12 @@ pub(super) fn draw(frame: &mut Frame<'_>, scene: &Scene) {
     let rows = [
         Length(1),
         Length(if scene.status.alerts.is_empty() { 0 } else { alerts_height }),
+        Length(scene.status.cluster.as_ref().map_or(0, |it| 3 + it.nodes.len().min(10) as u16)),
         Fill(3),
         Fill(if frame.area().height < 40 { 7 } else { 4 }),
         Fill(3),
     ];
-    let [head, alerts, graphs, middle, bottom] = Layout::vertical(rows).areas(frame.area());
+    let [head, alerts, nodes, graphs, middle, bottom] = Layout::vertical(rows).areas(frame.area());
     frame.render_widget(headline(scene), head);
     let raised = scene.status.checks.iter().filter(|it| it.level > Level::Healthy);
     let raised = raised.map(|it| {
@@ -43,6 +46,9 @@ pub(super) fn draw(frame: &mut Frame<'_>, scene: &Scene) {
         alerts,
     );
 
+    if let Some(view) = &scene.status.cluster {
+        frame.render_widget(self::nodes(view, nodes), nodes);
+    }
     let [ticks, events, errors] = Layout::horizontal([Fill(1); 3]).areas(graphs);
     let (points, title) =
         (&scene.telemetry.points, format!("Tick, ms of {}", scene.telemetry.budget_ms));
@@ -156,6 +162,31 @@ fn table<const N: usize>(
     Table::new(rows, widths)
         .header(Row::new(columns.map(|it| it.0)).dark_gray())
         .block(boxed(title))
+}
+
+fn nodes(view: &View, area: Rect) -> Table<'static> {
+    let level = |it: &Member| if it.is_ready() { it.health } else { Level::Critical };
+    let mut nodes = Vec::from_iter(&view.nodes);
+    nodes.sort_by_key(|it| std::cmp::Reverse(level(it)));
+    let rows = nodes.into_iter().map(|it| {
+        let cells = [
+            it.name.clone(),
+            it.role.to_string(),
+            it.state(),
+            it.players.to_string(),
+            format!("{:.2}", it.tick_ms),
+            it.duty(),
+        ];
+        (cells, Style::new().fg(colour(level(it))))
+    });
+    let columns =
+        [("node", 24), ("role", 6), ("state", 11), ("players", 8), ("tick ms", 8), ("duty", 0)];
+    let title = format!(
+        "{} players in the cluster; the rest is of {}, or of --node",
+        view.players(),
+        one_line(&view.node)
+    );
+    table(area, &title, columns, rows)
 }
 
 fn zones(scene: &Scene, area: Rect) -> Table<'static> {

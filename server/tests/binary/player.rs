@@ -23,6 +23,10 @@ impl<'a> Player<'a> {
     pub fn join(server: &'a Server<'a>, account: &Account, character: u64) -> Self {
         let client =
             Client::connect(account.select(character).unwrap(), Options::default()).unwrap();
+        Self::of(server, client)
+    }
+
+    pub fn of(server: &'a Server<'a>, client: Client) -> Self {
         let mut player = Self { server, client, events: Vec::new() };
         player.wait(|client| client.me().is_some() && client.hero().sheet().level > 0);
         player

@@ -63,21 +63,27 @@ pub struct Server<'a> {
 impl<'a> Server<'a> {
     /// Serves from `folder`, with the given config file and flags, on free ports.
     pub fn start(folder: &'a Path, config: &str, flags: &[&str]) -> Self {
+        Self::start_from(Path::new(env!("CARGO_BIN_EXE_throng")), folder, config, flags)
+    }
+
+    pub fn start_from(binary: &Path, folder: &'a Path, config: &str, flags: &[&str]) -> Self {
         std::fs::write(folder.join("throng.toml"), config).unwrap();
-        let mut command =
-            command(folder, &["serve", "--config", "throng.toml", "--admin", "127.0.0.1:0"]);
-        if !flags.contains(&"--listen") {
-            command.args(["--listen", "127.0.0.1:0"]);
-        }
-        if !flags.contains(&"--http") {
-            command.args(["--http", "127.0.0.1:0"]);
+        let mut command = Command::new(binary);
+        command.current_dir(folder).args(["serve", "--config", "throng.toml"]).stdin(Stdio::null());
+        for flag in ["--admin", "--listen", "--http"].into_iter().filter(|it| !flags.contains(it)) {
+            command.args([flag, "127.0.0.1:0"]);
         }
         let log = std::fs::File::create(folder.join("log")).unwrap();
         let mut child = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut banner = String::new();
         let mut lines = BufReader::new(child.stdout.take().unwrap());
         while !banner.contains("Try next") {
-            assert!(lines.read_line(&mut banner).unwrap() > 0, "the server did not start");
+            let log = || std::fs::read_to_string(folder.join("log")).unwrap();
+            assert!(
+                lines.read_line(&mut banner).unwrap() > 0,
+                "the server did not start: {}",
+                log()
+            );
         }
         let node =
             serde_json::from_slice(&std::fs::read(folder.join("throng-data/node.json")).unwrap())
@@ -170,6 +176,10 @@ impl<'a> Server<'a> {
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.folder.join("log")).unwrap()
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.id()
     }
 
     /// Sends a signal that the server outlives.

@@ -54,7 +54,7 @@ pub fn run_crowd(seed: u64, players: usize) -> Result<Crowd, Failure> {
     // A small crowd is taken for as costly as one of 2,000.
     (scenario.cost_factor, scenario.charge_factor) = (1.0, (2000.0 / players as f64).max(1.0));
     simulate(scenario, Simulation::gather)
-        .map_err(|failure| Failure { crowd: Some(players), ..failure })
+        .map_err(|failure| Failure { flags: format!(" --crowd {players}"), ..failure })
 }
 
 impl Simulation {
@@ -99,6 +99,6 @@ impl Simulation {
 
     fn imbalanced(&self, problem: String) -> Failure {
         let (seed, elapsed_us) = (self.stage.scenario.seed, self.stage.elapsed_us());
-        Failure { seed, crowd: None, checker: "balance", elapsed_us, problem }
+        Failure { seed, flags: String::new(), checker: "balance", elapsed_us, problem }
     }
 }

@@ -8,8 +8,8 @@ use std::fmt;
 pub struct Failure {
     /// The seed of the run.
     pub seed: u64,
-    /// The players, if it was a [crowd](crate::run_crowd).
-    pub crowd: Option<usize>,
+    /// What the command needs besides, for a [crowd](crate::run_crowd) or a [cluster](crate::run_cluster).
+    pub flags: String,
     /// The checker's name, or `panic`.
     pub checker: &'static str,
     /// The virtual time since the run began.
@@ -20,11 +20,10 @@ pub struct Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { seed, crowd, checker, elapsed_us, problem } = self;
+        let Self { seed, flags, checker, elapsed_us, problem } = self;
         let elapsed_s = *elapsed_us as f64 / 1e6;
         write!(formatter, "{checker} at {elapsed_s:.6} s: {problem}; ")?;
-        write!(formatter, "repeat it with: throng sim --seed {seed}")?;
-        crowd.map_or(Ok(()), |players| write!(formatter, " --crowd {players}"))
+        write!(formatter, "repeat it with: throng sim --seed {seed}{flags}")
     }
 }
 

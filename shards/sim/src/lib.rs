@@ -8,6 +8,7 @@ mod agenda;
 mod atlas;
 mod characters;
 mod checkers;
+mod cluster;
 mod content;
 mod crash;
 mod crowd;
@@ -30,6 +31,7 @@ mod stage;
 mod stay;
 
 pub use activities::Activity;
+pub use cluster::{ClusterFault, run_cluster};
 pub use crowd::{Crowd, run_crowd};
 pub use failure::Failure;
 pub use faults::Fault;

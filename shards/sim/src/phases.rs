@@ -52,11 +52,17 @@ pub(crate) fn simulate<T>(
         catch_unwind(AssertUnwindSafe(|| course(begun.insert(Simulation::new(scenario)))));
     outcome.unwrap_or_else(|panic| {
         let elapsed_us = begun.map_or(0, |simulation| simulation.stage.elapsed_us());
-        Err(Failure { seed, crowd: None, checker: "panic", elapsed_us, problem: message(&*panic) })
+        Err(Failure {
+            seed,
+            flags: String::new(),
+            checker: "panic",
+            elapsed_us,
+            problem: message(&*panic),
+        })
     })
 }
 
-fn message(panic: &(dyn Any + Send)) -> String {
+pub(crate) fn message(panic: &(dyn Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").into()
 }

@@ -1,7 +1,10 @@
 //! A fixed set of seeds, and what the simulator promises of any run.
 
 use throng_client::bots::Wish;
-use throng_sim::{Activity, Fault, Report, Scenario, run, run_crowd, run_scenario, verify};
+use throng_sim::{
+    Activity, ClusterFault, Fault, Report, Scenario, run, run_cluster, run_crowd, run_scenario,
+    verify,
+};
 
 const SEEDS: std::ops::Range<u64> = 169..233;
 
@@ -125,4 +128,19 @@ fn a_connection_that_ends_for_no_known_cause_is_a_failure() {
     (scenario.settings.max_players, scenario.settings.max_queued) = (1, 0);
     let failure = run_scenario(scenario).unwrap_err();
     assert_eq!(failure.checker, "connections", "{failure}");
+}
+
+#[test]
+fn a_cluster_survives_each_of_its_faults() {
+    let reports =
+        Vec::from_iter((0..24).map(|seed| run_cluster(seed).unwrap_or_else(|it| panic!("{it}"))));
+    assert_eq!(reports[0], run_cluster(0).unwrap());
+    let total: Report = reports.into_iter().sum();
+    for fault in ClusterFault::ALL {
+        assert!(total.fault_counts.get(fault.name()) > 0, "{fault:?} never struck");
+    }
+    let coverage = "confirmed cut_off drains_ended match_rewards moves_after_expulsions moves_without_loss takeovers transfers";
+    for name in coverage.split(' ') {
+        assert!(total.coverage.get(name) > 0, "there were no {name}");
+    }
 }

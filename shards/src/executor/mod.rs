@@ -73,6 +73,7 @@ pub struct Running {
     loading: Loading,
     monitors: Vec<Arc<Monitor>>,
     io: Io,
+    epoch: Instant,
     fallback: Option<StartError>,
     /// Closing one socket would shift the routes of the others, so all outlive all shards.
     _sockets: Vec<UdpSocket>,
@@ -87,6 +88,11 @@ impl Running {
     /// Why [`Io::Auto`] chose the portable back end, if it did.
     pub fn fallback(&self) -> Option<&StartError> {
         self.fallback.as_ref()
+    }
+
+    /// When the shards' clock was at zero.
+    pub fn epoch(&self) -> Instant {
+        self.epoch
     }
 
     /// Each shard's monitor.
@@ -143,7 +149,15 @@ pub fn start(
         let _ = go.send(Assignment { shard, epoch, loader: loading.thread() });
         thread
     });
-    Ok(Running { threads: threads.collect(), loading, monitors, io, fallback, _sockets: sockets })
+    Ok(Running {
+        threads: threads.collect(),
+        loading,
+        monitors,
+        io,
+        epoch,
+        fallback,
+        _sockets: sockets,
+    })
 }
 
 /// A thread that has its back end and waits for its shard. It ends if `go` is dropped.

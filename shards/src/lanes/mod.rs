@@ -45,8 +45,19 @@ pub(crate) struct Eviction {
     pub connection: ConnectionId,
     pub serial: u64,
     pub reason: CloseReason,
-    /// Its body leaves the world too.
-    pub retires: bool,
+    pub fate: Fate,
+}
+
+/// What becomes of a character's body when its connection has ended.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fate {
+    /// It waits to be resumed.
+    #[default]
+    Waits,
+    /// It leaves, once a fight lets it.
+    Retires,
+    /// It leaves at once, since it is to be on another node.
+    Vanishes,
 }
 
 /// The layout by which a shard works on a seamless map, and the area in which it needs ghosts.

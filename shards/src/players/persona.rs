@@ -3,6 +3,8 @@
 use arrayvec::ArrayString;
 use throng_core::limits::MAX_NAME_BYTES;
 
+use crate::lanes::Fate;
+
 pub(crate) type Name = ArrayString<MAX_NAME_BYTES>;
 
 /// A body's time in the world. It can outlast several connections.
@@ -27,6 +29,5 @@ pub(crate) struct Persona {
     pub absent_until_us: Option<u64>,
     /// It stays until then in any case, because it was in a fight.
     pub exposed_until_us: u64,
-    /// The body is not to wait.
-    pub is_retired: bool,
+    pub fate: Fate,
 }

@@ -8,7 +8,7 @@ use throng_core::Destination;
 use throng_netio::CloseReason;
 
 use crate::Settings;
-use crate::lanes::{Eviction, Pass};
+use crate::lanes::{Eviction, Fate, Pass};
 
 /// What the steward has said of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +135,7 @@ impl Roster {
     /// Returns the player's pass, and the standing that it had.
     pub fn admit(&mut self, who: Who, call: Call) -> (Pass, Standing) {
         self.players.insert(call.connection, who);
-        self.evict(who, u64::MAX, CloseReason::REPLACED, false);
+        self.evict(who, u64::MAX, CloseReason::REPLACED, Fate::Waits);
         if let Some(member) = self.members.get_mut(&who) {
             member.caller = Some(call);
             return (member.pass, member.standing);
@@ -148,11 +148,12 @@ impl Roster {
     }
 
     /// Has the player's connections end that are under older leases than `lease`.
-    pub fn evict(&mut self, who: Who, lease: u64, reason: CloseReason, retires: bool) {
+    pub fn evict(&mut self, who: Who, lease: u64, reason: CloseReason, fate: Fate) {
         let calls = self.members.get(&who).into_iter().flat_map(Member::calls);
         for Call { connection, serial, .. } in calls.filter(|call| call.lease < lease) {
-            let eviction = Eviction { connection, serial, reason, retires };
-            self.evictions.entry(connection.get()).or_insert(eviction).retires |= retires;
+            let eviction = Eviction { connection, serial, reason, fate };
+            let eviction = self.evictions.entry(connection.get()).or_insert(eviction);
+            eviction.fate = eviction.fate.max(fate);
         }
     }
 

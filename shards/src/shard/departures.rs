@@ -7,7 +7,7 @@ use throng_netio::{Close, CloseReason};
 use super::Shard;
 use super::lifecycle::SHUTTING_DOWN;
 use crate::Counter;
-use crate::lanes::{Eviction, Notice, ToSteward};
+use crate::lanes::{Eviction, Fate, Notice, ToSteward};
 use crate::players::{Player, Route, Who};
 use crate::zone::{LOBBY, Seat};
 
@@ -24,10 +24,13 @@ impl Shard {
         }
     }
 
-    pub(super) fn evict(&mut self, &Eviction { connection, serial, reason, retires }: &Eviction) {
+    pub(super) fn evict(&mut self, &Eviction { connection, serial, reason, fate }: &Eviction) {
         let row = self.players.row(connection);
         if let Some(row) = row.filter(|&row| self.players.sessions[row].serial == serial) {
-            self.players.sessions[row].persona.iter_mut().for_each(|it| it.is_retired |= retires);
+            self.players.sessions[row]
+                .persona
+                .iter_mut()
+                .for_each(|it| it.fate = it.fate.max(fate));
             self.close(row, reason.into());
         }
     }
@@ -75,13 +78,16 @@ impl Shard {
         let Some((persona, entity_row)) = session.persona.as_mut().zip(entity_row) else {
             return 0;
         };
-        if persona.absent_until_us.is_none() {
+        if persona.fate == Fate::Vanishes {
+            return 0;
+        } else if persona.absent_until_us.is_none() {
             persona.exposed_until_us =
                 now_us + 1000 * world.exposure_ms(&self.rulebook, entity_row);
         }
         let is_final =
             |close: Close| [CloseReason::LEFT, CloseReason::GAME_FAULT].contains(&close.reason);
-        let waits = !persona.is_retired && !session.connection.closed().is_some_and(is_final);
+        let waits =
+            persona.fate == Fate::Waits && !session.connection.closed().is_some_and(is_final);
         let resume_until_us = persona
             .absent_until_us
             .unwrap_or(now_us + u64::from(self.settings.resume_s) * 1_000_000);

@@ -7,7 +7,7 @@ use throng_codec::{Channel, EntityId, Envelopes, Symbol};
 
 use super::Shard;
 use crate::Counter;
-use crate::lanes::{Errand, Post};
+use crate::lanes::{Errand, Fate, Post};
 use crate::players::{self, Player, Route};
 use crate::zone::{LOBBY, Seat};
 
@@ -67,7 +67,9 @@ impl Shard {
                 let is_free = session.is_some_and(|session| {
                     let persona = session.persona.as_ref();
                     session.serial == replaces
-                        && persona.is_some_and(|it| it.absent_until_us.is_some() && !it.is_retired)
+                        && persona.is_some_and(|it| {
+                            it.absent_until_us.is_some() && it.fate == Fate::Waits
+                        })
                 });
                 match row.filter(|_| is_free) {
                     Some(row) => self.take_over(row, *player),

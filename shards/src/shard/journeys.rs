@@ -2,6 +2,7 @@
 //!
 //! A traveller stays where it is until the loader has found it a place to stand and, for an
 //! instance that is not seamless, the steward has named the host. Then it is handed straight there.
+//! In a cluster the realm first says whether the instance is on this node at all.
 
 use std::collections::BTreeMap;
 
@@ -28,6 +29,8 @@ struct Journey {
     place: Query<[i32; 3]>,
     /// An answer is a ticket.
     host: Query<u8>,
+    /// When to ask the realm next, unless there is no need to.
+    ask_tick: Option<u64>,
 }
 
 impl Journey {
@@ -56,11 +59,20 @@ impl Journeys {
             return;
         }
         self.begun += 1;
-        let journey =
-            Journey { serial: self.begun, to, place: Query::Unasked, host: Query::Unasked };
+        let journey = Journey {
+            serial: self.begun,
+            to,
+            place: Query::Unasked,
+            host: Query::Unasked,
+            ask_tick: Some(0),
+        };
         if let Some(replaced) = self.pending.insert(entity, journey) {
             replaced.cancel(peers);
         }
+    }
+
+    pub fn clear(&mut self, id: JourneyId) {
+        self.find(id).into_iter().for_each(|journey| journey.ask_tick = None);
     }
 
     pub fn set_place(&mut self, id: JourneyId, place: [i32; 3]) {
@@ -103,6 +115,16 @@ impl Shard {
             && self.supply.order_place(id, journey.to, &self.rulebook)
         {
             journey.place = Query::Asked;
+        }
+        if let Some(ask_tick) = journey.ask_tick
+            && self.may_leave_node(seat, instance)
+        {
+            // The realm says nothing while it cannot place the instance.
+            if self.tick >= ask_tick {
+                journey.ask_tick = Some(self.tick + self.tick_hz());
+                self.ask_the_way(seat, journey.serial, journey.to);
+            }
+            return false;
         }
         if journey.host == Query::Unasked && !is_seamless && self.peers.keeps_up(STEWARD) {
             self.peers.tell_steward(ToSteward::Book(id, instance));

@@ -46,6 +46,8 @@ impl Shard {
         let lease = claims.lease.unwrap_or(0);
         if self.stop_tick.is_some() {
             return self.gate.refuse(applicant, SHUTTING_DOWN, out);
+        } else if claims.lease.is_some() && !self.may_host(claims.player, now_us) {
+            return self.gate.refuse(applicant, CloseReason::CUT_OFF.into(), out);
         } else if home_shard(claims.player, self.settings.shards) != self.index {
             return self.gate.refuse(applicant, CloseReason::INVALID_TOKEN.into(), out);
         } else if self

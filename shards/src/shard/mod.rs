@@ -14,6 +14,7 @@ mod inspect;
 mod journeys;
 mod lifecycle;
 mod modules;
+mod nodes;
 mod parcels;
 mod report;
 mod requests;
@@ -38,6 +39,7 @@ use throng_core::{
 use throng_netio::{Gate, Host};
 
 use self::journeys::Journeys;
+use self::nodes::Tenures;
 use self::transmit::Round;
 use crate::checkpoint::Heritage;
 use crate::directory::Directory;
@@ -97,6 +99,7 @@ pub struct Shard {
     steward: Option<Box<Steward>>,
     /// Only that of its home shard has anything to do.
     marshal: Marshal,
+    tenures: Tenures,
     counts: Counts,
     /// Since the last reading.
     tallies: FxHashMap<(MapId, Locale), Tally>,
@@ -161,7 +164,8 @@ impl Shard {
             handoff_room: 0,
             governor: Governor::default(),
             steward: (index == STEWARD).then(|| Steward::new(&game, &settings).into()),
-            marshal: Marshal::default(),
+            marshal: Marshal::new(game.tuning()),
+            tenures: Tenures::default(),
             rulebook: Arc::clone(game.rulebook()),
             reload: None,
             controls: Arc::default(),
@@ -198,6 +202,7 @@ impl Shard {
         self.take_orders();
         self.take_chat();
         self.close_unwanted();
+        self.keep_to_tenures(now_us);
         self.open_parcels();
         self.lap(Some(Phase::Messages));
         self.stream_sectors();

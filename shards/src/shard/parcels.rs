@@ -4,7 +4,7 @@
 //! ghost says. A shard that lacks the target passes it to the target's home, and the home to the
 //! shard that it last heard of, until the parcel catches up or the home knows that it never will.
 
-use throng_codec::EntityId;
+use throng_codec::{EntityId, Envelope};
 use throng_core::module::Host;
 use throng_core::{Action, Ids, Marshal};
 
@@ -45,8 +45,16 @@ impl Shard {
         while self.action_room > 0
             && let Some(action) = self.marshal.take_action()
         {
-            self.dispatch(action, None);
+            match Marshal::summons(&action) {
+                Some(summons) => self.courier.send(&summons),
+                None => self.dispatch(action, None),
+            }
         }
+    }
+
+    pub(super) fn tell_marshal(&mut self, message: Option<Envelope<'_>>) {
+        let now_ms = self.game.tuning().time_ms(self.tick);
+        message.into_iter().for_each(|it| self.marshal.apply(&self.rulebook, now_ms, it));
     }
 
     pub(super) fn dispatch(&mut self, action: Action, ghosts_owner: Option<u8>) {
@@ -76,7 +84,7 @@ impl Shard {
         if let Content::Action(action) = &parcel.content
             && (parcel.target, self.index) == (Marshal::ID, Ids::home(Marshal::ID))
         {
-            self.marshal.apply(&self.rulebook, self.game.tuning().time_ms(self.tick), action);
+            self.tell_marshal(action.envelope());
             return self.settle(parcel.origin);
         }
         if let Content::Action(action) = &parcel.content

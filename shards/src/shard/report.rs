@@ -23,6 +23,7 @@ impl Shard {
         if let Some(steward) = &mut self.steward {
             steward.decide(self.tick, &mut self.zones, &mut self.peers);
         }
+        self.report_copies();
     }
 
     fn report(&mut self, busy: f32) {

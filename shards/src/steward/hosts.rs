@@ -28,12 +28,20 @@ pub(super) struct Hosts {
     /// Those that are not the shared one of their map.
     copies: usize,
     max_instances: usize,
+    /// Where the roll call goes on.
+    uncalled: Option<Instance>,
 }
 
 impl Hosts {
     pub fn new(settings: &Settings) -> Self {
         let (shards, open) = (vec![Host::default(); settings.shards], BTreeMap::new());
-        Self { shards, open, copies: 0, max_instances: settings.max_instances as usize }
+        Self {
+            shards,
+            open,
+            copies: 0,
+            max_instances: settings.max_instances as usize,
+            uncalled: None,
+        }
     }
 
     pub fn set_load(&mut self, shard: u8, busy: f32) {
@@ -67,6 +75,15 @@ impl Hosts {
             self.copies -= usize::from(instance.copy != 0);
             self.open.remove(&instance);
         }
+    }
+
+    /// The next of so many `parts` of the copies.
+    pub fn roll_call(&mut self, begins: bool, parts: usize) -> impl Iterator<Item = Instance> {
+        let first = self.uncalled.or(begins.then(Instance::default));
+        let rest = first.into_iter().flat_map(|it| self.open.range(it..)).map(|it| *it.0);
+        let count = self.open.len().div_ceil(parts);
+        self.uncalled = rest.clone().nth(count);
+        rest.take(count).filter(|it| it.copy != 0)
     }
 
     pub fn is_crowded(&self) -> bool {

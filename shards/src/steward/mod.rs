@@ -6,13 +6,13 @@ mod balancer;
 mod door;
 mod hosts;
 
-use throng_core::{Game, MapId};
+use throng_core::{Game, Instance, MapId};
 
 use self::balancer::Balancer;
 use self::door::Door;
 use self::hosts::Hosts;
 use crate::lanes::{Notice, Peers, ToSteward};
-use crate::limits::ENTRIES_PER_TICK;
+use crate::limits::{ENTRIES_PER_TICK, ROLL_CALL_S};
 use crate::overload::Shed;
 use crate::zone::Zones;
 use crate::{Gauge, Settings};
@@ -96,6 +96,12 @@ impl Steward {
             }
         }
         self.balancer.balance(zones);
+    }
+
+    /// Names a few of the open copies in each tick, and all of them twice a minute.
+    pub fn roll_call(&mut self, tick: u64, name: impl FnMut(Instance)) {
+        let ticks = ROLL_CALL_S * self.tick_hz;
+        self.hosts.roll_call(tick.is_multiple_of(ticks), ticks as usize / 2).for_each(name);
     }
 
     /// Those who are inside stay.

@@ -42,15 +42,19 @@ export function Lobby({ portal, showcase, enter }: Props) {
     if (!account) showcase.guise = undefined;
     setAccount(account);
   };
+  // In a cluster each realm has a page of its own.
+  const visit = (realm: Realm) => location.replace(`${portal.enterRealm(realm).url}/${location.search}`);
   const start = async () => {
     const [realms, creation] = await Promise.all([portal.realms(), portal.creation(variables.language)]);
+    const own = realms.find((it) => location.pathname.endsWith(`${it.path}/`));
+    if (!own && realms[0]) return visit(realms[0]);
     const [session, character] = [recall("tab", "session"), recall("tab", "character")];
     const account = session
       ? await portal.continueSession(session).catch((error) => (error.isFinal ? undefined : Promise.reject(error)))
       : undefined;
     admit(account);
     setWorld([realms, creation]);
-    setRealm(realms[0]);
+    setRealm(own);
     if (account && character) await enter(account, Number(character), creation);
   };
   useEffect(() => void attempt("Connecting…", start), []);
@@ -62,9 +66,11 @@ export function Lobby({ portal, showcase, enter }: Props) {
         {!account && (
           <div class="choices realms">
             {realms.map((it) => (
-              <button aria-pressed={it === realm} onClick={() => setRealm(it)}>
+              <button aria-pressed={it === realm} onClick={() => it === realm || visit(it)}>
                 <span class="grow">{it.name}</span>
-                <small class={`load ${it.load}`}>{it.load === "maintenance" ? it.load : `${it.players} playing`}</small>
+                <small class={`load ${it.load}`}>
+                  {["maintenance", "offline"].includes(it.load) ? it.load : `${it.players} playing`}
+                </small>
               </button>
             ))}
           </div>

@@ -7,6 +7,7 @@ import type { Account } from "./login/account.js";
 import { LoginError } from "./login/http.js";
 import type { Portal } from "./login/portal.js";
 import { CloseReason } from "./messages.js";
+import { readToken } from "./net/token.js";
 import { type Options, Session } from "./session.js";
 
 /** Beyond this the network takes nothing, and further datagrams count as lost. */
@@ -38,7 +39,7 @@ export class Client extends Session {
     const timer = setInterval(() => this.keepUp(), FRAME_PATIENCE_MS / 2);
     this.on("closed", () => clearInterval(timer));
     this.on("joined", () => (this.pauseMs = FIRST_PAUSE_MS));
-    this.connect();
+    this.connect(token);
   }
 
   /** Selects a character and starts connecting. It resumes by itself, for a minute by default. */
@@ -52,6 +53,7 @@ export class Client extends Session {
     [this.input, this.updatedMs] = [input, performance.now()];
     this.transmit(this.advance(this.updatedMs, input));
     if (this.isInterrupted || this.closed) this.disconnect();
+    if (this.isInterrupted && this.transfer) this.goOn(this.transfer);
     if (this.isInterrupted && !this.isResuming) void this.findWayBack();
   }
 
@@ -65,8 +67,14 @@ export class Client extends Session {
     if (performance.now() > this.updatedMs + FRAME_PATIENCE_MS) this.update();
   }
 
-  private connect(): void {
-    const socket = (this.socket = openSocket(this.portal.gatewayUrl));
+  private goOn(token: Uint8Array): void {
+    this.resume(token);
+    this.connect(token);
+  }
+
+  private connect(token: Uint8Array): void {
+    const url = `${this.portal.gatewayUrl}?server=${encodeURIComponent(readToken(token).server)}`;
+    const socket = (this.socket = openSocket(url));
     socket.binaryType = "arraybuffer";
     this.failedSockets++;
     // A hidden tab's timers are slowed down, and its sockets are not, so each of their events updates.
@@ -108,10 +116,7 @@ export class Client extends Session {
     this.pauseMs = Math.min(2 * this.pauseMs, LONGEST_PAUSE_MS);
     try {
       const token = this.isInterrupted && (await this.renew?.());
-      if (token && this.isInterrupted) {
-        this.resume(token);
-        this.connect();
-      }
+      if (token && this.isInterrupted) this.goOn(token);
     } catch (error) {
       if (error instanceof LoginError && error.isFinal) {
         this.resumeRefusal = error;

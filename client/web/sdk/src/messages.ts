@@ -296,6 +296,7 @@ export const Refusal = wire.codes({
   MAINTENANCE: [55, "maintenance", "the realm is closed for maintenance; try again later"],
   NO_SUCH_TRANSACTION: [56, "no_such_transaction", "the journal has no such transaction or order"],
   PLAN_CHANGED: [57, "plan_changed", "that is not the plan of a dry run of these transactions; make one, and confirm it"],
+  NO_WORLD: [58, "no_world", "no world node can take the character just now; try again"],
   NOT_STOCKED: [60, "not_stocked", "the vendor does not have that"],
   NOT_WANTED: [61, "not_wanted", "the vendor does not buy that"],
   NOT_TAUGHT: [62, "not_taught", "that trainer cannot teach that"],
@@ -387,6 +388,8 @@ export const CloseReason = wire.codes({
   BANNED: [13, "banned", "the account is banned"],
   KICKED: [14, "kicked", "an operator has ended the connection"],
   MAINTENANCE: [15, "maintenance", "the realm is closed for maintenance"],
+  TRANSFERRED: [16, "transferred", "the player goes on at another node"],
+  CUT_OFF: [17, "cut_off", "the node has lost touch with the realm"],
 });
 
 export const PermissionsBits = {
@@ -1975,6 +1978,13 @@ export interface Borders {
   regions: Region[];
 }
 export const Borders = wire.message<Borders>(20, { regions: wire.list(Region) });
+
+/** From the server, in order: the player goes on at another node. The client closes this connection, and resumes there. */
+export interface Transfer {
+  /** A connect token. */
+  token: Uint8Array;
+}
+export const Transfer = wire.message<Transfer>(21, { token: wire.bytes });
 
 /** From the client: casts a spell. Only the field that the spell is aimed by is read. */
 export interface Cast {

@@ -20,7 +20,7 @@ import type { Emit, Events } from "./events.js";
 import type { Hero } from "./hero.js";
 import { Inbox, type Stats } from "./inbox.js";
 import { type Card, Templates } from "./lookups.js";
-import { Cast, type Close, CloseReason, NameRequest, TemplateRequest, TerrainRequest } from "./messages.js";
+import { Cast, type Close, CloseReason, NameRequest, TemplateRequest, TerrainRequest, Transfer } from "./messages.js";
 import { Connection } from "./net/connection.js";
 import { Dialer } from "./net/dialer.js";
 import { Channel } from "./net/reliable.js";
@@ -44,7 +44,17 @@ export interface Options {
 
 /** The ends that a new connection can make good. */
 const PASSING = (
-  ["TIMED_OUT", "SHUTTING_DOWN", "INVALID_TOKEN", "EXPIRED_TOKEN", "SPENT_TOKEN", "EXHAUSTED", "BACKLOG"] as const
+  [
+    "TIMED_OUT",
+    "SHUTTING_DOWN",
+    "INVALID_TOKEN",
+    "EXPIRED_TOKEN",
+    "SPENT_TOKEN",
+    "EXHAUSTED",
+    "BACKLOG",
+    "TRANSFERRED",
+    "CUT_OFF",
+  ] as const
 ).map((name) => CloseReason[name]);
 const NOBODY: ReadonlyMap<bigint, Entity> = new Map();
 
@@ -53,6 +63,10 @@ export class Session {
   readonly stats: Stats = { rttMs: 0, shard: 0, bytesIn: 0, bytesOut: 0, snapshots: 0, corrections: 0, badMessages: 0 };
   /** Why it is over, once it is. */
   closed?: Close;
+  /** Why it was last interrupted. */
+  interruption?: Close;
+  /** While it is interrupted for a transfer to another node, the token to `resume` with. A `Client` follows it by itself. */
+  transfer?: Uint8Array;
   /** There is none while it is interrupted. */
   private link?: Dialer | Connection;
   private dialledMs?: number;
@@ -168,6 +182,7 @@ export class Session {
   /** Goes on with a new token for the same character, if it is interrupted. */
   resume(token: Uint8Array): void {
     if (!this.isInterrupted) return;
+    this.transfer = undefined;
     [this.link, this.dialledMs] = [new Dialer(readToken(token), randomBytes(8), this.options.build ?? 0), undefined];
   }
 
@@ -196,6 +211,8 @@ export class Session {
     if (!link || nowMs > heardMs + (options.timeoutMs ?? 10_000)) {
       if (link || nowMs > (this.giveUpMs ?? Infinity))
         this.end(nowMs, { reason: CloseReason.TIMED_OUT, retryAfterS: 0 });
+    } else if (this.transfer) {
+      datagrams = this.end(nowMs, { reason: CloseReason.TRANSFERRED, retryAfterS: 0 });
     } else if (link instanceof Connection) {
       datagrams = this.flush(nowMs, link, input);
     } else if (link.refusal) {
@@ -211,14 +228,15 @@ export class Session {
   /** Ends the connection for that reason, which may only interrupt the session. Returns what tells the server. */
   end(nowMs: number, close: Close): Uint8Array[] {
     if (this.closed) return [];
-    const farewell =
-      this.link instanceof Connection && close.reason === CloseReason.LEFT ? [this.link.leave(nowMs)] : [];
+    const isOwn = close.reason === CloseReason.LEFT || this.transfer;
+    const farewell = this.link instanceof Connection && isOwn ? [this.link.leave(nowMs)] : [];
     const isNews = this.giveUpMs === undefined;
     this.link = undefined;
     this.inbox.play?.view.clear();
     this.inbox = new Inbox(this.dealings, this.templates, this.stats, this.emit);
     this.dealings.interrupt();
-    this.giveUpMs ??= nowMs + (this.options.resumeMs ?? 0);
+    this.giveUpMs ??=
+      nowMs + Math.max(this.options.resumeMs ?? 0, this.transfer ? (this.options.timeoutMs ?? 10_000) : 0);
     // All who were dropped may come back at once.
     const mayPass = PASSING.includes(close.reason) || (!isNews && close.reason === CloseReason.SERVER_FULL);
     if (!mayPass || nowMs >= this.giveUpMs) {
@@ -226,6 +244,7 @@ export class Session {
       this.dealings.abandon();
       this.emit("closed", close);
     } else if (isNews) {
+      this.interruption = close;
       this.emit("interrupted", close);
     }
     this.tell();
@@ -253,6 +272,12 @@ export class Session {
     for (const [tag, body] of envelopes(bytes)) {
       if (this.closed) return;
       this.tolerate(() => {
+        if (tag === Transfer.tag) {
+          const { token } = decode(Transfer, body);
+          readToken(token);
+          this.transfer = token;
+          return;
+        }
         this.inbox.take(nowMs, tag, body);
         this.announce(tag, body);
       });

@@ -39,5 +39,9 @@ records! {
         winner_experience: u32 => AMOUNT,
         /// What each of the others gets.
         loser_experience: u32 => AMOUNT,
+        /// What each winner is paid.
+        winner_gold: u32 => AMOUNT,
+        /// What each of the others is paid.
+        loser_gold: u32 => AMOUNT,
     }
 }

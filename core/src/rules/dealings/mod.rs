@@ -15,12 +15,14 @@ use throng_content::schema::Stat;
 pub(crate) use self::outfit::{Piece, Wear};
 pub(super) use self::speech::Looks;
 use super::Actor;
-use super::errands::Slain;
+use super::errands::{Muster, Slain};
 use super::geometry::distance_m;
 use crate::limits::{MAX_DEED_BYTES, MAX_PARTY};
 use crate::module::Event;
 use crate::realm::deeds::{Fell, Slew};
-use crate::realm::words::{Allegiance, Boon, Declined, Grant, Outfit, Redirect, Talked, Watch};
+use crate::realm::words::{
+    Allegiance, Boon, Declined, Grant, Locate, Outfit, Redirect, Talked, Watch,
+};
 use crate::realm::{Ask, Deed, Other, Sealed, Situation};
 use crate::{Context, Handle, Kind, World};
 
@@ -179,6 +181,8 @@ impl Actor<'_, '_> {
             Grant::TAG => self.take_grant(word.decode()?),
             Allegiance::TAG => self.take_allegiance(word.decode()?),
             Redirect::TAG => self.turn_back(word.decode()?),
+            Locate::TAG => self.report_arrival(),
+            Muster::TAG => self.take_muster(word.decode()?),
             Talked::TAG => {
                 let Talked { speaker, line } = word.decode()?;
                 self.announce(Event::Talked { speaker, line });

@@ -1,15 +1,18 @@
 //! A player's side of a battleground's queue and match.
 
 use bytemuck::{Pod, Zeroable};
-use throng_codec::Key;
 use throng_codec::play::{Denial, Ending, MatchNews, MatchPhase, Status};
+use throng_codec::{EntityId, Key, Message};
 use throng_content::Ref;
 use throng_content::schema::Place;
 
 use super::Marshal;
-use super::marshal::HEARTBEAT_MS;
+use super::marshal::{CHARACTER, HEARTBEAT_MS};
+use crate::realm::deeds::{Enlisting, Fought};
+use crate::realm::nodes::Luggage;
 use crate::rules::errands::{Enlisted, Fallen, Muster, Source, Withdrawn};
 use crate::rules::{Actor, NOBODY, Verdict, require};
+use crate::{Action, World};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -23,6 +26,33 @@ pub(in crate::rules) struct Enlistment {
     battleground: Key,
     team: u16,
     has_set_out: u16,
+}
+
+impl World {
+    /// What a row takes along to another node.
+    pub fn luggage(&self, row: usize) -> Luggage {
+        let standing = self.entities.get(row, self.game.parts.standing);
+        let Enlistment { battleground, copy, team, has_set_out, ends_ms, .. } = standing.enlistment;
+        Luggage::new(
+            standing.is_respawning != 0,
+            battleground,
+            copy,
+            team,
+            has_set_out != 0,
+            ends_ms,
+        )
+    }
+
+    /// Gives a row what it has brought along.
+    pub fn unpack(&mut self, row: usize, luggage: Luggage) {
+        let Luggage { is_respawning, battleground, copy, team, has_set_out, ends_ms, .. } = luggage;
+        let (part, has_set_out) = (self.game.parts.standing, has_set_out.into());
+        let mut standing = *self.entities.get(row, part);
+        standing.is_respawning = is_respawning.into();
+        standing.enlistment =
+            Enlistment { battleground, copy, team, has_set_out, ends_ms, ..Enlistment::zeroed() };
+        self.entities.set(row, part, standing);
+    }
 }
 
 impl Actor<'_, '_> {
@@ -42,7 +72,7 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn withdraw(&mut self) {
         if self.enlistment().battleground != Key::NONE {
-            self.play.send(Marshal::ID, &Withdrawn::new(self.id));
+            self.tell_marshal(&Withdrawn::new(self.recruit()));
             self.discharge(None, 0);
         }
     }
@@ -56,7 +86,9 @@ impl Actor<'_, '_> {
         if (battleground != Key::NONE || is_stranded) && self.is_due(heartbeat_ms) {
             self.standing_mut().enlistment.heartbeat_ms = self.after(HEARTBEAT_MS);
             if battleground != Key::NONE {
-                self.play.send(Marshal::ID, &Enlisted::new(self.id, battleground, copy));
+                let player = self.recruit();
+                let address = if self.is_by_marshal() { self.id } else { player };
+                self.tell_marshal(&Enlisted::new(player, address, battleground, copy));
             }
             if is_stranded {
                 self.go_home();
@@ -115,7 +147,7 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn count_as_fallen(&mut self, killer: Source) {
         if self.status().team != 0 && ![NOBODY, self.id].contains(&killer.player) {
-            self.play.send(Marshal::ID, &Fallen::new(self.id));
+            self.tell_marshal(&Fallen::new(self.recruit()));
         }
     }
 
@@ -139,18 +171,43 @@ impl Actor<'_, '_> {
             return;
         }
         if let Some((template, ending)) = self.rules.battlegrounds.get(battleground).zip(ending) {
-            let experience = if ending == Ending::WON {
-                template.winner_experience
-            } else {
-                template.loser_experience
+            let rewards = match ending {
+                Ending::WON => [template.winner_experience, template.winner_gold],
+                _ => [template.loser_experience, template.loser_gold],
             };
-            self.gain_experience(
-                None,
-                battleground,
-                f64::from(experience) * f64::from(earned) / 1000.0,
-            );
+            let [experience, gold] =
+                rewards.map(|it| (f64::from(it) * f64::from(earned) / 1000.0).round() as u32);
+            match self.badge().character {
+                0 => self.gain_experience(None, battleground, experience.into()),
+                _ => {
+                    self.report_deed(&Fought::new(battleground, copy, experience, gold), None, &[])
+                }
+            }
         }
         self.go_home();
+    }
+
+    /// What the marshal knows it by.
+    fn recruit(&self) -> EntityId {
+        match (self.game.tuning().node, self.badge().character) {
+            (Some(_), character @ 1..) => EntityId(CHARACTER | character),
+            _ => self.id,
+        }
+    }
+
+    /// A match is on its marshal's node, and so goes on while the realm is away.
+    fn is_by_marshal(&self) -> bool {
+        let copy = self.enlistment().copy;
+        self.recruit() == self.id || copy != 0 && copy == self.world.instance.copy
+    }
+
+    fn tell_marshal<'m>(&mut self, message: &impl Message<'m>) {
+        if self.is_by_marshal() {
+            return self.play.send(Marshal::ID, message);
+        }
+        let Enlistment { battleground, copy, .. } = self.enlistment();
+        let action = Action::new(Marshal::ID, message).expect("it is short");
+        self.report_deed(&Enlisting::new(battleground, copy, action.bytes()), None, &[]);
     }
 
     fn go_home(&mut self) {

@@ -3,20 +3,27 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use throng_codec::play::{Ending, MatchNews, MatchPhase};
-use throng_codec::{EntityId, Key};
+use throng_codec::{EntityId, Envelope, Key};
 use throng_content::schema::Battleground;
 
 use super::MATCH_COPY;
+use crate::realm::nodes::Summons;
 use crate::rules::errands::{Enlisted, Fallen, Muster, Withdrawn};
 use crate::rules::ms;
-use crate::{Action, Rulebook};
+use crate::{Action, Rulebook, Tuning};
 
 /// An enlisted player speaks up this often, and is forgotten after five times that.
 pub(super) const HEARTBEAT_MS: u64 = 3000;
 
 const ROUND_MS: u64 = 250;
 
+/// In a cluster a character has a new entity on each node, so it enlists as its own id with this bit.
+pub(super) const CHARACTER: u64 = 1 << 62;
+/// Above the time in a match's copy, so many bits tell the nodes of a cluster apart.
+const NODE_BITS: u32 = 20;
+
 struct Recruit {
+    address: EntityId,
     battleground: Key,
     since_ms: u64,
     heard_ms: u64,
@@ -32,12 +39,12 @@ struct Match {
     has_news: bool,
 }
 
-/// Fills battlegrounds and scores them. A server has one, on its first shard. It takes the actions
+/// Fills battlegrounds and scores them. A server or a world node has one, on its first shard. It takes the actions
 /// for [`ID`](Self::ID), and its own are sent like any entity's.
-#[derive(Default)]
 pub struct Marshal {
     recruits: BTreeMap<EntityId, Recruit>,
     matches: BTreeMap<u64, Match>,
+    first_copy: u64,
     last_copy: u64,
     round_ms: u64,
     actions: VecDeque<Action>,
@@ -47,9 +54,24 @@ impl Marshal {
     /// No entity has it. Its home is the first shard.
     pub const ID: EntityId = EntityId(1 << 63);
 
-    /// Takes an action.
-    pub fn apply(&mut self, rulebook: &Rulebook, now_ms: u64, action: &Action) {
-        let Some(envelope) = action.envelope() else { return };
+    /// One that knows of nobody.
+    pub fn new(tuning: &Tuning) -> Self {
+        let node = tuning.node.unwrap_or(0) >> (64 - NODE_BITS);
+        let first_copy = MATCH_COPY | node << (MATCH_COPY.ilog2() - NODE_BITS);
+        let (recruits, matches, actions) = Default::default();
+        Self { recruits, matches, first_copy, last_copy: 0, round_ms: 0, actions }
+    }
+
+    /// What to send to the realm in place of an action of its own that is for a character elsewhere.
+    pub fn summons(action: &Action) -> Option<Summons<'_>> {
+        let character = action.target().0.checked_sub(CHARACTER)?;
+        let Muster { copy, news, .. } = action.envelope()?.decode().ok()?;
+        let copy = if news.phase == MatchPhase::OVER { 0 } else { copy };
+        Some(Summons::new(character, news.battleground, copy, action.bytes()))
+    }
+
+    /// Takes the message of an action.
+    pub fn apply(&mut self, rulebook: &Rulebook, now_ms: u64, envelope: Envelope<'_>) {
         if let Ok(enlisted) = envelope.decode() {
             self.hear(rulebook, now_ms, enlisted);
         } else if let Ok(Withdrawn { player }) = envelope.decode() {
@@ -79,7 +101,7 @@ impl Marshal {
             self.fill(Key(entry.key), &entry.value, now_ms);
         }
         for (&copy, game) in self.matches.iter_mut().filter(|(_, game)| game.has_news) {
-            game.tell(copy, now_ms, None, &mut self.actions);
+            game.tell(copy, now_ms, None, &self.recruits, &mut self.actions);
         }
     }
 
@@ -92,14 +114,14 @@ impl Marshal {
         &mut self,
         rulebook: &Rulebook,
         now_ms: u64,
-        Enlisted { player, battleground, copy }: Enlisted,
+        Enlisted { player, address, battleground, copy }: Enlisted,
     ) {
         let is_offered = rulebook.rules().battlegrounds.get(battleground).is_some();
         match self.recruits.get_mut(&player).filter(|it| {
             it.battleground == battleground && is_offered && [0, it.copy].contains(&copy)
         }) {
             Some(recruit) => {
-                recruit.heard_ms = now_ms;
+                (recruit.heard_ms, recruit.address) = (now_ms, address);
                 // It has not heard of its match yet.
                 self.matches
                     .get_mut(&recruit.copy)
@@ -109,12 +131,12 @@ impl Marshal {
             None if copy == 0 && is_offered => {
                 self.recruits.insert(
                     player,
-                    Recruit { battleground, since_ms: now_ms, heard_ms: now_ms, copy },
+                    Recruit { address, battleground, since_ms: now_ms, heard_ms: now_ms, copy },
                 );
             }
             None => {
                 let news = MatchNews::new(battleground, MatchPhase::OVER, 0, [0; 2], 0, None);
-                self.actions.extend(Action::new(player, &Muster::new(copy, news, 0)));
+                self.actions.extend(Action::new(address, &Muster::new(copy, news, 0)));
             }
         }
     }
@@ -146,7 +168,7 @@ impl Marshal {
                 } else {
                     (1000 * lead / u64::from(goal.max(1))).min(1000) as u32
                 };
-                game.tell(copy, now_ms, Some((endings, earned)), &mut self.actions);
+                game.tell(copy, now_ms, Some((endings, earned)), &self.recruits, &mut self.actions);
                 game.teams.iter().flatten().for_each(|player| _ = self.recruits.remove(player));
             }
             goes_on
@@ -185,7 +207,7 @@ impl Marshal {
                     size
                 }
         {
-            self.last_copy = (self.last_copy + 1).max(MATCH_COPY | now_ms);
+            self.last_copy = (self.last_copy + 1).max(self.first_copy | now_ms);
             let (teams, scores, ends_ms) =
                 (Default::default(), [0; 2], now_ms + ms(template.duration_s));
             let game = Match { battleground, teams, scores, ends_ms, has_news: true };
@@ -200,6 +222,7 @@ impl Match {
         copy: u64,
         now_ms: u64,
         end: Option<([Ending; 2], u32)>,
+        recruits: &BTreeMap<EntityId, Recruit>,
         actions: &mut VecDeque<Action>,
     ) {
         self.has_news = false;
@@ -216,8 +239,11 @@ impl Match {
                 remaining_ms,
                 ending,
             );
-            actions.extend(players.iter().filter_map(|&player| {
-                Action::new(player, &Muster::new(copy, news, earned.unwrap_or(0)))
+            actions.extend(players.iter().filter_map(|player| {
+                Action::new(
+                    recruits.get(player)?.address,
+                    &Muster::new(copy, news, earned.unwrap_or(0)),
+                )
             }));
         }
     }

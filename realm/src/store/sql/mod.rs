@@ -12,6 +12,7 @@ mod modules;
 mod postgres;
 mod snapshot;
 mod sqlite;
+mod standby;
 mod store;
 mod transfer;
 
@@ -22,5 +23,6 @@ pub use self::inquiries::{Flow, Namesake};
 pub use self::journal::{Entry, Extract, Line, Question, Subject, Unknown};
 pub use self::migrations::{MIGRATIONS, Migration, Schema, migrate};
 pub use self::snapshot::{Snapshot, Verified};
+pub use self::standby::Standby;
 pub use self::store::{IfMissing, SqlStore};
 pub use self::transfer::{Copied, IfOccupied, backup, copy, restore};

@@ -14,7 +14,7 @@ use crate::rows::Cell;
 use crate::store::{Cells, Column, Kind, Table, Value, Write};
 
 /// The first half of the advisory lock's key. The second is the schema, as each can hold a realm.
-const LOCK_CLASS: i32 = i32::from_be_bytes(*b"THRG");
+pub(super) const LOCK_CLASS: i32 = i32::from_be_bytes(*b"THRG");
 
 /// Tells a session from all others: its process, and when that started.
 pub(super) type Session = String;

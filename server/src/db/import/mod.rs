@@ -55,7 +55,7 @@ pub(super) async fn run(mut config: Config, flags: &Flags) -> Result<()> {
     }
 
     let _tenancy = DataFolder::new(config.data.clone()).occupy()?;
-    let (realm, _) = RealmService::start(&config, rules, &game, &[])?;
+    let (realm, _) = RealmService::start(&config, rules, &game, (&[], None))?;
     let imported = import(flags, &game, &realm.handle()).await;
     realm.stop().await?;
     let Tally { accounts, characters, known, refused } = imported?;

@@ -68,6 +68,21 @@ impl Keys {
         self.connect.clone()
     }
 
+    /// What [`connect_key`](Self::connect_key) is made of.
+    pub fn token_secret(&self) -> Secret {
+        self.token.current()
+    }
+
+    /// Two nodes have the same one if they have the same keys.
+    pub fn fingerprint(&self) -> String {
+        let keys =
+            [self.token.current(), self.service.current(), self.salt].map(Secret::bytes).concat();
+        hex::encode(
+            &hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &keys), b"throng fingerprint 1")
+                .as_ref()[..8],
+        )
+    }
+
     pub(super) fn salt_key(&self) -> Secret {
         self.salt
     }

@@ -12,7 +12,7 @@ mod passwords;
 mod resuming;
 mod rotation;
 mod tickets;
-mod tls;
+pub mod tls;
 
 use std::fmt::Debug;
 use std::sync::LazyLock;

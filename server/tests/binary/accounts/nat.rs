@@ -8,75 +8,10 @@
 //!
 //! Each is a network namespace that the test makes, and none is joined to the host's.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::os::fd::AsFd;
-use std::process::{Child, Command, Stdio};
-
-use rustix::thread::{LinkNameSpaceType, move_into_link_name_space};
 use tempfile::tempdir;
 
 use super::*;
-
-/// It lasts as long as a process that waits for the end of its input.
-struct Namespace(Child);
-
-impl Namespace {
-    fn new() -> Result<Self, String> {
-        let mut command = Command::new("unshare");
-        command.args(["--net", "sh", "-c", "echo && exec cat"]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut made = Self(command.spawn().map_err(|error| format!("unshare: {error}"))?);
-        let ready = made.0.stdout.take().unwrap().read_exact(&mut [0]);
-        ready.or(Err("unshare may not make a network namespace"))?;
-        Ok(made)
-    }
-
-    /// The sockets, threads and processes that `work` makes stay in the namespace.
-    fn inside<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        let handle = File::open(format!("/proc/{}/ns/net", self.0.id())).unwrap();
-        let enter = || {
-            move_into_link_name_space(handle.as_fd(), Some(LinkNameSpaceType::Network)).unwrap();
-            work()
-        };
-        std::thread::scope(|scope| scope.spawn(enter).join().unwrap())
-    }
-
-    fn run(&self, script: &str) -> Result<(), String> {
-        let script = format!("PATH=$PATH:/usr/sbin:/sbin\n{script}");
-        let output = self.inside(|| Command::new("sh").args(["-ec", &script]).output().unwrap());
-        let complaint = || String::from_utf8_lossy(&output.stderr).trim().into();
-        output.status.success().then_some(()).ok_or_else(complaint)
-    }
-
-    /// Its device `right` leads to the other's `left`.
-    fn join(&self, address: &str, other: &Self, others_address: &str) -> Result<(), String> {
-        let up = |device, address| {
-            format!(
-                "ip address add {address}/24 dev {device}; ip link set {device} up; ip link set lo up"
-            )
-        };
-        self.run(&format!(
-            "ip link add name right type veth peer name left netns {}",
-            other.0.id()
-        ))?;
-        self.run(&up("right", address))?;
-        other.run(&up("left", others_address))
-    }
-
-    fn translate(&self, hook: &str, rules: &str) -> Result<(), String> {
-        self.run(&format!(
-            "echo 1 > /proc/sys/net/ipv4/ip_forward
-            nft 'table ip nat {{ chain translate {{ type nat hook {hook} priority 0; {rules}; }}; }}'"
-        ))
-    }
-}
-
-impl Drop for Namespace {
-    fn drop(&mut self) {
-        let _ = self.0.wait();
-    }
-}
+use crate::network::{self, Namespace};
 
 fn network() -> Result<[Namespace; 4], String> {
     let all = [Namespace::new()?, Namespace::new()?, Namespace::new()?, Namespace::new()?];
@@ -94,18 +29,7 @@ fn network() -> Result<[Namespace; 4], String> {
 
 #[test]
 fn a_player_behind_nat_logs_in_and_plays_at_the_public_address() {
-    let [player, _home, _studio, host] = match network() {
-        Ok(network) => network,
-        Err(cause) => {
-            let is_required =
-                std::env::var_os("THRONG_TEST_NAT").is_some_and(|it| it == "required");
-            assert!(!is_required, "cannot make the network: {cause}");
-            // The test runner would hide what `eprintln!` writes.
-            let needs = "it needs root, unshare, ip and nft";
-            return writeln!(std::io::stderr(), "skipped the test through NAT ({cause}); {needs}")
-                .unwrap();
-        }
-    };
+    let Some([player, _home, _studio, host]) = network::or_skip(network()) else { return };
     let folder = tempdir().unwrap();
     let config = "public_addr = [\"10.0.0.2:3565\", \"203.0.113.1:4000\"]";
     let flags = ["--listen", "0.0.0.0:3565", "--http", "0.0.0.0:8080"];

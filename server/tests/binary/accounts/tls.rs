@@ -12,7 +12,7 @@ use super::*;
 use crate::rig::eventually;
 
 /// PEM of a root, and of a certificate from it for this machine and that one's key.
-fn issue() -> [String; 3] {
+pub fn issue() -> [String; 3] {
     let mut root = CertificateParams::default();
     root.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     let root = CertifiedIssuer::self_signed(root, KeyPair::generate().unwrap()).unwrap();

@@ -6,7 +6,7 @@ mod deploys;
 mod faults;
 mod ledger;
 mod logs;
-mod monitoring;
+pub mod monitoring;
 mod players;
 mod restarts;
 
@@ -25,10 +25,10 @@ const HOSTILE: &str =
     r#"<img src=x onerror="document.title='x'"> '; DROP TABLE reports; -- \u001b[2J"#;
 
 /// A process that ends with the test.
-struct Helper(Child);
+pub struct Helper(pub Child);
 
 impl Helper {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         Self(command.stdout(Stdio::piped()).spawn().unwrap())
     }
 
@@ -47,16 +47,16 @@ impl Drop for Helper {
 }
 
 /// The report of `throng` with these words.
-fn throng(server: &Server<'_>, words: &str) -> Value {
+pub fn throng(server: &Server<'_>, words: &str) -> Value {
     rig::report(server.folder, &Vec::from_iter(words.split(' ')))
 }
 
 /// The line with which it fails.
-fn refusal(server: &Server<'_>, words: &str) -> String {
+pub fn refusal(server: &Server<'_>, words: &str) -> String {
     rig::error(server.folder, &Vec::from_iter(words.split(' ')))
 }
 
-fn text(server: &Server<'_>, words: &str) -> String {
+pub fn text(server: &Server<'_>, words: &str) -> String {
     String::from_utf8(rig::run(server.folder, &Vec::from_iter(words.split(' '))).stdout).unwrap()
 }
 

@@ -102,6 +102,25 @@ fn a_collector_gets_spans_for_logins_and_transactions() {
         folder.path(),
         &format!("otlp_endpoint = 'http://{}'", collector.local_addr().unwrap()),
     );
+    let bodies = collect(collector);
+    drop(Player::named(&server, "Ada"));
+    assert!(server.signal(Signal::TERM).success());
+    let sent = String::from_utf8_lossy(&Vec::from_iter(bodies.try_iter().flatten())).into_owned();
+    for part in [
+        "POST /v1/traces",
+        "application/x-protobuf",
+        "POST /api/v1/sessions/ticket",
+        "/characters/{id}/select",
+        "ledger transaction",
+        "welcome/1",
+        "commit",
+    ] {
+        assert!(sent.contains(part), "{part}");
+    }
+}
+
+/// Each request that comes to an OTLP collector.
+pub fn collect(collector: TcpListener) -> std::sync::mpsc::Receiver<Vec<u8>> {
     let (sender, bodies) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         for mut stream in collector.incoming().flatten().map(BufReader::new) {
@@ -117,25 +136,12 @@ fn a_collector_gets_spans_for_logins_and_transactions() {
                     .unwrap()
             ];
             stream.read_exact(&mut body).unwrap();
-            sender.send(head.join("\n") + &String::from_utf8_lossy(&body)).unwrap();
+            sender.send([head.join("\n").into(), body].concat()).unwrap();
             stream
                 .get_mut()
                 .write_all(b"HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: 0\r\n\r\n")
                 .unwrap();
         }
     });
-    drop(Player::named(&server, "Ada"));
-    assert!(server.signal(Signal::TERM).success());
-    let sent = String::from_iter(bodies.try_iter());
-    for part in [
-        "POST /v1/traces",
-        "application/x-protobuf",
-        "POST /api/v1/sessions/ticket",
-        "/characters/{id}/select",
-        "ledger transaction",
-        "welcome/1",
-        "commit",
-    ] {
-        assert!(sent.contains(part), "{part}");
-    }
+    bodies
 }

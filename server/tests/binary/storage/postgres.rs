@@ -3,7 +3,7 @@
 use std::fs::{self, DirBuilder, File};
 use std::io::Write;
 use std::net::TcpListener;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -26,6 +26,7 @@ pub const PASSWORD: &str = "sesame-4711";
 pub struct Postgres {
     programs: PathBuf,
     folder: TempDir,
+    host: String,
     port: u16,
     postmaster: Option<Child>,
 }
@@ -33,6 +34,11 @@ pub struct Postgres {
 impl Postgres {
     /// Makes a cluster and starts it. Without PostgreSQL, it says that the test is skipped.
     pub fn new() -> Option<Self> {
+        Self::with("127.0.0.1", &[])
+    }
+
+    /// On that address, with these texts added to its files.
+    pub fn with(host: &str, additions: &[(&str, &str)]) -> Option<Self> {
         let Some(programs) = programs() else {
             assert!(std::env::var_os(REQUIRED).is_none(), "PostgreSQL is not installed");
             skip("PostgreSQL is not installed (apt-get install postgresql)");
@@ -40,15 +46,23 @@ impl Postgres {
         };
         let folder = tempfile::tempdir().unwrap();
         hand_over(folder.path());
-        let mut cluster = Self { programs, folder, port: free_port(), postmaster: None };
+        let mut cluster =
+            Self { programs, folder, host: host.into(), port: free_port(), postmaster: None };
         cluster.initialise();
+        for (name, text) in additions {
+            let path = cluster.folder.path().join("data").join(name);
+            let mut file =
+                File::options().append(true).create(true).mode(0o600).open(&path).unwrap();
+            file.write_all(text.as_bytes()).unwrap();
+            hand_over(&path);
+        }
         cluster.start();
         Some(cluster)
     }
 
     /// That of an empty database, with a password in it.
     pub fn url(&self) -> String {
-        format!("postgres://throng:{PASSWORD}@127.0.0.1:{}/postgres", self.port)
+        format!("postgres://throng:{PASSWORD}@{}:{}/postgres", self.host, self.port)
     }
 
     pub fn port(&self) -> u16 {
@@ -131,7 +145,7 @@ impl Postgres {
     fn spawn(&self) -> Child {
         let log = File::options().append(true).create(true).open(self.folder.path().join("log"));
         self.command("postgres")
-            .args(["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string()])
+            .args(["-D", "data", "-h", &self.host, "-k", "", "-p", &self.port.to_string()])
             .args(["-c", "shared_buffers=32MB", "-c", "dynamic_shared_memory_type=mmap"])
             .stdout(Stdio::null())
             .stderr(log.unwrap())
@@ -185,7 +199,7 @@ fn programs() -> Option<PathBuf> {
 }
 
 /// One below those that the kernel hands out, so that no socket takes it while the cluster is down.
-fn free_port() -> u16 {
+pub fn free_port() -> u16 {
     static TRIED: AtomicU32 = AtomicU32::new(0);
     let next =
         || 10_000 + (std::process::id() * 101 + TRIED.fetch_add(1, Ordering::Relaxed)) % 20_000;

@@ -16,7 +16,8 @@ use crate::stage::Stage;
 use crate::{Counts, Report};
 
 /// Each reason, with the sources and the sinks that it may use. Any other only passes things on.
-const CAUSES: [(&str, &[&str]); 22] = [
+const CAUSES: [(&str, &[&str]); 23] = [
+    ("battleground", &["source:battleground"]),
     ("purchase", &["source:vendors", "sink:vendors"]),
     ("sale", &["source:vendors", "sink:vendors"]),
     ("buy_back", &["sink:vendors"]),

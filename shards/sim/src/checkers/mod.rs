@@ -155,5 +155,5 @@ impl Checkers {
 
 fn blame(stage: &Stage, checker: &dyn Checker, problem: String) -> Failure {
     let (seed, elapsed_us) = (stage.scenario.seed, stage.elapsed_us());
-    Failure { seed, crowd: None, checker: checker.name(), elapsed_us, problem }
+    Failure { seed, flags: String::new(), checker: checker.name(), elapsed_us, problem }
 }

@@ -63,7 +63,7 @@ pub(crate) fn compare_traces(seed: u64, first: Report, second: &Report) -> Resul
     let problem = format!("two runs differ, with hashes {:016x} and {:016x}", hashes[0], hashes[1]);
     Err(Failure {
         seed,
-        crowd: None,
+        flags: String::new(),
         checker: NAME,
         elapsed_us: (first.virtual_s * 1e6) as u64,
         problem,

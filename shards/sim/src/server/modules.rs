@@ -15,7 +15,7 @@ pub(crate) fn format() -> WorldFormat {
 }
 
 /// `switches` says which of them are on.
-pub(super) fn install(game: &mut Game, switches: [bool; 2]) {
+pub(crate) fn install(game: &mut Game, switches: [bool; 2]) {
     for (blueprint, is_on) in blueprints().iter().zip(switches) {
         let mut section = Section::default();
         section.enabled = Some(is_on);

@@ -15,7 +15,7 @@ fn broadcast(stage: &mut Stage, others: u64, actor: usize, text: &str) {
     let receivers = (1000..1000 + others).chain([stage.actors[actor].character()]).collect();
     let message = Announcement::new(text).encoded().into();
     let kind = OrderKind::Chat { reach: Reach::Public, message, receivers };
-    stage.back.link.send(vec![Order { character: 0, kind }]);
+    stage.back.link.send(vec![Order::new(0, kind)]);
 }
 
 fn announced(stage: &Stage, actor: usize) -> Option<&str> {

@@ -27,7 +27,9 @@ export function Connection({ leave }: { leave(): void }) {
   const waiting = me
     ? "The server does not answer. Waiting…"
     : stats.snapshots > 0
-      ? "The connection is lost. Reconnecting…"
+      ? client.interruption?.reason === CloseReason.TRANSFERRED
+        ? "Travelling…"
+        : "The connection is lost. Reconnecting…"
       : "Entering the world…";
   return (
     <div class="veil">

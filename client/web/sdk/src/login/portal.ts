@@ -5,6 +5,10 @@ import { call } from "./http.js";
 import { type Challenge, credential, prove, verify } from "./srp.js";
 
 export interface Realm {
+  /** Its number in its cluster. */
+  id: number;
+  /** Where its routes and its browser client are on this host: empty, or like `/realms/1`. */
+  path: string;
   name: string;
   players: number;
   queued: number;
@@ -52,6 +56,11 @@ export class Portal {
 
   async realms(): Promise<Realm[]> {
     return (await call<{ realms: Realm[] }>(this.url, "GET", "/realms")).realms;
+  }
+
+  /** The portal of one of those. Each realm has accounts of its own. */
+  enterRealm(realm: Realm): Portal {
+    return new Portal(this.url.replace(/\/realms\/\d+$/, "") + realm.path);
   }
 
   creation(language = ""): Promise<Creation> {

@@ -1,0 +1,50 @@
+//! Starts and stops a server's shards.
+
+use std::net::UdpSocket;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use throng_netio::udp::receive_buffer_bytes;
+use throng_shards::{Checkpoint, Loader, Running, Shard, StartError};
+
+use crate::config::Config;
+
+/// Even an overloaded shard has told its players by then.
+const STOP_PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) struct Shards {
+    pub running: Running,
+    pub cores: Vec<usize>,
+    pub buffer_bytes: usize,
+}
+
+impl Shards {
+    pub fn start(
+        config: &Config,
+        built: (Vec<Shard>, Loader),
+        sockets: Vec<UdpSocket>,
+        cores: Vec<usize>,
+    ) -> Result<Self> {
+        let buffer_bytes = receive_buffer_bytes(&sockets[0])?;
+        let running =
+            throng_shards::start(built, sockets, &cores, config.io).map_err(
+                |error| match error {
+                    StartError::Uring(_) => {
+                        config.blame("io", format!("{error}; or use --io portable"))
+                    }
+                    other => other.into(),
+                },
+            )?;
+        Ok(Self { running, cores, buffer_bytes })
+    }
+
+    /// The shards that can still tick tell their players. A stuck one is not waited for.
+    pub async fn stop(self) -> Result<Checkpoint> {
+        let (report, reported) = tokio::sync::oneshot::channel();
+        std::thread::spawn(|| report.send(self.running.stop()));
+        let stopped = tokio::time::timeout(STOP_PATIENCE, reported).await;
+        Ok(stopped
+            .ok()
+            .context("a stuck shard could not tell its players; the log names it")???)
+    }
+}

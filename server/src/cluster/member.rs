@@ -187,20 +187,21 @@ pub(crate) async fn describe(admin: Arc<Admin>, cluster: Arc<Cluster>) {
             .iter()
             .filter(|it| it.level > Level::Healthy && !diagnosis::is_of_cluster(it));
         let (edition, keys) = (admin.live.edition(), admin.keys.fingerprint());
-        {
+        let is_news = {
             let own = &mut cluster.roster().own;
             own.health = alerts.clone().map(|it| it.level).max().unwrap_or_default();
             own.alerts = alerts.map(|it| it.name.clone()).collect();
             (own.content, own.players, own.edition) = (status.content, status.players, edition);
             (own.queued, own.tick_ms, own.max_players) =
                 (point.queued, point.tick_ms, settings.max_players);
-            if own.entry != LEFT {
-                own.entry = status.entry;
-            }
             if let Some(office) = &mut own.realm {
                 office.registration_open = settings.registration == Registration::Open;
                 (office.guests_allowed, office.keys) = (settings.guests, keys);
             }
+            own.entry != LEFT && std::mem::replace(&mut own.entry, status.entry) != own.entry
+        };
+        if is_news {
+            cluster.announce(|_| ());
         }
         tokio::time::sleep(BEACON / 2).await;
     }

@@ -65,6 +65,8 @@ impl Cluster {
             services: Default::default(),
         });
         runtime.spawn(Bus::open(Arc::clone(&cluster), &config.cluster, frames).await?.run(wished));
+        // Until all have spoken once, it would take a part of the cluster for the whole.
+        tokio::time::sleep(limits::BEACON.mul_f32(1.2)).await;
         Ok(cluster)
     }
 

@@ -54,7 +54,10 @@ impl Backlog {
         });
         match task.bare() {
             Task::Request(..) | Task::Ask(..) => self.requests < WAITING_REQUESTS && has_room,
-            Task::Deed(_) | Task::Call(_) => self.deeds < WAITING_DEEDS,
+            // A world node bounds what it has said and the realm has not committed.
+            Task::Deed(_) | Task::Call(_) => {
+                self.deeds < WAITING_DEEDS || matches!(task, Task::From(..))
+            }
             _ => true,
         }
     }

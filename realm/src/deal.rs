@@ -136,7 +136,9 @@ impl<'a> Deal<'a> {
         };
         let number = posting.close(desk, id, reason, by)?;
         orders.into_iter().for_each(|(character, kind)| desk.order(character, kind));
-        boons.iter().for_each(|(&character, boons)| grants::send(desk, character, number, boons));
+        gather(
+            boons.iter().map(|(&character, boons)| grants::send(desk, character, number, boons)),
+        )?;
         Ok(number)
     }
 }

@@ -8,10 +8,15 @@ use throng_core::realm::words::{Boon, Grant};
 use crate::desk::{Decided, Desk};
 use crate::rows;
 
-pub(crate) fn send(desk: &mut Desk, character: u64, number: u64, boons: &[Boon]) {
+pub(crate) fn send(desk: &mut Desk, character: u64, number: u64, boons: &[Boon]) -> Decided<()> {
     let word = Grant::new(number, boons.into()).encoded();
-    desk.order(character, OrderKind::Word(word.clone()));
-    desk.put(rows::Grant { character, number, word });
+    desk.put(rows::Grant { character, number, word: word.clone() });
+    // In a cluster an earlier one may have been lost with a realm node, and this must not overtake it.
+    if desk.survey.is_some() {
+        return repeat(desk, character);
+    }
+    desk.order(character, OrderKind::Word(word));
+    Ok(())
 }
 
 /// The rules pass over those that have had their effect.

@@ -69,9 +69,12 @@ impl Task {
 
     /// Decides it on the desk. One that is refused leaves nothing there but its answer.
     pub fn decide(&self, desk: &mut Desk, results: &mut Results) {
-        let mark = desk.mark();
         desk.node = 0;
-        match self.attempt(desk, results) {
+        let is_new =
+            if let Self::From(it, _) = self { cluster::vouch(desk, *it) } else { Ok(true) };
+        // A deed that is refused has been counted too.
+        let mark = desk.mark();
+        match is_new.and_then(|is_new| if is_new { self.attempt(desk, results) } else { Ok(()) }) {
             // The whole pass is undone. Until then, the ids that it took keep the tasks after it
             // from asking for the same rows.
             Ok(()) | Err(Stop::Unread) => {}
@@ -149,10 +152,7 @@ impl Task {
             Self::Request(ticket, request) => {
                 results.answers.push((*ticket, Ok(request.decide(desk)?)))
             }
-            Self::From(origin, task) => {
-                cluster::vouch(desk, *origin)?;
-                task.attempt(desk, results)?;
-            }
+            Self::From(_, task) => task.attempt(desk, results)?,
             Self::Cluster(matter) => matter.decide(desk)?,
             Self::Enter(enter) if desk.node != 0 => berths::enter(desk, enter)?,
             Self::Enter(enter) => stays::enter(desk, enter, None)?,

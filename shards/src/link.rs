@@ -161,7 +161,9 @@ fn audience(kind: &OrderKind) -> Option<Option<u8>> {
     match *kind {
         OrderKind::Bulletin { shard, .. } => Some(shard),
         OrderKind::Marshal(_) => Some(Some(Ids::home(Marshal::ID))),
-        OrderKind::Tenure { .. } | OrderKind::Vacate { .. } => Some(None),
+        OrderKind::Placed { .. } | OrderKind::Tenure { .. } | OrderKind::Vacate { .. } => {
+            Some(None)
+        }
         _ => None,
     }
 }

@@ -3,8 +3,9 @@
 type Scope = "tab" | "browser";
 
 const storeOf = (scope: Scope) => (scope === "tab" ? sessionStorage : localStorage);
-/** Each realm of a cluster has accounts of its own. */
-const keyOf = (name: string) => `throng${/\/realms\/\d+/.exec(location.pathname)?.[0] ?? ""}.${name}`;
+/** Each realm of a cluster has accounts of its own. Settings are the same for all. */
+const realm = /\/realms\/\d+/.exec(location.pathname)?.[0] ?? "";
+const keyOf = (name: string) => `throng${name.startsWith("set.") ? "" : realm}.${name}`;
 
 export function recall(scope: Scope, name: string): string | undefined {
   try {

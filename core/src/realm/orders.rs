@@ -100,6 +100,14 @@ pub enum OrderKind {
         /// The lease that has ended. The token has the next.
         lease: u64,
     },
+    /// For all shards: an instance has been placed on this node. If it is still open from an
+    /// earlier time there, it has other marks by now.
+    Placed {
+        /// The name of the map.
+        map: String,
+        /// Which copy of it.
+        copy: u64,
+    },
     /// An encoded action for the node's [marshal](crate::Marshal).
     Marshal(Vec<u8>),
     /// For all shards: until when the characters of a realm may be on this node.

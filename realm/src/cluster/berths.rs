@@ -7,7 +7,7 @@ use throng_core::realm::words::Locate;
 use throng_core::realm::{Dismissal, Enter, Order, OrderKind};
 
 use super::directory::leased;
-use super::limits::TRANSIT_S;
+use super::limits::{PARTING_S, TRANSIT_S};
 use super::placement;
 use crate::desk::{Decided, Desk, Stop, require};
 use crate::marks::Instance;
@@ -101,7 +101,7 @@ pub(super) fn travel(desk: &mut Desk, travel: &Travel<'_>) -> Decided<()> {
     if host == desk.node {
         desk.order(shard.into(), OrderKind::Cleared { entity: entity.0, journey });
     } else {
-        let (itinerary, due_at) = (Some(to.to_bytes()), Some(desk.now_s + TRANSIT_S));
+        let (itinerary, due_at) = (Some(to.to_bytes()), Some(desk.now_s + PARTING_S));
         desk.put(Berth { character, node: Some(desk.node), itinerary, due_at });
         desk.put(Character { lease: lease + 1, ..row });
         desk.order(character, OrderKind::Transfer { to: host, lease });
@@ -119,14 +119,14 @@ pub(crate) fn leave(desk: &mut Desk, character: u64) -> Decided<()> {
 pub(super) fn vacate(desk: &mut Desk, berth: Berth) -> Decided<()> {
     let character = berth.character;
     if berth.itinerary.is_some() {
-        desk.put(Berth { node: None, ..berth });
+        desk.put(Berth { node: None, due_at: Some(desk.now_s + TRANSIT_S), ..berth });
         return Ok(());
     }
     desk.remove(berth);
     stays::leave(desk, character)
 }
 
-/// For a traveller that has not arrived in time.
+/// For a traveller that has not left or arrived in time.
 pub(super) fn give_up(desk: &mut Desk, Berth { character, .. }: Berth) -> Decided<()> {
     let (row, berth) = (desk.get::<Character>(character), find(desk, character)?);
     if let Some((node, row)) = berth.node.zip(row?) {

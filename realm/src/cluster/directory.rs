@@ -8,7 +8,7 @@ use super::matter::{LinkId, Notice};
 use super::protocol::{Beat, Down};
 use super::{berths, placement};
 use crate::Halt;
-use crate::desk::{Decided, Desk, Stop, gather, require};
+use crate::desk::{Decided, Desk, Stop, gather};
 use crate::rows::{Berth, Head, Node, Placement};
 
 /// Each realm numbers its parties and guilds from its own multiple of two to this power, so that
@@ -37,17 +37,18 @@ pub(crate) fn numbered(head: Head, number: u8) -> Result<Head, Halt> {
     }
 }
 
-/// Refuses the task of a node that has been expelled, and a deed that has been counted.
-pub(crate) fn vouch(desk: &mut Desk, Origin { node, deed }: Origin) -> Decided<()> {
+/// Refuses the task of a node that has been expelled. Says whether it is no repeat of a deed.
+pub(crate) fn vouch(desk: &mut Desk, Origin { node, deed }: Origin) -> Decided<bool> {
     desk.node = node;
     // The pass will be undone. The task goes on, to ask for its own rows in the same read.
-    let Ok(row) = desk.get::<Node>(node) else { return Ok(()) };
+    let Ok(row) = desk.get::<Node>(node) else { return Ok(true) };
     let row = row.filter(|it| !it.is_expelled).ok_or(Refusal::NO_WORLD)?;
-    if let Some(last_deed) = deed {
-        require(last_deed > row.last_deed, Refusal::ID_REUSED)?;
-        desk.put(Node { last_deed, ..row });
+    match deed {
+        Some(number) if number <= row.last_deed => return Ok(false),
+        Some(last_deed) => desk.put(Node { last_deed, ..row }),
+        None => {}
     }
-    Ok(())
+    Ok(true)
 }
 
 /// The epochs of the leases that hold.

@@ -9,16 +9,13 @@ use throng_codec::{Envelopes, Message};
 use throng_core::realm::{Order, OrderKind};
 
 use super::limits::{
-    BEAT_US, CHAT_BACKLOG_BYTES, LEASE_MARGIN_US, ORDER_BACKLOG_BYTES, UNRESPONSIVE_US,
+    BEAT_US, CHAT_BACKLOG_BYTES, LEASE_MARGIN_US, ORDER_BACKLOG_BYTES, STRANGER_US, UNRESPONSIVE_US,
 };
 use super::matter::LinkId;
 use super::protocol::{Beat, Down, Up};
 use super::uplink::is_numbered;
 use super::{Entrances, Frame, Matter, Notice, Origin, Stream, Survey, Versioned};
 use crate::Realm;
-
-/// A link without a lease is forgotten after this silence.
-const STRANGER_US: u64 = 60_000_000;
 
 #[derive(Default)]
 struct Link {
@@ -189,11 +186,10 @@ impl Hub {
     fn expire(&mut self, realm: &mut Realm) {
         let now_us = self.polled_us;
         self.links.retain(|_, it| it.epoch.is_some() || now_us < it.heard_us + STRANGER_US);
-        let clogged = self.links.values().filter(|it| it.stream.backlog() > ORDER_BACKLOG_BYTES);
-        let clogged = Vec::from_iter(clogged.filter_map(|it| it.epoch));
+        self.links.retain(|_, it| it.stream.backlog() <= ORDER_BACKLOG_BYTES);
         for (epoch, lease) in &mut self.leases {
             let end_us = lease.heard_us.max(self.listening_us).saturating_add(lease.length_us);
-            if now_us.saturating_sub(LEASE_MARGIN_US) > end_us || clogged.contains(epoch) {
+            if now_us.saturating_sub(LEASE_MARGIN_US) > end_us {
                 lease.end(realm, *epoch);
             }
         }

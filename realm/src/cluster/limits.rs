@@ -10,6 +10,8 @@ pub(crate) const BEAT_US: u64 = 500_000;
 pub(crate) const UNRESPONSIVE_US: u64 = 2_000_000;
 /// A realm waits this much longer than a lease, for clocks that differ in speed and for a late tick.
 pub(crate) const LEASE_MARGIN_US: u64 = 1_000_000;
+/// A realm forgets a link without a lease after this, and the node begins another.
+pub(crate) const STRANGER_US: u64 = 20_000_000;
 /// A standby takes over when the realm's pulse has stood still for this long.
 pub const TAKEOVER_US: u64 = 3_000_000;
 
@@ -27,11 +29,13 @@ pub(crate) const UNSETTLED_BYTES: usize = 256 << 20;
 pub(crate) const UNLEASED_BYTES: usize = 64 << 10;
 /// While so much waits for a node, chat for it is dropped.
 pub(crate) const CHAT_BACKLOG_BYTES: usize = 4 << 20;
-/// With so much, it is expelled.
+/// With so much, its link is dropped, and it begins a new one as it does after a takeover.
 pub(crate) const ORDER_BACKLOG_BYTES: usize = 256 << 20;
 
 /// A node asks again for a character that another still has, after a pause that doubles within this.
 pub(crate) const WAIT_US: RangeInclusive<u64> = 10_000..=500_000;
+/// One whose client has not left with its token after this is sent away, or it could flee at any time.
+pub(crate) const PARTING_S: u64 = 2;
 /// A character that has not arrived after this is taken to have left.
 pub(crate) const TRANSIT_S: u64 = 30;
 /// A copy of a map whose node has not spoken of it for this long can open anywhere.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use throng_codec::Refusal;
+use throng_core::realm::{Order, OrderKind};
 
 use super::Survey;
 use super::directory::leased;
@@ -28,6 +29,16 @@ fn put(desk: &mut Desk, instance: &Instance, node: u64) {
     desk.put(Placement { instance: name(instance), node, shared_on, erase_at });
 }
 
+/// For one that the node does not have so far.
+fn place(desk: &mut Desk, instance @ (map, copy): &Instance, node: u64) {
+    put(desk, instance, node);
+    desk.orders.push(Order {
+        character: 0,
+        kind: OrderKind::Placed { map: map.clone(), copy: *copy },
+        node,
+    });
+}
+
 /// Refuses a node that may be dead, so that nobody waits for its answer.
 pub(super) fn reachable(desk: &Desk, node: u64) -> Decided<u64> {
     require(survey(desk).nodes.contains_key(&node), Refusal::NO_WORLD).map(|()| node)
@@ -49,7 +60,11 @@ pub(super) fn host(desk: &mut Desk, instance: &Instance, is_following: bool) -> 
         (Some(node), _) => reachable(desk, node)?,
         (None, best) => best.ok_or(Refusal::NO_WORLD)?.0,
     };
-    put(desk, instance, node);
+    if current == Some(node) {
+        put(desk, instance, node)
+    } else {
+        place(desk, instance, node)
+    }
     Ok(node)
 }
 
@@ -64,7 +79,7 @@ pub(crate) fn marshal_for(desk: &mut Desk, instance: &Instance) -> Decided<u64> 
 /// Gives a copy that no node has to the one that speaks.
 pub(crate) fn claim(desk: &mut Desk, instance: &Instance) -> Decided<()> {
     if find(desk, instance)?.0.is_none() {
-        put(desk, instance, desk.node);
+        place(desk, instance, desk.node);
     }
     Ok(())
 }
@@ -90,7 +105,7 @@ pub(super) fn review(desk: &mut Desk, beat: &Beat) -> Decided<Vec<String>> {
             !best.condition.is_draining && (beat.condition.is_draining || is_roomier)
         });
         match best.filter(|it| it.0 != beat.epoch) {
-            Some((node, _)) => put(desk, &(map.into(), 0), node),
+            Some((node, _)) => place(desk, &(map.into(), 0), node),
             None => maps.push(map.into()),
         }
     }

@@ -6,7 +6,7 @@ use throng_codec::{Envelope, Envelopes, Message, Wire, Writer};
 use throng_core::realm::nodes::Rejoin;
 use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, OrderKind};
 
-use super::limits::{BEAT_US, UNLEASED_BYTES, UNSETTLED_BYTES, WAIT_US};
+use super::limits::{BEAT_US, STRANGER_US, UNLEASED_BYTES, UNSETTLED_BYTES, WAIT_US};
 use super::protocol::{Beat, Down, Up};
 use super::{Condition, Frame, Profile, Stream, Versioned};
 
@@ -44,6 +44,10 @@ pub(super) struct Uplink {
     /// It gets a new epoch only once the characters of this one have gone.
     pub is_expelled: bool,
     pub expulsions: u64,
+    /// How often it may have missed orders.
+    pub gaps: u64,
+    /// When it has last asked for a new lease.
+    applied_us: u64,
     /// Those whose shared instances the realm has placed here.
     pub maps: Vec<String>,
     /// What is to become the next batch.
@@ -167,6 +171,8 @@ impl Uplink {
         if self.is_expelled && !is_leaving && self.present.is_empty() && self.callers.is_empty() {
             (self.is_expelled, self.epoch) = (false, 0);
             self.restart();
+        } else if self.epoch == 0 && self.beat.is_some() && now_us > self.applied_us + STRANGER_US {
+            self.restart();
         }
         let Some(peer) = self.peer.filter(|_| !self.is_expelled) else { return };
         // A realm that is not heard is not told that the node is well.
@@ -177,6 +183,7 @@ impl Uplink {
             let beat = Beat { epoch: self.epoch, sent_us: now_us, profile, condition, taken };
             let end = self.stream.send(&Up::Beat(beat).encode());
             if self.beat.replace((now_us + BEAT_US, end)).is_none() {
+                self.applied_us = now_us;
                 self.repeat();
             } else if !self.unsettled.is_empty() {
                 self.stream.send(&Up::Settle(self.batches).encode());
@@ -212,6 +219,7 @@ impl Uplink {
 
     fn restart(&mut self) {
         self.attempt += 1;
+        self.gaps += u64::from(self.epoch != 0 || self.expulsions > 0);
         (self.stream, self.beat, self.has_said_farewell) = Default::default();
     }
 

@@ -25,6 +25,8 @@ pub struct Standing {
     pub characters: usize,
     /// How often the realm has given its lease away.
     pub expulsions: u64,
+    /// How often the node may have missed some of the realm's news.
+    pub gaps: u64,
 }
 
 /// Connects the shards of a world node to realms elsewhere. Times are on the shards' clock.
@@ -85,6 +87,7 @@ impl Uplinks {
             maps: link.maps.clone(),
             characters: link.present.len(),
             expulsions: link.expulsions,
+            gaps: link.gaps,
         };
         self.profile.realms.iter().zip(&self.links).map(standing).collect()
     }

@@ -135,7 +135,7 @@ impl Driver {
             log(old, new);
         }
         // They have missed their realm's news, and ask for all of it when they start.
-        if !is_stopping && before[0].expulsions != self.standings[0].expulsions {
+        if !is_stopping && before[0].gaps != self.standings[0].gaps {
             let running = admin.game.modules().iter().filter(|it| it.report().state == State::On);
             running.for_each(|module| {
                 [false, true].into_iter().for_each(|is_on| module.switch(is_on))

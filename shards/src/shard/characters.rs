@@ -46,6 +46,7 @@ impl Shard {
                     self.roster.evict(Who::Character(character), lease, reason, fate);
                 }
                 OrderKind::Marks { map, copy, marks } => self.take_marks(&map, copy, &marks),
+                OrderKind::Placed { map, copy } => self.doubt_marks(&map, copy),
                 OrderKind::Bulletin { message, .. } => {
                     self.take_bulletin(Envelopes::new(&message).flatten().next());
                 }

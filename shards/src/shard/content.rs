@@ -5,7 +5,7 @@ use throng_core::realm::{Mark, Recall, Remember};
 
 use super::Shard;
 use crate::limits::RELOAD_SPREAD_MS;
-use crate::zone::ZoneId;
+use crate::zone::{Herds, ZoneId};
 use crate::{Counter, Steering};
 
 impl Shard {
@@ -65,10 +65,15 @@ impl Shard {
     }
 
     pub(super) fn take_marks(&mut self, map: &str, copy: u64, marks: &[Mark]) {
-        if let Some(zone) =
-            self.game.map_named(map).and_then(|map| self.zones.find(Instance::new(map, copy)))
-        {
-            self.zones[zone].herds.end_recall(marks);
-        }
+        self.herds_of(map, copy).into_iter().for_each(|herds| herds.end_recall(marks));
+    }
+
+    pub(super) fn doubt_marks(&mut self, map: &str, copy: u64) {
+        self.herds_of(map, copy).into_iter().for_each(Herds::doubt_marks);
+    }
+
+    fn herds_of(&mut self, map: &str, copy: u64) -> Option<&mut Herds> {
+        let zone = self.zones.find(Instance::new(self.game.map_named(map)?, copy))?;
+        Some(&mut self.zones[zone].herds)
     }
 }

@@ -24,7 +24,7 @@ struct Member {
     id: EntityId,
     /// A hash of its placement, which a reload may change.
     origin: u64,
-    /// An object that was placed before the realm had said what its mark is.
+    /// It was placed before the realm had said what its mark is.
     is_unmarked: bool,
 }
 
@@ -90,6 +90,13 @@ impl Herds {
     /// Says whether the realm is to be asked for its marks now.
     pub fn begin_recall(&mut self) -> bool {
         self.marks.begin_recall()
+    }
+
+    /// Has the realm asked again, and what is there held against its answer.
+    pub fn doubt_marks(&mut self) {
+        self.marks.doubt();
+        let members = self.herds.values_mut().flat_map(|herd| &mut herd.members).flatten();
+        members.for_each(|member| member.is_unmarked = true);
     }
 
     pub fn end_recall(&mut self, marks: &[Mark]) {
@@ -217,9 +224,14 @@ impl Herd {
                     }
                 }
                 (Some(placement), Some(member)) if member.is_unmarked => {
-                    member.is_unmarked = marks
-                        .until_ms(placement)
-                        .is_none_or(|it| !world.act(member.id, &Recalled::new(it)));
+                    member.is_unmarked = placement.is_persistent
+                        && match marks.until_ms(placement) {
+                            Some(it) if placement.is_object => {
+                                !world.act(member.id, &Recalled::new(it))
+                            }
+                            Some(it) => it > now_ms && !world.act(member.id, &Despawn::new()),
+                            None => true,
+                        };
                 }
                 _ => cost = 1,
             }

@@ -28,17 +28,22 @@ impl Marks {
         self.until_ms.iter().map(|(&placement, &until_ms)| Mark::new(placement, until_ms))
     }
 
-    /// Says whether the realm is to be asked now. It is only once.
+    /// Says whether the realm is to be asked now.
     pub fn begin_recall(&mut self) -> bool {
         let is_due = self.recall == Recall::Unasked;
         self.recall = if is_due { Recall::Asked } else { self.recall };
         is_due
     }
 
+    pub fn doubt(&mut self) {
+        self.recall = Recall::Unasked;
+    }
+
     pub fn end_recall(&mut self, marks: &[Mark]) {
-        marks
-            .iter()
-            .for_each(|mark| _ = self.until_ms.entry(mark.placement).or_insert(mark.until_ms));
+        for mark in marks {
+            let until_ms = self.until_ms.entry(mark.placement).or_default();
+            *until_ms = mark.until_ms.max(*until_ms);
+        }
         self.recall = Recall::Answered;
     }
 

@@ -192,3 +192,34 @@ fn players_of_two_realms_finish_a_battleground_and_each_is_paid_once_by_its_own(
         assert_eq!(throng(&realms[usize::from(realm)], "db verify")["problems"], 0);
     }
 }
+
+#[test]
+fn a_boss_stays_dead_when_its_instance_returns_to_a_node_that_still_has_it_open() {
+    let Some(ground) = Ground::new() else { return };
+    let (realm, login) = (ground.start("realm-0-a", ""), ground.start("login", ""));
+    let first = ground.start("world-1", CRYPT);
+    assemble(&login, 3);
+    let mut ada = play(&login, &realm, "Ada", Options::default());
+    let crypt = json!({ "map": "crypt", "copy": 7 });
+    let go_on_at = |ada: &mut Player<'_>, node: &str| {
+        until(&mut [ada], |it| node_of(&realm, "Ada") == node && is_on(it[0], "vale"));
+        send(&realm, ada, &crypt);
+    };
+    go_on_at(&mut ada, "world-1");
+    let stale = ada.find("crypt_lord");
+
+    let second = ground.start("world-2", CRYPT);
+    first.nudge(Signal::STOP);
+    go_on_at(&mut ada, "world-2");
+    let slain = json!({ "entity": ada.find("crypt_lord").0, "health": 0, "mana": 0, "stamina": 0 });
+    throng(&second, &format!("admin api POST vitals {slain}"));
+    until(&mut [&mut ada], |_| ground.texts(0, "SELECT instance FROM marks") == ["crypt/7"]);
+
+    first.nudge(Signal::CONT);
+    meanwhile(&mut [&mut ada], || assemble(&login, 4));
+    let has_boss = || first.fetch("census").to_string().contains(&format!("\"id\":{},", stale.0));
+    assert!(has_boss());
+    meanwhile(&mut [&mut ada], || second.signal(Signal::TERM));
+    go_on_at(&mut ada, "world-1");
+    until(&mut [&mut ada], |_| !has_boss());
+}

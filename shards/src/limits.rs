@@ -28,8 +28,8 @@ pub(crate) const CROWDED_IDLE_S: u32 = 10;
 /// and ghosts and forwarded datagrams are dropped.
 pub const RING_BATCHES: RangeInclusive<usize> = 2..=1024;
 
-/// The players who enter the world in one tick. The others wait in the queue. While any shard
-/// sheds snapshots it is one, because nobody who is let in can be shed again.
+/// The players who enter the world in one tick, for each eight shards. The others wait in the queue.
+/// While any shard sheds snapshots it is one, because nobody who is let in can be shed again.
 pub(crate) const ENTRIES_PER_TICK: usize = 32;
 
 /// The players in the queue who are told their place in one tick.

@@ -7,7 +7,7 @@ use throng_codec::{DecodeError, Envelope, Envelopes, Input, Inputs, Message, Sna
 use throng_netio::{Close, CloseReason, ConnectToken, Connection, Host, SendBatch};
 
 use super::returns::RESUME_S;
-use super::swarm::Shared;
+use super::shared::Shared;
 use super::trader::Trader;
 use super::walker::Walker;
 use crate::Event;

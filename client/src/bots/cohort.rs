@@ -9,7 +9,7 @@ use throng_netio::udp::{BATCH_DATAGRAMS, Portable};
 use throng_netio::{Close, Datagram, Dialer, Host, SendBatch, Settings};
 
 use super::bot::{Bot, Mind};
-use super::swarm::Shared;
+use super::shared::Shared;
 use crate::gateway::Stream;
 use crate::session::PASSING;
 

@@ -6,7 +6,7 @@ use throng_codec::Input;
 
 use super::dealer::{Business, Dealer, Wish};
 use super::fighter::distance;
-use super::swarm::Shared;
+use super::shared::Shared;
 use crate::deal::{Letter, TradeProposal};
 use crate::{Event, RequestId, Session};
 

@@ -1,30 +1,25 @@
 //! The bots of one thread, and their schedule.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
-use std::ops::Range;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
-use throng_netio::ConnectToken;
 use throng_netio::udp::{BATCH_DATAGRAMS, bind};
 
 use super::cohort::{Cohort, Kit, Line};
 use super::errands::Errands;
-use super::returns::{RESUME_S, Returns, Selector};
+use super::returns::RESUME_S;
+use super::shared::Shared;
 use super::witness::Witness;
-use super::{Pen, Pursuit, Sample, Tally, Testimony, Trade};
-use crate::gateway::{Gateway, Stream};
+use super::{Mint, Plan, Sample, Tally, Testimony, Trade};
+use crate::gateway::Stream;
 use crate::route::any_address;
 use crate::{Client, Options, Transport};
 
 /// Fewer sockets would let the kernel treat many players as one flow.
 const MIN_SOCKETS: u64 = 64;
-
-/// The handshakes that are under way at once.
-const DIAL_SLOTS: usize = 160;
 
 /// The frames of a witness in one tick.
 const FRAMES_PER_TICK: usize = 2;
@@ -34,97 +29,6 @@ const MIN_NAP_US: u64 = 500;
 
 /// Bots that are further behind than this give up the ticks that they missed.
 const MAX_LAG_US: u64 = 400_000;
-
-/// Makes a token for a player, who starts at a point in units or else anywhere.
-pub type Mint = Box<dyn FnMut(u64, Option<[i32; 2]>) -> io::Result<ConnectToken> + Send>;
-
-/// What a swarm does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Where the server listens.
-    pub server: SocketAddr,
-    /// The bots go where their tokens say instead, as they must in a cluster.
-    pub follows_tokens: bool,
-    /// With this, each bot has a WebSocket in place of UDP.
-    pub gateway: Option<Gateway>,
-    /// The bots' player ids.
-    pub players: Range<u64>,
-    /// How many of them are witnesses.
-    pub witnesses: u64,
-    /// What the witnesses do in place of walking. They then keep to no pen.
-    pub pursuit: Option<Pursuit>,
-    /// Each bot that plays a character says a line to those nearby about this often.
-    pub chat_gap_us: Option<u64>,
-    /// The game's build that the bots claim.
-    pub build: u32,
-    /// Keeps the bots within a circle.
-    pub pen: Option<Pen>,
-    /// Makes witnesses keep [`Sample`]s of the ticks that are multiples of this.
-    pub sample_every_ticks: Option<u64>,
-    /// With this, bots that play characters resume after an interruption, as the SDK does.
-    pub selector: Option<Selector>,
-}
-
-impl Plan {
-    /// Bots that roam freely. One in a hundred, and 16 at least, is a witness.
-    pub fn new(server: SocketAddr, players: Range<u64>) -> Self {
-        let count = players.end - players.start;
-        let witnesses = count.div_ceil(100).max(16).min(count);
-        Self {
-            server,
-            follows_tokens: false,
-            gateway: None,
-            players,
-            witnesses,
-            pursuit: None,
-            chat_gap_us: None,
-            build: 0,
-            pen: None,
-            sample_every_ticks: None,
-            selector: None,
-        }
-    }
-
-    /// Makes the witnesses play: the first hundred bots, or one in twenty. The others do not read
-    /// their view, so they see nothing to attack and nobody to deal with.
-    pub fn play(&mut self) {
-        let count = self.players.end - self.players.start;
-        (self.pursuit, self.witnesses) = (Some(Pursuit::Play), (count / 20).max(count.min(100)));
-    }
-}
-
-/// What all bots of a swarm read and write.
-pub(super) struct Shared {
-    server: SocketAddr,
-    pub follows_tokens: bool,
-    pub build: u32,
-    pub pen: Option<Pen>,
-    pub sample_every_ticks: Option<u64>,
-    pub tick_hz: u16,
-    pub still: bool,
-    pub muted: bool,
-    pub dial_slots: usize,
-    pub trade: Option<Trade>,
-    pub chat_gap_us: Option<u64>,
-    pub random: Rng,
-    pub tally: Tally,
-    pub samples: Vec<Sample>,
-    pub returns: Option<Returns>,
-    mint: Mint,
-}
-
-impl Shared {
-    /// Where a bot goes with that token.
-    pub fn server(&self, token: &ConnectToken) -> SocketAddr {
-        let named = self.follows_tokens.then(|| token.server().to_socket_addrs().ok()?.next());
-        named.flatten().unwrap_or(self.server)
-    }
-
-    pub fn token(&mut self, player: u64) -> io::Result<ConnectToken> {
-        (self.mint)(player, self.pen.map(|pen| pen.random_point(&mut self.random)))
-    }
-}
 
 /// Gives the members of a group their turns, evenly spread over a period.
 #[derive(Default)]
@@ -236,42 +140,9 @@ impl Swarm {
     }
 
     fn new(plan: Plan, mint: Mint) -> io::Result<Self> {
-        let Plan {
-            server,
-            follows_tokens,
-            gateway,
-            players,
-            witnesses,
-            pursuit,
-            chat_gap_us,
-            build,
-            pen,
-            sample_every_ticks,
-            selector,
-        } = plan;
+        let mut shared = Shared::new(&plan, mint);
+        let Plan { server, gateway, players, witnesses, pursuit, build, selector, .. } = plan;
         let resume_s = if selector.is_some() { RESUME_S } else { 0 };
-        let (random, tally, samples) =
-            (Rng::with_seed(players.start), Tally::default(), Vec::new());
-        let (tick_hz, still, muted, dial_slots) = (60, false, false, DIAL_SLOTS);
-        let mut shared = Shared {
-            server,
-            follows_tokens,
-            build,
-            pen,
-            sample_every_ticks,
-            tick_hz,
-            still,
-            muted,
-            dial_slots,
-            trade: None,
-            chat_gap_us,
-            random,
-            tally,
-            samples,
-            returns: selector.map(Returns::new),
-            mint,
-        };
-
         let first_bot = (players.start + witnesses).min(players.end);
         let gateway_for =
             |player| gateway.as_ref().map(|it| it.on_loopback_from(source(server, player).ip()));

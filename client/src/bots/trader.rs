@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::swarm::Shared;
+use super::shared::Shared;
 use crate::deal::{Area, Room, Say};
 use crate::{Character, Gift, RequestId};
 

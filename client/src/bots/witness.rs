@@ -6,7 +6,7 @@ use throng_netio::Close;
 
 use super::errands::Errands;
 use super::fighter::Fighter;
-use super::swarm::Shared;
+use super::shared::Shared;
 use super::trader::Trader;
 use super::walker::Walker;
 use crate::{Client, Event, Stats};

@@ -6,6 +6,7 @@ mod floor;
 mod measure;
 mod overload;
 mod realm;
+mod scale;
 mod scenario;
 mod sleepers;
 mod stretch;
@@ -78,7 +79,8 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         return flags.format.print(&cluster::run(flags, workload.players, &available)?);
     }
     ensure!(flags.nats.is_none(), "--nats: this workload has one process; use cluster");
-    let (server, rest) = available.split_at(workload.shards.min(available.len()));
+    let cores = if flags.scenario == Scenario::Scale { 1 } else { workload.shards };
+    let (server, rest) = available.split_at(cores.min(available.len()));
     let placement = Placement {
         server: server.into(),
         bots: if rest.is_empty() { server } else { rest }.into(),
@@ -99,6 +101,7 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
         Scenario::Telemetry => {
             telemetry::run(&start()?, &workload, flags.seconds, placement.bots.len())?
         }
+        Scenario::Scale => scale::run(flags, &workload, &placement)?,
         Scenario::Sleepers => sleepers::run(flags, &workload, &placement)?,
         _ => measure_world(flags, &workload, &placement, start()?, |_| Ok(()))?,
     })

@@ -28,6 +28,8 @@ pub(super) enum Scenario {
     Crowd,
     /// 10,000 players and as many creatures on half of the cores
     Full,
+    /// A projection: `full` on any number of shards, which take turns on one core without sockets
+    Scale,
     /// `world` with 1,000 players, under 200,000 junk and handshake datagrams a second
     Flood,
     /// `world` with 1,000 players, who come through the WebSocket gateway
@@ -103,6 +105,7 @@ impl Workload {
             Scenario::Saves | Scenario::Battle => (1500, 1, 793, 20, 1),
             Scenario::Overload => (2000, 1, 1024, 20, 1),
             Scenario::Crowd => (2000, 0, 256, 20, 1),
+            Scenario::Scale => (10_000, 1, 2048, 20, 6),
             Scenario::Full => {
                 (10_000, 1, 2048, 20, (cores / 2).clamp(2, *throng_shards::limits::SHARDS.end()))
             }

@@ -35,14 +35,9 @@ impl Shard {
         }
     }
 
-    /// Like [`receive`](Self::receive) for each datagram. It looks all their players up first and
+    /// Like [`receive`](Self::receive) for up to 64 datagrams. It looks all their players up first and
     /// loads each a little ahead, which hides the cache misses behind the decrypting.
-    pub(crate) fn receive_batch(
-        &mut self,
-        now_us: u64,
-        batch: &mut [Incoming<'_>],
-        out: &mut SendBatch,
-    ) {
+    pub fn receive_batch(&mut self, now_us: u64, batch: &mut [Incoming<'_>], out: &mut SendBatch) {
         let player = |datagram: &Incoming<'_>| {
             let row = self
                 .players

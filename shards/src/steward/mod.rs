@@ -117,7 +117,7 @@ impl Steward {
         match self.sheds.iter().copied().max().unwrap_or_default() {
             Shed::Logins => 0,
             worst if worst >= Shed::HalfTheSnapshots => 1,
-            _ => ENTRIES_PER_TICK,
+            _ => ENTRIES_PER_TICK * self.sheds.len().div_ceil(8),
         }
     }
 }

@@ -5,7 +5,7 @@ mod movement;
 mod range_queries;
 mod rings;
 mod sealing;
-mod snapshots;
+mod shard;
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ fn main() {
     sealing::bench(&mut criterion);
     movement::bench(&mut criterion);
     range_queries::bench(&mut criterion);
-    snapshots::bench(&mut criterion);
+    shard::bench(&mut criterion);
     rings::bench(&mut criterion);
     criterion.final_summary();
 }

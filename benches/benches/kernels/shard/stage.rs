@@ -5,30 +5,18 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use throng_benches::{UNIX_S, client_ip, gate_settings};
-use throng_netio::udp::BATCH_DATAGRAMS;
+use throng_netio::udp::{BATCH_DATAGRAMS, Incoming};
 use throng_netio::{Host, SendBatch};
 use throng_shards::{Counter, Loader, Settings, Shard};
 
 use super::player::Player;
 use crate::{SEED, game};
 
-// A quarter of the `world` scenario, at the same density.
-pub const PLAYERS: u16 = 625;
-pub const CREATURES: u16 = 625;
-const SIDE_M: u32 = 512;
-
 /// With the default rates, 60 and 20 Hz.
 pub const TICKS_PER_SNAPSHOT: u64 = 3;
 
 /// Enough for all to join, a few in each tick, and for their views to fill.
-const SETTLING_TICKS: u64 = 300;
-
-/// The time spent in each half of the shard's ticks.
-#[derive(Default)]
-pub struct Times {
-    pub tick: Duration,
-    pub transmit: Duration,
-}
+const SETTLING_TICKS: u64 = 180;
 
 pub struct Stage {
     shard: Shard,
@@ -36,67 +24,71 @@ pub struct Stage {
     players: Vec<Player>,
     players_host: Host,
     random: Rng,
+    /// Each with its sender's path.
     to_shard: SendBatch,
     to_players: SendBatch,
+    /// Those of receiving, ticking and transmitting.
+    times: [Duration; 3],
 }
 
 impl Stage {
     /// A shard in its steady state.
-    pub fn new() -> Self {
-        let (game, settings) = (game(SIDE_M, CREATURES.into()), Settings::default());
+    pub fn new(side_m: u32, players: u16, creatures: u16) -> Self {
+        let (game, settings) = (game(side_m, creatures.into()), Settings::default());
         let built = throng_shards::build(game.into(), settings, &gate_settings(), || [1; 32]);
         let (mut shards, loader) = built.expect("the default settings work");
         let mut stage = Self {
             shard: shards.remove(0),
             loader,
-            players: (0..PLAYERS).map(Player::new).collect(),
+            players: (0..players).map(Player::new).collect(),
             players_host: Host::new(settings.connections),
             random: Rng::with_seed(SEED),
             to_shard: SendBatch::default(),
             to_players: SendBatch::default(),
+            times: Default::default(),
         };
         stage.run(SETTLING_TICKS);
         stage.assert_steady();
         stage
     }
 
-    pub fn run(&mut self, ticks: u64) -> Times {
-        let mut times = Times::default();
+    pub fn run(&mut self, ticks: u64) -> [Duration; 3] {
         for _ in 0..ticks {
             let now_us = self.shard.next_tick_us();
             while self.loader.work(now_us) {}
             self.send_inputs(now_us);
-            timed(&mut times.tick, || self.shard.tick(now_us, UNIX_S));
-            let mut more = true;
-            while more {
-                let transmit =
-                    || self.shard.transmit(now_us, &mut self.to_players, BATCH_DATAGRAMS);
-                more = timed(&mut times.transmit, transmit);
+            self.timed_tick(now_us);
+            while self.timed_transmit(now_us) {
                 self.deliver(now_us);
             }
+            self.deliver(now_us);
         }
-        times
+        std::mem::take(&mut self.times)
     }
 
     /// The throughputs assume that every player walks, and gets one snapshot in a round.
     fn assert_steady(&mut self) {
         let monitor = self.shard.monitor();
         let counts = || [Counter::Snapshots, Counter::InputsApplied].map(|it| monitor.get(it));
-        let ([snapshots, inputs], players) = (counts(), u64::from(PLAYERS));
+        let ([snapshots, inputs], players) = (counts(), self.players.len() as u64);
         self.run(TICKS_PER_SNAPSHOT);
         assert_eq!(counts(), [snapshots + players, inputs + players * TICKS_PER_SNAPSHOT]);
     }
 
     fn send_inputs(&mut self, now_us: u64) {
-        for (number, player) in (0..).zip(&mut self.players) {
-            player.send(now_us, &mut self.players_host, &mut self.random, &mut self.to_shard);
+        let mut sent = SendBatch::default();
+        for number in 0..self.players.len() as u16 {
+            let player = &mut self.players[usize::from(number)];
+            player.send(now_us, &mut self.players_host, &mut self.random, &mut sent);
             // The port says whose an answer is.
             let path = SocketAddr::from((client_ip(number), number)).into();
-            for datagram in self.to_shard.datagrams_mut() {
-                self.shard.receive(now_us, path, datagram.bytes_mut(), &mut self.to_players);
+            sent.datagrams().iter().for_each(|it| self.to_shard.push(path, it.bytes()));
+            sent.clear();
+            if self.to_shard.len() == BATCH_DATAGRAMS {
+                self.timed_receive(now_us);
             }
-            self.to_shard.clear();
         }
+        self.timed_receive(now_us);
     }
 
     fn deliver(&mut self, now_us: u64) {
@@ -105,6 +97,31 @@ impl Stage {
             player.receive(now_us, &mut self.players_host, datagram.bytes_mut());
         }
         self.to_players.clear();
+    }
+
+    // `perf/compare.sh` finds these three by their names.
+
+    #[inline(never)]
+    fn timed_receive(&mut self, now_us: u64) {
+        let datagrams = self.to_shard.datagrams_mut().iter_mut();
+        let mut batch =
+            Vec::from_iter(datagrams.map(|it| Incoming { path: it.path(), bytes: it.bytes_mut() }));
+        timed(&mut self.times[0], || {
+            self.shard.receive_batch(now_us, &mut batch, &mut self.to_players)
+        });
+        self.to_shard.clear();
+    }
+
+    #[inline(never)]
+    fn timed_tick(&mut self, now_us: u64) {
+        timed(&mut self.times[1], || self.shard.tick(now_us, UNIX_S));
+    }
+
+    #[inline(never)]
+    fn timed_transmit(&mut self, now_us: u64) -> bool {
+        timed(&mut self.times[2], || {
+            self.shard.transmit(now_us, &mut self.to_players, BATCH_DATAGRAMS)
+        })
     }
 }
 

@@ -112,6 +112,7 @@ groups:
         annotations: { summary: "A node does not reach NATS" }
       - alert: realm_away
         expr: max by (instance, job) (throng_alert{name="realm_away"}) == 1
+        for: 10s
         labels: { severity: critical }
         annotations: { summary: "A realm has no active node" }
       - alert: lease_lost

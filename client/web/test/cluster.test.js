@@ -14,8 +14,8 @@ import { Player, launch } from "./player.js";
 const [folder, THRONG] = [mkdtempSync(join(tmpdir(), "throng-")), join(BUILT, "throng")];
 const read = (path) => readFileSync(join(folder, path), "utf8");
 const admin = (...words) =>
-  JSON.parse(execFileSync(THRONG, ["admin", "--json", "--data", "login", "--realm", "1", ...words], { cwd: folder }));
-const nodeOf = (name) => admin("inspect", name).body?.node;
+  JSON.parse(execFileSync(THRONG, ["admin", "--json", "--data", "login", ...words], { cwd: folder }));
+const nodeOf = (name) => admin("--realm", "1", "inspect", name).body?.node;
 
 let script, browser, login;
 
@@ -46,7 +46,7 @@ test("a browser chooses a realm, and follows its map to another node", async () 
   admin("--node", first, "drain");
   await eventually(() => ![first, undefined].includes(nodeOf("Ada")));
   await eventually(async () => {
-    admin("announce", "Welcome back");
+    admin("--realm", "1", "announce", "Welcome back");
     return (await ada.part("Chat").innerText()).includes("Welcome back");
   });
   assert.deepEqual([await ada.belongings(), ada.faults], [belongings, []]);

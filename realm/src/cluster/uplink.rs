@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use throng_codec::{Envelope, Envelopes, Message, Wire, Writer};
 use throng_core::realm::nodes::Rejoin;
-use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, OrderKind};
+use throng_core::realm::{Ask, Call, Deed, Enter, Leave, Order, OrderKind, Save};
 
 use super::limits::{BEAT_US, STRANGER_US, UNLEASED_BYTES, UNSETTLED_BYTES, WAIT_US};
 use super::protocol::{Beat, Down, Up};
@@ -75,6 +75,15 @@ impl Uplink {
 
     pub fn beat_soon(&mut self) {
         self.beat.iter_mut().for_each(|it| *it = (0, 0));
+    }
+
+    pub fn has_left(&self, now_us: u64) -> bool {
+        let batches = self.unsettled.iter().map(|it| &it.messages).chain([&self.gathered]);
+        let mut messages = batches.flat_map(|it| Envelopes::new(it).flatten());
+        self.is_expelled
+            || self.epoch == 0
+            || now_us >= self.until_us
+                && !messages.any(|it| [Save::TAG, Deed::TAG].contains(&it.tag))
     }
 
     /// Takes a message of the shards.

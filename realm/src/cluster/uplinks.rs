@@ -73,9 +73,11 @@ impl Uplinks {
         self.is_leaving = true;
     }
 
-    /// Whether all realms have then committed that.
-    pub fn has_left(&self) -> bool {
-        self.links.iter().all(|link| link.is_expelled || link.epoch == 0)
+    /// The realms that have not committed that yet. One that is away is not waited for if the node
+    /// has nothing of its characters.
+    pub fn awaited(&self, now_us: u64) -> Vec<u8> {
+        let links = self.profile.realms.iter().zip(&self.links);
+        links.filter(|it| !it.1.has_left(now_us)).map(|it| *it.0).collect()
     }
 
     /// One for each realm.

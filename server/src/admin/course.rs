@@ -18,6 +18,8 @@ use crate::login::failure::{Failure, Reply};
 use crate::login::request::Body;
 use crate::telemetry::timeline::Kind;
 
+const STOPPING: &str = "stopping";
+
 const MAX_DRAIN_S: u32 = 86_400;
 
 /// The answer to a request for the end leaves in this time.
@@ -49,6 +51,14 @@ impl Course {
     /// Why the server should get no new players, if it should not.
     pub fn trouble(&self) -> Option<String> {
         self.trouble.borrow().clone().or(self.is_draining().then(|| "draining".into()))
+    }
+
+    pub fn announce_stop(&self) {
+        self.set_trouble(Some(STOPPING.into()));
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.trouble.borrow().as_deref() == Some(STOPPING)
     }
 
     pub fn is_draining(&self) -> bool {

@@ -30,6 +30,8 @@ enum Scope {
     Node,
     /// The same, if it has shards.
     World,
+    /// The same, if it has shards or has been named.
+    Departure,
     Realm,
     Everyone,
 }
@@ -43,6 +45,7 @@ impl Scope {
             | ["maps", _, "entities"] => Self::World,
             ["content", "reload"] | ["modules", _] => Self::Everyone,
             ["faults"] if method == Method::POST => Self::World,
+            ["drain"] if method == Method::POST => Self::Departure,
             _ => Self::Node,
         }
     }
@@ -54,9 +57,10 @@ pub(super) async fn pass_on(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let is_named = [NODE_HEADER, REALM_HEADER].iter().any(|it| request.headers().contains_key(*it));
+    let [names_node, names_realm] =
+        [NODE_HEADER, REALM_HEADER].map(|it| request.headers().contains_key(it));
     let cluster = match &admin.cluster {
-        None if is_named => {
+        None if names_node || names_realm => {
             return Err(Failure::conflict(
                 "this server is in no cluster; leave out --node and --realm",
             ));
@@ -64,9 +68,18 @@ pub(super) async fn pass_on(
         Some(cluster) if request.extensions().get::<Principal>().is_none() => cluster,
         _ => return Ok(next.run(request).await),
     };
-    let scope = Scope::of(request.method(), request.uri().path());
+    let scope = match Scope::of(request.method(), request.uri().path()) {
+        Scope::Departure if names_node => Scope::Node,
+        scope if scope == Scope::Realm || names_node || !names_realm => scope,
+        Scope::Node if request.method() == Method::GET => Scope::Realm,
+        _ => {
+            return Err(Failure::conflict(
+                "that is for one node or for all, and not for a realm; leave out --realm",
+            ));
+        }
+    };
     let run = addressee(cluster, &scope, request.headers())?;
-    let is_for_all = scope == Scope::Everyone && !request.headers().contains_key(NODE_HEADER);
+    let is_for_all = scope == Scope::Everyone && !names_node;
     if run == cluster.run && !is_for_all {
         return Ok(next.run(request).await);
     }
@@ -128,14 +141,21 @@ fn addressee(cluster: &Cluster, scope: &Scope, headers: &HeaderMap) -> Result<u6
             let own = Some(&roster.own).filter(|it| it.realms == [number] && it.term().is_some());
             let active = roster.active(number).or(own).map(|it| it.run);
             active.ok_or_else(|| {
-                Failure::unavailable(format!(
-                    "realm {number} has no active node; see `throng status`"
-                ))
+                let known = Vec::from_iter(roster.realms().into_keys());
+                Failure::unavailable(match roster.is_connected() {
+                    true => format!("realm {number} has no active node; the realms are {known:?}, see `throng status`"),
+                    false => format!("{} does not reach NATS; bring that back", roster.own.name),
+                })
             })
         }
         Scope::World if node.role != Role::World => Err(Failure::conflict(format!(
             "that is for a world node; name one of {} with --node",
             names(Some(Role::World))
+        ))),
+        Scope::Departure if node.role != Role::World => Err(Failure::conflict(format!(
+            "that would stop {}; name the node with --node, from {}",
+            node.name,
+            names(None)
         ))),
         _ => Ok(node.run),
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use throng_client::bots::{Plan, Tally, Trade};
 use throng_client::{Client, Event, Input, Options};
+use throng_shards::Counter;
 
 use super::Flags;
 use crate::admin::health::Status;
@@ -60,9 +61,13 @@ pub(super) fn run(flags: &Flags, players: u64, cores: &[usize]) -> Result<Value>
     };
 
     eprintln!("killing the node that has the players");
+    // Some have found their way to other nodes, and the travellers leave meanwhile.
+    sleep(Duration::from_secs(1));
+    let stats = nodes.worlds[0].admin.stats()?;
+    let stranded = stats.total(Counter::Characters) - stats.total(Counter::Absent);
     let (mut tally, start) = (fleet.take_tally()?, Instant::now());
     nodes.worlds[0].kill()?;
-    let all_back = await_return(&mut fleet, &mut tally, players).map(|()| start.elapsed())?;
+    let all_back = await_return(&mut fleet, &mut tally, stranded).map(|()| start.elapsed())?;
     fleet.settle_gifts(&mut tally)?;
     fleet.finish()?;
 
@@ -72,6 +77,7 @@ pub(super) fn run(flags: &Flags, players: u64, cores: &[usize]) -> Result<Value>
         "transfer_p50_ms": journey_ms(0.5),
         "transfer_p99_ms": journey_ms(0.99),
         "transfer_max_ms": journey_ms(1.0),
+        "players_on_dead_node": stranded,
         "all_playing_after_s": rounded(all_back.as_secs_f64(), 1),
         "transactions_verified": nodes.realm.verify()?["transactions"],
         "idle_per_s": {},
@@ -152,7 +158,7 @@ impl Nodes {
                 ("realm_us", stats[0].cpu_us),
                 ("login_us", stats[1].cpu_us),
                 ("worlds_us", sum(2, |it| it.cpu_us)),
-                ("shards_us", sum(2, |it| it.total(throng_shards::Counter::CostUs))),
+                ("shards_us", sum(2, |it| it.total(Counter::CostUs))),
                 ("bus_messages", sum(0, |it| it.bus_messages)),
                 ("bus_bytes", sum(0, |it| it.bus_bytes)),
                 ("commits", stats[0].realm.commits),

@@ -2,11 +2,12 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::limits::BEACON;
+use super::limits::{BEACON, SILENCE};
 use super::settings::{is_name_letter, realms};
 use super::{Cluster, Role};
 use crate::admin::{Admin, health};
@@ -15,7 +16,9 @@ use crate::diagnosis::{self, Level};
 use crate::login::Registration;
 use crate::node::Node;
 
-/// The `entry` of a node's last words.
+/// The `entry` of a node's first words.
+pub(crate) const STARTING: &str = "starting";
+/// That of its last.
 pub(super) const LEFT: &str = "left";
 
 /// One node.
@@ -120,7 +123,7 @@ impl Member {
             content,
             health,
             alerts,
-            entry: "starting".into(),
+            entry: STARTING.into(),
             silent_s: None,
             players: 0,
             queued: 0,
@@ -141,11 +144,12 @@ impl Member {
 
     /// Whether it does all that its role asks.
     pub fn is_ready(&self) -> bool {
-        let has_leases = self.leases.len() == self.realms.len()
-            && self.leases.iter().all(|it| it.remaining_ms > 0);
-        self.silent_s.is_none()
-            && self.entry != "starting"
-            && (self.role != Role::World || has_leases)
+        self.silent_s.is_none() && self.entry != STARTING && self.has_leases()
+    }
+
+    fn has_leases(&self) -> bool {
+        let holding = self.leases.iter().filter(|it| it.remaining_ms > 0);
+        self.role != Role::World || holding.count() == self.realms.len()
     }
 
     /// What it does, in a few words.
@@ -179,6 +183,7 @@ impl Member {
 
 /// Keeps what the node says up to date, for as long as it runs.
 pub(crate) async fn describe(admin: Arc<Admin>, cluster: Arc<Cluster>) {
+    let start = Instant::now();
     loop {
         let (status, settings) = (health::describe(&admin), admin.live.settings());
         let point = admin.telemetry.lock().history.latest().map(|it| it.point).unwrap_or_default();
@@ -198,7 +203,11 @@ pub(crate) async fn describe(admin: Arc<Admin>, cluster: Arc<Cluster>) {
                 office.registration_open = settings.registration == Registration::Open;
                 (office.guests_allowed, office.keys) = (settings.guests, keys);
             }
-            own.entry != LEFT && std::mem::replace(&mut own.entry, status.entry) != own.entry
+            let is_starting =
+                own.entry == STARTING && !own.has_leases() && start.elapsed() < SILENCE;
+            !is_starting
+                && own.entry != LEFT
+                && std::mem::replace(&mut own.entry, status.entry) != own.entry
         };
         if is_news {
             cluster.announce(|_| ());

@@ -60,6 +60,8 @@ pub(super) async fn connect(config: Config, name: String) -> Result<Client> {
             Event::Disconnected => {
                 warn!("NATS is away; play goes on for as long as the leases allow")
             }
+            // One for each try to connect again.
+            Event::ClientError(_) => {}
             other => warn!("NATS: {other}"),
         });
     // The library takes neither from a URL.

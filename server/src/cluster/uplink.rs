@@ -103,14 +103,17 @@ impl Driver {
             self.cluster.receive(|frame| self.uplinks.receive(now_us, frame));
             if stage == STOPPED {
                 self.uplinks.leave();
-                if self.uplinks.has_left() {
+                let realms = self.uplinks.awaited(now_us);
+                if realms.is_empty() {
+                    return Ok(());
+                } else if stopped_at.get_or_insert_with(Instant::now).elapsed() > STOP_PATIENCE {
+                    // A restart goes on all the same, as the node's other realms need it.
+                    error!(
+                        ?realms,
+                        "these have not confirmed the last saves, so characters keep their earlier ones"
+                    );
                     return Ok(());
                 }
-                anyhow::ensure!(
-                    stopped_at.get_or_insert_with(Instant::now).elapsed() < STOP_PATIENCE,
-                    "a realm has not confirmed the last saves within {} s; characters keep their earlier ones",
-                    STOP_PATIENCE.as_secs()
-                );
             }
             self.cluster.send(self.uplinks.poll(now_us, self.cluster.segment_bytes()));
             self.shards.send(self.uplinks.take_orders());

@@ -26,6 +26,11 @@ pub(super) fn restart(
         .filter(|it| it.silent_s.is_none() && only.is_none_or(|name| name == it.name));
     let mut nodes = Vec::from_iter(nodes);
     ensure!(view.connected, "the node is not connected to NATS; see `throng status`");
+    if let Some(realm) = nodes.iter().find_map(|it| absent_realm(view, it)) {
+        bail!(
+            "realm {realm} has no active node, so its nodes would not come back; start one first"
+        );
+    }
     nodes.sort_by_key(|it| (std::cmp::Reverse(it.role), it.term().is_some(), it.players));
     let mut restarted = Vec::new();
     for node in nodes {
@@ -52,17 +57,21 @@ fn await_return(admin: &AdminClient, old: &Member, patience: Duration) -> Result
     let start = Instant::now();
     while start.elapsed() < patience {
         std::thread::sleep(Duration::from_millis(100));
-        let nodes =
-            admin.fetch::<Status>("status").ok().and_then(|it| it.cluster).map(|it| it.nodes);
-        let nodes = Vec::from_iter(nodes.into_iter().flatten().filter(|it| it.silent_s.is_none()));
-        let has_realm =
-            |realm: &u8| nodes.iter().any(|it| it.term().is_some() && it.realms == [*realm]);
-        if let Some(new) =
-            nodes.iter().find(|it| it.name == old.name && it.run != old.run && it.is_ready())
-            && new.realms.iter().all(has_realm)
+        if let Some(view) = admin.fetch::<Status>("status").ok().and_then(|it| it.cluster)
+            && let Some(new) = view
+                .nodes
+                .iter()
+                .find(|it| it.name == old.name && it.run != old.run && it.is_ready())
+            && absent_realm(&view, new).is_none()
         {
             return Ok(new.version.clone());
         }
     }
     bail!("{} is not back after {} s; see its log", old.name, patience.as_secs())
+}
+
+fn absent_realm(view: &View, node: &Member) -> Option<u8> {
+    let runs =
+        |it: &Member, realm| it.silent_s.is_none() && it.term().is_some() && it.realms == [realm];
+    node.realms.iter().copied().find(|&realm| !view.nodes.iter().any(|it| runs(it, realm)))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Check;
 use super::Level::{self, Critical, Degraded};
-use crate::cluster::member::Member;
+use crate::cluster::member::{Member, STARTING};
 use crate::cluster::{Role, View};
 
 const NAMES: [&str; 6] =
@@ -26,7 +26,7 @@ pub(super) fn checks(view: &View) -> impl Iterator<Item = Check> {
             Critical,
             Vec::from_iter((!view.connected).then(|| format!("{} does not reach NATS", view.node))),
         ),
-        (Critical, realms(known, &heard)),
+        (if is_handing_over(known, &heard) { Degraded } else { Critical }, realms(known, &heard)),
         (Critical, leases(&heard)),
         (Degraded, silent.iter().map(lost).collect()),
         (
@@ -60,14 +60,23 @@ fn realms(known: &[Member], heard: &[&Member]) -> Vec<String> {
     numbers.into_iter().filter_map(finding).collect()
 }
 
+/// Whether each realm has a node that runs it or stands by to. One that cannot has an alert of its own.
+fn is_handing_over(known: &[Member], heard: &[&Member]) -> bool {
+    let is_there =
+        |realm: &u8| heard.iter().any(|it| it.role == Role::Realm && it.realms == [*realm]);
+    known.iter().flat_map(|it| &it.realms).all(|it| is_there(it) && active(heard, *it).len() <= 1)
+}
+
 fn leases(heard: &[&Member]) -> Vec<String> {
-    let leases = heard.iter().flat_map(|node| node.leases.iter().map(move |it| (&node.name, it)));
-    let lapsed = leases
-        .clone()
-        .filter(|(_, it)| it.remaining_ms == 0 && !active(heard, it.realm).is_empty());
+    let leases = heard.iter().flat_map(|node| node.leases.iter().map(move |it| (node, it)));
+    let lapsed = leases.clone().filter(|(node, it)| {
+        it.remaining_ms == 0
+            && ![STARTING, "draining"].contains(&&node.entry[..])
+            && !active(heard, it.realm).is_empty()
+    });
     let realms = heard.iter().filter(|it| it.term().is_some()).flat_map(|it| &it.realms);
     let deserted = realms.filter(|&&realm| leases.clone().all(|(_, it)| it.realm != realm));
-    (lapsed.map(|(node, it)| format!("{node} has no lease of realm {}", it.realm)))
+    (lapsed.map(|(node, it)| format!("{} has no lease of realm {}", node.name, it.realm)))
         .chain(deserted.map(|realm| format!("no world node serves realm {realm}")))
         .collect()
 }

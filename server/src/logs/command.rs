@@ -33,7 +33,7 @@ pub(crate) fn run(Flags { files, follow, target }: &Flags) -> Result<()> {
     };
     ensure!(
         !target.is_remote() || *follow && files.is_empty(),
-        "with --admin the log can only be followed; add --follow, and name no file"
+        "with --admin or --node the log can only be followed; add --follow, and name no file"
     );
     if files.is_empty() && *follow {
         return follow_server(target, |line| show(line, digest.take("live", line)));

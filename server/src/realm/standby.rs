@@ -31,12 +31,16 @@ pub(super) async fn wait(
     let is_usable = usable.is_ok();
     tell.send(usable)?;
     anyhow::ensure!(is_usable, "that has been told");
+    let number = cluster.roster().own.realms[0];
+    if let Some(halt) = standby.misfit(number).await? {
+        return Err(halt.into());
+    }
+
     // The pulse, and since when it has been seen to stand still.
     let (mut seen, mut has_met_writer) = (None::<(u64, Instant)>, false);
     loop {
         let looked = standby.look().await;
-        let mut trouble =
-            looked.as_ref().err().map(|it| format!("the database fails ({})", it.problem));
+        let mut trouble = looked.as_ref().err().map(|it| format!("the database fails ({it})"));
         let is_connected = cluster.roster().is_connected();
         match looked.ok().filter(|_| is_connected) {
             Some((pulse, is_held)) => {

@@ -242,7 +242,7 @@ impl Server {
 
     /// `outcome` is how it has gone so far. Each part is stopped whatever has become of the others.
     async fn stop(self, mut outcome: Result<()>) -> Result<()> {
-        self.admin.course.set_trouble(Some("stopping".into()));
+        self.admin.course.announce_stop();
         self.admin.faults.end(|_| true).await;
         drop(self.portal);
         if let Some(uplink) = &self.uplink {

@@ -47,7 +47,10 @@ pub(crate) async fn watch(admin: Arc<Admin>) {
     seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for count in 1u64.. {
         seconds.tick().await;
-        if !admin.live.settings().telemetry {
+        // Its shards and its links would be missed.
+        if admin.course.is_stopping() {
+            return;
+        } else if !admin.live.settings().telemetry {
             (sampler, admin.telemetry.lock().diagnosis) = (None, Diagnosis::default());
             continue;
         }

@@ -12,7 +12,9 @@ use crate::store::StoreError;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe them")]
 pub enum Problem {
-    #[error("there is no realm here; name the right data folder or database")]
+    #[error(
+        "there is no realm here; name the right data folder or database, in a cluster a realm node's"
+    )]
     Missing,
     #[error("this is not a realm, and has been left as it is; name a realm or an empty database")]
     Foreign,

@@ -6,6 +6,9 @@ use super::database::Engine;
 use super::error::within;
 use super::postgres::LOCK_CLASS;
 use super::{Access, Connection, Database, DatabaseError, Problem};
+use crate::Halt;
+use crate::cluster::numbered;
+use crate::rows::Head;
 
 /// The name that the sessions of a cluster's realms go by. No other is ever ended by a standby.
 const APPLICATION: &str = "throng realm";
@@ -34,11 +37,13 @@ impl Standby {
     /// The realm's pulse, which is zero in an empty database, and whether any session is its writer.
     pub async fn look(&mut self) -> Result<(u64, bool), DatabaseError> {
         let is_held = !self.ask(&format!("SELECT 'held' {}", writers())).await?.is_empty();
-        if self.ask("SELECT 'here' WHERE to_regclass('realm') IS NOT NULL").await?.is_empty() {
-            return Ok((0, is_held));
-        }
-        let pulse = self.ask("SELECT pulse::text FROM realm").await?;
-        Ok((pulse.first().and_then(|it| it.parse().ok()).unwrap_or(0), is_held))
+        Ok((self.read_head("pulse").await?, is_held))
+    }
+
+    /// Why the realm with that number could never take this database over, if it could not.
+    pub async fn misfit(&mut self, number: u8) -> Result<Option<Halt>, DatabaseError> {
+        let last_character = self.read_head("last_character").await?;
+        Ok(numbered(Head { last_character, ..Head::default() }, number).err())
     }
 
     /// Ends the writer's session, if it is a realm's and PostgreSQL is only waiting for it. So a
@@ -49,6 +54,14 @@ impl Standby {
             writers()
         );
         self.ask(&sql).await.map(drop)
+    }
+
+    async fn read_head(&mut self, column: &str) -> Result<u64, DatabaseError> {
+        if self.ask("SELECT 'here' WHERE to_regclass('realm') IS NOT NULL").await?.is_empty() {
+            return Ok(0);
+        }
+        let values = self.ask(&format!("SELECT {column}::text FROM realm")).await?;
+        Ok(values.first().and_then(|it| it.parse().ok()).unwrap_or(0))
     }
 
     async fn ask(&mut self, sql: &str) -> Result<Vec<String>, DatabaseError> {

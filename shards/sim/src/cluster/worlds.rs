@@ -166,7 +166,7 @@ impl Cluster {
             node.link.send(node.uplinks.take_orders());
             report.shards = report.shards.max(node.shards.len());
             if let Some((standings, stopped_us)) =
-                node.last_standings.take_if(|_| node.uplinks.has_left())
+                node.last_standings.take_if(|_| node.uplinks.awaited(own_us).is_empty())
             {
                 // A lease that still held has not been taken from it, but given up.
                 let given_up = standings.iter().filter(|it| now_us < stopped_us + it.remaining_us);

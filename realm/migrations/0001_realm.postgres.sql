@@ -432,8 +432,8 @@ CREATE TABLE placements (
     shared_on BIGINT,
     erase_at BIGINT
 );
-CREATE INDEX placements_by_shared_on ON placements (shared_on);
-CREATE INDEX placements_by_erase_at ON placements (erase_at);
+CREATE INDEX placements_by_shared_on ON placements (shared_on) WHERE shared_on IS NOT NULL;
+CREATE INDEX placements_by_erase_at ON placements (erase_at) WHERE erase_at IS NOT NULL;
 
 CREATE TABLE berths (
     character BIGINT PRIMARY KEY,
@@ -441,5 +441,5 @@ CREATE TABLE berths (
     itinerary BYTEA,
     due_at BIGINT
 );
-CREATE INDEX berths_by_node ON berths (node);
-CREATE INDEX berths_by_due_at ON berths (due_at);
+CREATE INDEX berths_by_node ON berths (node) WHERE node IS NOT NULL;
+CREATE INDEX berths_by_due_at ON berths (due_at) WHERE due_at IS NOT NULL;

@@ -431,8 +431,8 @@ CREATE TABLE placements (
     shared_on INTEGER,
     erase_at INTEGER
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX placements_by_shared_on ON placements (shared_on);
-CREATE INDEX placements_by_erase_at ON placements (erase_at);
+CREATE INDEX placements_by_shared_on ON placements (shared_on) WHERE shared_on IS NOT NULL;
+CREATE INDEX placements_by_erase_at ON placements (erase_at) WHERE erase_at IS NOT NULL;
 
 CREATE TABLE berths (
     character INTEGER PRIMARY KEY,
@@ -440,5 +440,5 @@ CREATE TABLE berths (
     itinerary BLOB,
     due_at INTEGER
 ) STRICT;
-CREATE INDEX berths_by_node ON berths (node);
-CREATE INDEX berths_by_due_at ON berths (due_at);
+CREATE INDEX berths_by_node ON berths (node) WHERE node IS NOT NULL;
+CREATE INDEX berths_by_due_at ON berths (due_at) WHERE due_at IS NOT NULL;

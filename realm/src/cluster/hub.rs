@@ -156,7 +156,8 @@ impl Hub {
                     }
                     let is_over = self.leases.get(&beat.epoch).is_some_and(|it| it.is_over);
                     if is_over {
-                        link.stream.send(&Down::Expelled.encode());
+                        // It is told after the commit. Until then it must keep its last saves.
+                        link.epoch = Some(beat.epoch);
                     } else if !std::mem::replace(&mut link.is_renewing, true) {
                         realm.attend(Matter::Renew {
                             link: (run, link.attempt),

@@ -144,7 +144,14 @@ impl Floor {
         }
         floor.auctioneer = EntityId(post.id);
         floor.run_until(|it| {
-            Ok(it.clients.iter().all(|client| client.entity(it.auctioneer).is_some()))
+            let is_there = |me: [f32; 3]| (me[0] - x).hypot(me[1] - y) < 2.0;
+            let mut clients = it.clients.iter();
+            Ok(clients.all(|client| {
+                client
+                    .entity(it.auctioneer)
+                    .and(client.me())
+                    .is_some_and(|it| is_there(it.position))
+            }))
         })?;
         Ok(floor)
     }

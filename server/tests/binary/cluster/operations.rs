@@ -28,11 +28,6 @@ fn any_node_shows_and_steers_all_and_a_deploy_reaches_those_that_start_later() {
     assert!(refusal(&login, "admin --realm 7 inspect Ada").contains("realm 7 has no active node"));
     assert!(refusal(&login, "admin --realm 0 maintenance on").contains("leave out --realm"));
     assert!(refusal(&login, "admin drain").contains("that would stop login"));
-    let mut stray = ground.start("realm-5-a", &format!("database = '{}'", ground.database_url(0)));
-    assert!(
-        !meanwhile(&mut [&mut ada], || stray.wait()).success()
-            && stray.log().contains("set realm_id = 0")
-    );
     let viewer = throng(&login, "admin tokens --add eve --role viewer")["token"]
         .as_str()
         .unwrap()
@@ -83,6 +78,11 @@ fn any_node_shows_and_steers_all_and_a_deploy_reaches_those_that_start_later() {
     });
     assert!(text(&login, "status").contains("world-2 has been silent"));
     assert!(interruptions(&mut ada).is_empty());
+    let mut stray = ground.start("realm-5-a", &format!("database = '{}'", ground.database_url(0)));
+    assert!(
+        !meanwhile(&mut [&mut ada], || stray.wait()).success()
+            && stray.log().contains("set realm_id = 0")
+    );
     realm.signal(Signal::TERM);
     assert!(refusal(&login, "deploy restart").contains("start one first"));
 }

@@ -3,7 +3,6 @@
 //! Points are sorted by cell, row by row, so the cells that a circle touches in one row are one
 //! run of memory. Cells are narrow and tall: few rows to visit, and little waste at their ends.
 
-use bytemuck::{Pod, Zeroable};
 use wide::{f32x8, u32x8};
 
 use crate::limits::MAX_GRID_CELLS;
@@ -12,12 +11,12 @@ const LANES: usize = 8;
 const SMALLEST_CELL_M: [f32; 2] = [8.0, 32.0];
 
 /// For each mask of lanes, the numbers of those lanes.
-static HITS_FIRST: [[u8; LANES]; 256] = {
+static HITS_FIRST: [[u32; LANES]; 256] = {
     let (mut table, mut index) = ([[0; LANES]; 256], 0);
     while index < 256 * LANES {
         let (mask, lane) = (index / LANES, index % LANES);
         if mask >> lane & 1 == 1 {
-            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u8;
+            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
         }
         index += 1;
     }
@@ -25,13 +24,40 @@ static HITS_FIRST: [[u8; LANES]; 256] = {
 };
 
 /// A point within the range of a query.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hit {
     /// The key that the point was added with.
     pub key: u32,
     /// The square of its distance, in square metres.
     pub distance_squared: f32,
+}
+
+/// Room for what a query finds, in columns.
+#[derive(Debug)]
+pub struct Hits {
+    len: usize,
+    keys: Box<[u32]>,
+    distances_squared: Box<[f32]>,
+}
+
+impl Hits {
+    /// It holds `room` hits, or up to eight fewer.
+    pub fn with_room(room: usize) -> Self {
+        Self { len: 0, keys: vec![0; room].into(), distances_squared: vec![0.0; room].into() }
+    }
+
+    /// Those of the last query.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
+        let pairs = self.keys[..self.len].iter().zip(&self.distances_squared[..self.len]);
+        pairs.map(|(&key, &distance_squared)| Hit { key, distance_squared })
+    }
+
+    #[inline]
+    fn columns(&mut self) -> (&mut usize, &mut [u32], &mut [f32]) {
+        let room = self.keys.len();
+        (&mut self.len, &mut self.keys, &mut self.distances_squared[..room])
+    }
 }
 
 /// Finds the points within a distance of a place. Coordinates are in metres.
@@ -100,31 +126,33 @@ impl Grid {
         }
     }
 
-    /// Writes the points within `radius` of `centre` to `hits`, and returns how many there are.
-    /// If they might not all fit, it returns those found until then as an error.
-    pub fn query(&self, centre: [f32; 2], radius: f32, hits: &mut [Hit]) -> Result<usize, usize> {
-        let [x, y] = centre.map(f32x8::splat);
-        let limit = f32x8::splat(radius * radius);
-        let mut found = 0;
-        for run in self.runs(centre, radius) {
-            for at in run.clone().step_by(LANES) {
-                let load = |column: &[f32]| f32x8::from_array(*lanes(column, at));
-                let (east, south) = (load(&self.x) - x, load(&self.y) - y);
-                let distances = east * east + south * south;
-                let in_run = (1 << (run.end - at).min(LANES)) - 1;
-                let within = distances.simd_le(limit).to_bitmask() & in_run;
-
+    /// Replaces `hits` by the points within `radius` of `centre`. Says whether there was room for all.
+    pub fn query(&self, centre: [f32; 2], radius: f32, hits: &mut Hits) -> bool {
+        let ([x, y], limit) = (centre.map(f32x8::splat), f32x8::splat(radius * radius));
+        let ((len, keys, distances), mut found) = (hits.columns(), 0);
+        let has_room = self.runs(centre, radius).all(|run| {
+            let padded = run.start..run.start + run.len().next_multiple_of(LANES);
+            let [xs, ys] = [&self.x, &self.y].map(|column| column[padded.clone()].as_chunks().0);
+            let mut left = run.len();
+            xs.iter().zip(ys).zip(self.keys[padded].as_chunks().0).all(|((xs, ys), own_keys)| {
+                let (east, south) = (f32x8::from_array(*xs) - x, f32x8::from_array(*ys) - y);
+                let squares = east * east + south * south;
+                let within = squares.simd_le(limit).to_bitmask() & ((1 << left.min(LANES)) - 1);
+                if found + LANES > keys.len() {
+                    return false;
+                }
                 // The hits move to the front lanes, and all lanes are stored, so no branch
                 // depends on the data.
-                let order = u32x8::from_array(HITS_FIRST[within as usize & 0xff].map(u32::from));
-                let keys = u32x8::from_array(*lanes(&self.keys, at)).shuffle(order);
-                let distances = distances.to_bits().shuffle(order);
-                let pairs = [keys.interleave_low(distances), keys.interleave_high(distances)];
-                *hits[found..].first_chunk_mut::<LANES>().ok_or(found)? = bytemuck::cast(pairs);
-                found += within.count_ones() as usize;
-            }
-        }
-        Ok(found)
+                let order = u32x8::from_array(HITS_FIRST[within as usize & 0xff]);
+                keys[found..found + LANES]
+                    .copy_from_slice(u32x8::from_array(*own_keys).shuffle(order).as_array());
+                distances[found..found + LANES].copy_from_slice(squares.shuffle(order).as_array());
+                (found, left) = (found + within.count_ones() as usize, left.wrapping_sub(LANES));
+                true
+            })
+        });
+        *len = found;
+        has_room
     }
 
     /// The keys of the points in a square around that circle, and a few more.
@@ -134,23 +162,22 @@ impl Grid {
 
     /// The same query one point at a time, as a reference for tests and benchmarks.
     #[doc(hidden)]
-    pub fn query_scalar(
-        &self,
-        centre: [f32; 2],
-        radius: f32,
-        hits: &mut [Hit],
-    ) -> Result<usize, usize> {
-        let mut found = 0;
-        for run in self.runs(centre, radius) {
+    pub fn query_scalar(&self, centre: [f32; 2], radius: f32, hits: &mut Hits) -> bool {
+        let ((len, keys, distances), mut found) = (hits.columns(), 0);
+        let has_room = self.runs(centre, radius).all(|run| {
             let points = self.x[run.clone()].iter().zip(&self.y[run.clone()]);
-            for ((x, y), &key) in points.zip(&self.keys[run]) {
+            points.zip(&self.keys[run]).all(|((x, y), &key)| {
                 let (east, south) = (x - centre[0], y - centre[1]);
-                let distance_squared = east * east + south * south;
-                *hits.get_mut(found).ok_or(found)? = Hit { key, distance_squared };
-                found += usize::from(distance_squared <= radius * radius);
-            }
-        }
-        Ok(found)
+                if found >= keys.len() {
+                    return false;
+                }
+                (keys[found], distances[found]) = (key, east * east + south * south);
+                found += usize::from(distances[found] <= radius * radius);
+                true
+            })
+        });
+        *len = found;
+        has_room
     }
 
     /// The points of each row that lie in the square around the circle.
@@ -171,9 +198,4 @@ impl Grid {
         let cell = ((at - self.origin[axis]) * self.cells_per_m[axis]) as i32;
         cell.clamp(0, self.counts[axis] as i32 - 1) as usize
     }
-}
-
-#[inline]
-fn lanes<T>(column: &[T], at: usize) -> &[T; LANES] {
-    column[at..].first_chunk().expect("the columns are padded")
 }

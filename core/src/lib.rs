@@ -30,7 +30,7 @@ pub use controls::{Controls, Ground, Trial};
 pub use entities::{Audience, Component, Components, Entities, Field, Handle, Sight, Traveller};
 pub use fault::Fault;
 pub use game::{Game, GameError, Kind, Tuning};
-pub use grid::{Grid, Hit};
+pub use grid::{Grid, Hit, Hits};
 pub use land::Land;
 pub use level::{Level, Placement, Sector};
 pub use mail::Mail;

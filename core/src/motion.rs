@@ -86,7 +86,7 @@ impl Motion {
     }
 
     /// The body in `row`.
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, row: usize) -> Body {
         let read = |column: &Column| column.rows()[row];
         let state = read(&self.state);

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use throng_codec::{Body, Gait, Input, Mode, Physics};
-use throng_core::{Grid, Hit, Motion};
+use throng_core::{Grid, Hit, Hits, Motion};
 use throng_movement::{Barrier, Terrain, blink, physics, step};
 
 const SIDE: u32 = 40;
@@ -127,11 +127,12 @@ proptest! {
         let hit = |(key, [x, y]): (u32, &[f32; 2])| Hit { key, distance_squared: (x - centre[0]).powi(2) + (y - centre[1]).powi(2) };
         let expected: Vec<_> = (0..).zip(&points).map(hit).filter(|hit| hit.distance_squared <= radius * radius).collect();
         for query in [Grid::query, Grid::query_scalar] {
-            let mut hits = vec![Hit::default(); 400];
-            let count = query(&grid, centre, radius, &mut hits).unwrap();
-            hits[..count].sort_by_key(|hit| hit.key);
-            prop_assert_eq!(&hits[..count], &expected[..]);
-            prop_assert!(expected.len() <= 16 || query(&grid, centre, radius, &mut hits[..16]).is_err());
+            let mut hits = Hits::with_room(400);
+            prop_assert!(query(&grid, centre, radius, &mut hits));
+            let mut found = Vec::from_iter(hits.iter());
+            found.sort_by_key(|hit| hit.key);
+            prop_assert_eq!(&found, &expected);
+            prop_assert!(expected.len() <= 16 || !query(&grid, centre, radius, &mut Hits::with_room(16)));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use fastrand::Rng;
-use throng_core::{Grid, Hit};
+use throng_core::{Grid, Hits};
 
 use crate::SEED;
 
@@ -19,7 +19,7 @@ const WORLD_POINTS: usize = 5000;
 const CROWD_POINTS: usize = 2000;
 const CROWD_RADIUS_M: f32 = 40.0;
 
-type Query = fn(&Grid, [f32; 2], f32, &mut [Hit]) -> Result<usize, usize>;
+type Query = fn(&Grid, [f32; 2], f32, &mut Hits) -> bool;
 
 pub fn bench(criterion: &mut Criterion) {
     let mut random = Rng::with_seed(SEED);
@@ -37,14 +37,15 @@ fn scene(criterion: &mut Criterion, name: &str, points: &[[f32; 2]]) {
     let rebuild = |grid: &mut Grid| grid.rebuild((0..).zip(points.iter().copied()));
     let mut grid = Grid::new([0.0; 2], [SIDE_M; 2]);
     rebuild(&mut grid);
-    let mut hits = vec![Hit::default(); 2 * points.len()];
+    let mut hits = Hits::with_room(2 * points.len());
 
     let mut group = criterion.benchmark_group(format!("range_queries/{name}"));
     group.throughput(Throughput::Elements(points.len() as u64));
     for (name, query) in [("simd", Grid::query as Query), ("scalar", Grid::query_scalar)] {
         // Every point looks around once, so that the branch predictor cannot learn one query.
         let mut look = |&centre: &[f32; 2]| {
-            query(&grid, centre, VIEW_M, black_box(&mut hits)).expect("there is room for all")
+            assert!(query(&grid, centre, VIEW_M, black_box(&mut hits)));
+            hits.iter().len()
         };
         group.bench_function(name, |bencher| {
             bencher.iter(|| points.iter().map(&mut look).sum::<usize>());

@@ -1,5 +1,7 @@
 //! One entity's entry in a snapshot: a word that holds its slot and [`Parts`], then those parts.
 
+use wide::u8x16;
+
 use super::{PackedState, State};
 use crate::limits::VIEW_SLOTS;
 use crate::{DecodeError, EntityId, Reader, Wire, Writer};
@@ -9,6 +11,21 @@ const _: () = assert!(SLOT_BITS + 7 == u16::BITS);
 
 /// The word, the age and four whole groups.
 const WINDOW_BYTES: usize = 2 + 1 + 4 * 4;
+
+/// For each choice of groups, the places of its bytes in a [`PackedState`]. They never fill the last
+/// place, which has their number.
+static CHOICES: [[u8; 16]; 16] = {
+    let (mut table, mut index) = ([[0; 16]; 16], 0);
+    while index < 16 * 16 {
+        let (choice, byte) = (index / 16, index % 16);
+        if choice >> (byte / 4) & 1 == 1 && byte % 4 < PackedState::GROUP_BYTES[byte / 4] {
+            table[choice][table[choice][15] as usize] = byte as u8;
+            table[choice][15] += 1;
+        }
+        index += 1;
+    }
+    table
+};
 
 /// The parts that an update carries. Bits 0 to 3 are the groups of [`PackedState`]. An update
 /// without parts says that the entity left the view.
@@ -29,8 +46,8 @@ impl Parts {
 /// Appends an update up to its groups, and says whether there was room. With no parts it appends
 /// nothing. If `parts` names them, the caller then appends the id and the length-prefixed fields.
 ///
-/// This is replication's inner loop. Every part is stored and the cursor passes over only those
-/// that are wanted, so no branch depends on the data.
+/// This is replication's inner loop. One shuffle puts the wanted groups in front, and the cursor
+/// passes over only those, so no branch depends on the data.
 #[inline(always)]
 pub fn write_update(
     writer: &mut Writer<'_>,
@@ -44,12 +61,11 @@ pub fn write_update(
         let word = slot | u16::from(parts.0 | (u8::from(aged) * Parts::AGE)) << SLOT_BITS;
         bytes[..2].copy_from_slice(&word.to_le_bytes());
         bytes[2] = age_ticks;
-        let mut len = 2 + usize::from(aged);
-        for (group, size) in PackedState::GROUP_BYTES.into_iter().enumerate() {
-            bytes[len..len + 4].copy_from_slice(&state.0[group].to_le_bytes());
-            len += size * usize::from(parts.0 >> group & 1);
-        }
-        len * usize::from(parts.0 != 0)
+        let (start, choice) = (2 + usize::from(aged), CHOICES[usize::from(parts.0 & Parts::STATE)]);
+        let groups =
+            bytemuck::cast::<_, u8x16>(state.0.map(u32::to_le)).shuffle(u8x16::from_array(choice));
+        bytes[start..start + 16].copy_from_slice(groups.as_array());
+        (start + usize::from(choice[15])) * usize::from(parts.0 != 0)
     })
 }
 

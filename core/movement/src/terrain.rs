@@ -20,6 +20,17 @@ pub struct Gap {
     pub top: i32,
 }
 
+impl Gap {
+    #[inline]
+    fn between(floor: i16, ceiling: i16) -> Self {
+        let units = |height: i16, less: i32| match height {
+            Terrain::BLOCKED => Terrain::WALL,
+            height => i32::from(height) * UNITS_PER_FLOOR_STEP - less,
+        };
+        Self { ground: units(floor, 0), top: units(ceiling, HEIGHT_UNITS) }
+    }
+}
+
 /// As much of a map's floors as has been loaded or fetched. The rest, like everything outside the
 /// map, is blocked.
 #[derive(Clone, Debug)]
@@ -141,16 +152,29 @@ impl Terrain {
     #[inline]
     pub fn gap(&self, x: i32, y: i32, highest: i32) -> Gap {
         let ([west, east], [north, south]) = (self.span(x), self.span(y));
+        // Nearly always all four cells are in one chunk, which has no ceilings.
+        match self.planes_at([west, north]) {
+            ([floors], first)
+                if ((west ^ east) | (north ^ south)).cast_unsigned() < SIDE as u32 =>
+            {
+                let (right, down) = ((east - west) as usize, (south - north) as usize * SIDE);
+                let corners =
+                    [0, right, down, down + right].map(|by| floors[(first + by) % floors.len()]);
+                Gap::between(corners.into_iter().fold(i16::MIN, i16::max), Self::BLOCKED)
+            }
+            _ => self
+                .gap_among([[west, north], [east, north], [west, south], [east, south]], highest),
+        }
+    }
+
+    #[inline(never)]
+    fn gap_among(&self, cells: [[i32; 2]; 4], highest: i32) -> Gap {
         let (mut floor, mut ceiling) = (i16::MIN, Self::BLOCKED);
-        for cell in [[west, north], [east, north], [west, south], [east, south]] {
+        for cell in cells {
             let [below, above] = self.storey(cell, highest);
             (floor, ceiling) = (floor.max(below), ceiling.min(above));
         }
-        let units = |height: i16, less: i32| match height {
-            Self::BLOCKED => Self::WALL,
-            height => i32::from(height) * UNITS_PER_FLOOR_STEP - less,
-        };
-        Gap { ground: units(floor, 0), top: units(ceiling, HEIGHT_UNITS) }
+        Gap::between(floor, ceiling)
     }
 
     /// The sector that holds a point, in units, or is nearest to it.

@@ -4,10 +4,10 @@
 //! it are checked one by one as they fall due.
 
 use throng_codec::limits::VIEW_SLOTS;
-use throng_core::Hit;
+use throng_core::{Hit, Hits};
 
+use super::priorities::DUE;
 use super::slots::Slots;
-use super::view::DUE;
 use super::{Observer, Scene, View};
 use crate::Settings;
 use crate::limits::{VIEW_CANDIDATES, VIEW_MARGIN_M};
@@ -46,7 +46,9 @@ pub(crate) struct Interest {
     leave_m: f32,
     capacity: usize,
     snapshots_per_search: u16,
-    hits: Box<[Hit]>,
+    hits: Hits,
+    /// Those of them that may be in the view.
+    candidates: Box<[Hit]>,
     /// For each replica in the view being searched, the search's number above its slot.
     marks: Vec<u32>,
     search: u32,
@@ -64,7 +66,8 @@ impl Interest {
             leave_m,
             capacity: settings.view_entities,
             snapshots_per_search: (settings.snapshot_hz / SEARCHES_PER_S).max(1),
-            hits: vec![Hit::default(); VIEW_CANDIDATES].into(),
+            hits: Hits::with_room(VIEW_CANDIDATES),
+            candidates: vec![Hit::default(); 2 * VIEW_CANDIDATES].into(),
             marks: Vec::new(),
             search: 0,
         }
@@ -87,29 +90,26 @@ impl Interest {
 
     fn search(&mut self, view: &mut View, scene: &Scene, own: u32, sees_through: u32) {
         let centre = scene.replicas[own as usize].shown.position;
-        let (found, radius_m) = self.gather(scene, centre, view.reach_m.min(self.leave_m));
-
         self.mark(view, scene);
-        let mut count = 0;
-        for index in 0..found {
-            let Hit { key, distance_squared } = self.hits[index];
-            let mark = self.marks[key as usize];
-            if mark >> SLOT_BITS == self.search {
-                self.hits[count] = Hit {
-                    key: KNOWN | (mark % VIEW_SLOTS as u32),
-                    distance_squared: distance_squared * LOYALTY,
-                };
-                count += 1;
-            } else if key != own
-                && distance_squared <= self.ranges.enter
-                && scene.replicas[key as usize].shown.hidden_by & !sees_through == 0
-            {
-                self.hits[count] = self.hits[index];
-                count += 1;
-            }
-        }
+        let Self { hits, candidates, marks, search, ranges, capacity, .. } = self;
+        let (circle, mut count) = ((centre, view.reach_m.min(self.leave_m)), 0);
+        let radius_m =
+            gather(scene, circle, (hits, 2 * *capacity), |hit @ Hit { key, distance_squared }| {
+                let mark = marks[key as usize];
+                if mark >> SLOT_BITS == *search {
+                    let key = KNOWN | (mark % VIEW_SLOTS as u32);
+                    candidates[count] = Hit { key, distance_squared: distance_squared * LOYALTY };
+                    count += 1;
+                } else if key != own
+                    && distance_squared <= ranges.enter
+                    && scene.replicas[key as usize].shown.hidden_by & !sees_through == 0
+                {
+                    candidates[count] = hit;
+                    count += 1;
+                }
+            });
 
-        let mut chosen = &mut self.hits[..count];
+        let mut chosen = &mut candidates[..count];
         view.reach_m = radius_m * 1.5;
         if count > self.capacity {
             // Distances are not negative, so their bits sort as they do.
@@ -131,31 +131,6 @@ impl Interest {
         }
     }
 
-    /// Fills `hits`, and returns their number and the radius that they lie in. If that holds too
-    /// many, it closes in on one that holds just enough to fill a view.
-    fn gather(&mut self, scene: &Scene, centre: [f32; 2], radius_m: f32) -> (usize, f32) {
-        let (mut sparse_m, mut dense_m, mut tried_m) = (0.0, radius_m, radius_m);
-        for _ in 0..BISECTIONS {
-            match scene.grid.query(centre, tried_m, &mut self.hits) {
-                Ok(found) if tried_m == radius_m || found > 2 * self.capacity => {
-                    return (found, tried_m);
-                }
-                Ok(_) => sparse_m = tried_m,
-                Err(_) => dense_m = tried_m,
-            }
-            tried_m = f32::midpoint(sparse_m, dense_m);
-        }
-        // Thousands stand at one distance. All that is nearer comes first, then any of them.
-        let (Ok(near) | Err(near)) = scene.grid.query(centre, sparse_m, &mut self.hits);
-        let (Ok(added) | Err(added)) = scene.grid.query(centre, dense_m, &mut self.hits[near..]);
-        let mut found = near;
-        for index in near..near + added {
-            self.hits[found] = self.hits[index];
-            found += usize::from(self.hits[found].distance_squared > sparse_m * sparse_m);
-        }
-        (found, dense_m)
-    }
-
     fn mark(&mut self, view: &View, scene: &Scene) {
         self.search += 1;
         if self.search >> (u32::BITS - SLOT_BITS) != 0 {
@@ -164,10 +139,38 @@ impl Interest {
         }
         self.marks.resize(self.marks.len().max(scene.replicas.capacity()), 0);
         view.occupied.for_each(|slot| {
-            let entry = &view.entries[slot];
-            if scene.generations[entry.replica as usize] == entry.generation {
-                self.marks[entry.replica as usize] = self.search << SLOT_BITS | slot as u32;
+            if view.is_current(slot, scene) {
+                self.marks[view.replicas[slot] as usize] = self.search << SLOT_BITS | slot as u32;
             }
         });
     }
+}
+
+/// Visits the points in a circle, and returns its radius. If it holds too many for `hits`, it closes
+/// in on one that holds just `enough`.
+#[inline]
+fn gather(
+    scene: &Scene,
+    (centre, radius_m): ([f32; 2], f32),
+    (hits, enough): (&mut Hits, usize),
+    mut visit: impl FnMut(Hit),
+) -> f32 {
+    let (mut sparse_m, mut dense_m, mut tried_m) = (0.0, radius_m, radius_m);
+    for _ in 0..BISECTIONS {
+        if !scene.grid.query(centre, tried_m, hits) {
+            dense_m = tried_m;
+        } else if tried_m == radius_m || hits.iter().len() > enough {
+            hits.iter().for_each(visit);
+            return tried_m;
+        } else {
+            sparse_m = tried_m;
+        }
+        tried_m = f32::midpoint(sparse_m, dense_m);
+    }
+    // Thousands stand at one distance. All that is nearer comes first, then any of them.
+    scene.grid.query(centre, sparse_m, hits);
+    hits.iter().for_each(&mut visit);
+    scene.grid.query(centre, dense_m, hits);
+    hits.iter().filter(|hit| hit.distance_squared > sparse_m * sparse_m).for_each(visit);
+    dense_m
 }

@@ -7,10 +7,12 @@
 mod fields;
 mod history;
 mod interest;
+mod priorities;
 mod scene;
 mod slots;
 mod snapshot;
 mod surroundings;
+mod updates;
 mod view;
 
 pub(crate) use interest::Interest;

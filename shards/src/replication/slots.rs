@@ -1,5 +1,6 @@
 //! A set of a view's slots.
 
+use bytemuck::Pod;
 use throng_codec::limits::VIEW_SLOTS;
 
 const WORDS: usize = VIEW_SLOTS / 64;
@@ -16,6 +17,45 @@ impl Slots {
     #[inline]
     pub fn remove(&mut self, slot: usize) {
         self.0[slot / 64 % WORDS] &= !(1 << (slot % 64));
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: usize) -> bool {
+        self.0[slot / 64 % WORDS] >> (slot % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.into_iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// All slots up to `end`, without that.
+    #[inline]
+    pub fn below(end: usize) -> Self {
+        Self(std::array::from_fn(|word| {
+            !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32)
+        }))
+    }
+
+    /// One bit for each slot, in words of any size.
+    #[inline]
+    pub fn bits<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    #[inline]
+    pub fn among(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     #[inline]

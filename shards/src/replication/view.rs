@@ -4,11 +4,12 @@
 //! acknowledged, and a slot is reused only after its leave was.
 
 use throng_codec::limits::{NUMBERS_START, VIEW_SLOTS};
-use throng_codec::snapshot::Parts;
 use throng_codec::{EntityId, SnapshotAck};
+use wide::u16x16;
 
+use super::Scene;
+use super::priorities::{DUE, Priorities};
 use super::slots::Slots;
-use super::{Scene, is_after};
 use crate::prefetch::prefetch;
 
 /// The unacknowledged snapshots that are remembered. Further ones count as lost, so that the old
@@ -17,19 +18,6 @@ const HISTORY: usize = 32;
 
 /// The slots that are worth loading ahead.
 const USUAL_SLOTS: usize = 192;
-
-/// An entity is due once its priority reaches this. Its weight is added in every snapshot.
-pub(super) const DUE: u8 = 4;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    pub replica: u32,
-    /// The tick of the newest acknowledged snapshot that had this entity.
-    pub baseline: u32,
-    pub generation: u16,
-    /// The [`Parts`] to send whether or not they changed, until one update is acknowledged.
-    pub forced: u8,
-}
 
 /// A snapshot that has been sent.
 #[derive(Clone, Copy, Default)]
@@ -45,6 +33,8 @@ struct Sent {
 pub(crate) struct View {
     pub(super) occupied: Slots,
     pub(super) leaving: Slots,
+    /// Those without a baseline. They are sent whole until one update is acknowledged.
+    pub(super) unknown: Slots,
     /// One more than the highest slot ever used.
     pub(super) slots_used: usize,
     /// The radius of the next search. It is less than the view's in a crowd.
@@ -63,10 +53,14 @@ pub(crate) struct View {
     pub(super) overflowed: bool,
     history: [Sent; HISTORY],
 
-    pub(super) priorities: [u8; VIEW_SLOTS],
-    /// Zero, like the priority, unless the slot is occupied.
-    pub(super) weights: [u8; VIEW_SLOTS],
-    pub(super) entries: [Entry; VIEW_SLOTS],
+    pub(super) priorities: Priorities,
+    /// The low bits of the tick of the newest acknowledged snapshot that had each entity.
+    baselines: [u16; VIEW_SLOTS],
+    pub(super) replicas: [u32; VIEW_SLOTS],
+    /// Those of the replicas.
+    pub(super) generations: [u16; VIEW_SLOTS],
+    /// Those of the unknown ones whose ids the client lacks too.
+    pub(super) entering: Slots,
     pub(super) ids: [EntityId; VIEW_SLOTS],
 }
 
@@ -79,6 +73,7 @@ impl View {
         Self {
             occupied: Slots::default(),
             leaving: Slots::default(),
+            unknown: Slots::default(),
             slots_used: 0,
             reach_m: f32::INFINITY,
             own_revision: None,
@@ -89,9 +84,11 @@ impl View {
             snapshots_to_search: 0,
             overflowed: false,
             history: [Sent::default(); _],
-            priorities: [0; _],
-            weights: [0; _],
-            entries: [Entry::default(); _],
+            priorities: Priorities::NONE,
+            baselines: [0; _],
+            replicas: [0; _],
+            generations: [0; _],
+            entering: Slots::default(),
             ids: [EntityId::default(); _],
         }
     }
@@ -116,19 +113,22 @@ impl View {
     #[inline]
     pub fn prefetch_front(&self) {
         prefetch(self, 0..std::mem::offset_of!(Self, history) + size_of::<Sent>());
-        prefetch(&self.priorities, 0..USUAL_SLOTS);
-        prefetch(&self.weights, 0..USUAL_SLOTS);
+        prefetch(&self.priorities.levels, 0..USUAL_SLOTS);
+        prefetch(&self.priorities.weights, 0..USUAL_SLOTS);
     }
 
     /// Starts loading the entries. The front should have arrived.
     #[inline]
     pub fn prefetch_entries(&self) {
-        prefetch(&self.entries, 0..self.slots_used.min(USUAL_SLOTS) * size_of::<Entry>());
+        let slots = self.slots_used.min(USUAL_SLOTS);
+        prefetch(&self.baselines, 0..slots * size_of::<u16>());
+        prefetch(&self.replicas, 0..slots * size_of::<u32>());
+        prefetch(&self.generations, 0..slots * size_of::<u16>());
     }
 
     /// Whether the client has been, or is about to be, shown `id`.
     pub fn holds(&self, id: EntityId) -> bool {
-        (0..self.slots_used).any(|slot| self.ids[slot] == id && self.weights[slot] != 0)
+        (0..self.slots_used).any(|slot| self.ids[slot] == id && self.occupied.contains(slot))
     }
 
     /// Points the view at the scene of the shard that its player has come to. The baselines are
@@ -136,15 +136,7 @@ impl View {
     pub fn rebind(&mut self, scene: &Scene) {
         (self.pending, self.own_revision) = (0, None);
         self.occupied.for_each(|slot| match scene.index_of(self.ids[slot]) {
-            Some(replica) => {
-                let forced = self.entries[slot].forced | Parts::STATE | Parts::FIELDS;
-                self.entries[slot] = Entry {
-                    replica,
-                    baseline: 0,
-                    generation: scene.generations[replica as usize],
-                    forced,
-                };
-            }
+            Some(replica) => self.bind(slot, scene, replica),
             None => self.leave(slot),
         });
     }
@@ -155,19 +147,37 @@ impl View {
         self.forget_sends(slot);
         self.occupied.insert(slot);
         self.slots_used = self.slots_used.max(slot + 1);
-        let (generation, forced) =
-            (scene.generations[replica as usize], Parts::ENTER | Parts::STATE | Parts::FIELDS);
-        self.entries[slot] = Entry { replica, baseline: 0, generation, forced };
+        self.entering.insert(slot);
+        self.bind(slot, scene, replica);
         self.ids[slot] = scene.replicas[replica as usize].shown.id;
         // Distant entities start out of step, which keeps snapshots even in size.
-        (self.priorities[slot], self.weights[slot]) = (slot as u8 % DUE, weight);
+        (self.priorities.levels[slot], self.priorities.weights[slot]) = (slot as u8 % DUE, weight);
     }
 
+    fn bind(&mut self, slot: usize, scene: &Scene, replica: u32) {
+        (self.replicas[slot], self.generations[slot]) =
+            (replica, scene.generations[replica as usize]);
+        self.unknown.insert(slot);
+    }
+
+    /// Whether the slot's replica is still that of its entity.
+    #[inline]
+    pub(super) fn is_current(&self, slot: usize, scene: &Scene) -> bool {
+        scene.generations[self.replicas[slot] as usize] == self.generations[slot]
+    }
+
+    /// A client that has acknowledged nothing for 2¹⁵ ticks has long timed out.
+    #[inline]
+    pub(super) fn baseline(&self, slot: usize, now: u32) -> u32 {
+        now.wrapping_sub((now as u16).wrapping_sub(self.baselines[slot]).into())
+    }
+
+    #[cold]
     pub(super) fn leave(&mut self, slot: usize) {
         self.forget_sends(slot);
         self.occupied.remove(slot);
         self.leaving.insert(slot);
-        (self.priorities[slot], self.weights[slot]) = (0, 0);
+        (self.priorities.levels[slot], self.priorities.weights[slot]) = (0, 0);
     }
 
     /// What earlier snapshots said of a slot confirms nothing about its new role.
@@ -187,13 +197,26 @@ impl View {
             }
 
             self.leaving = self.leaving.without(slots);
-            slots.for_each(|slot| {
-                let entry = &mut self.entries[slot];
-                if entry.forced != 0 || is_after(baseline, entry.baseline) {
-                    (entry.baseline, entry.forced) = (baseline, 0);
-                }
-            });
+            self.advance_baselines(slots, baseline as u16);
             self.own_since.take_if(|since| number.wrapping_sub(*since).cast_signed() >= 0);
+        }
+    }
+
+    #[inline]
+    fn advance_baselines(&mut self, mut slots: Slots, tick: u16) {
+        let (lane_bits, new) =
+            (u16x16::from_array(std::array::from_fn(|lane| 1 << lane)), u16x16::splat(tick));
+        let vectors = self.baselines.as_chunks_mut().0.iter_mut().zip(slots.bits::<u16>());
+        for (baselines, bits) in vectors.take(self.slots_used.div_ceil(16)) {
+            let old = u16x16::from_array(*baselines);
+            let is_sent = (u16x16::splat(*bits) & lane_bits).simd_eq(lane_bits);
+            let is_newer = (new - old).simd_lt(u16x16::splat(1 << 15));
+            *baselines = (is_sent & is_newer).select(new, old).to_array();
+        }
+        if !slots.among(self.unknown).is_empty() {
+            slots.among(self.unknown).for_each(|slot| self.baselines[slot] = tick);
+            (self.unknown, self.entering) =
+                (self.unknown.without(slots), self.entering.without(slots));
         }
     }
 

@@ -44,7 +44,7 @@ count() {
     shard/*) scope=(--zero-before="$iteration" --toggle-collect="*::timed_${2##*/}") ;;
     *) scope=(--toggle-collect="$iteration") ;;
   esac
-  valgrind --tool=callgrind --callgrind-out-file=/dev/null "${scope[@]}" "$1" --test --exact "$2" 2>&1 |
+  valgrind --tool=callgrind --child-silent-after-fork=yes --callgrind-out-file=/dev/null "${scope[@]}" "$1" --test --exact "$2" 2>&1 |
     grep -oP 'Collected : \K[0-9]+' || fail "$2 has failed under valgrind"
 }
 

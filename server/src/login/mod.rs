@@ -52,6 +52,7 @@ use crate::realm::RealmHandle;
 use crate::site::Site;
 
 /// Where players go once they have picked a character.
+#[allow(clippy::large_enum_variant, reason = "a process has one")]
 pub(crate) enum World {
     Own { minter: Minter, monitors: Vec<Arc<Monitor>>, address: SocketAddr },
     Cluster(Arc<Cluster>),

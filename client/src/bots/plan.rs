@@ -34,7 +34,7 @@ pub struct Plan {
     pub build: u32,
     /// Keeps the bots within a circle.
     pub pen: Option<Pen>,
-    /// Makes witnesses keep [`Sample`]s of the ticks that are multiples of this.
+    /// Makes witnesses keep [`Sample`](super::Sample)s of the ticks that are multiples of this.
     pub sample_every_ticks: Option<u64>,
     /// With this, bots that play characters resume after an interruption, as the SDK does.
     pub selector: Option<Selector>,

@@ -3,7 +3,7 @@
 use std::fs;
 
 use rustix::process::Signal;
-use throng_client::deal::{Mail, Said};
+use throng_client::deal::{AuctionPage, Lot, Mail, MailPage, Said, SearchAuctions, Trade};
 use throng_client::{Gift, Refusal, Transport};
 use throng_codec::play::{Ending, MatchPhase};
 
@@ -79,10 +79,7 @@ fn players_warp_between_nodes_deal_across_them_and_outlive_a_realm_and_a_node() 
     let mailbox = ada.find("mailbox");
     ada.ask(|it| it.send_mail(mailbox, &Mail::to("Bob").gold(7))).unwrap();
     bob.ask(|it| it.list_mail(&[])).unwrap();
-    assert_eq!(
-        bob.client.latest::<throng_client::deal::MailPage>().unwrap().mails.iter().count(),
-        1
-    );
+    assert_eq!(bob.client.latest::<MailPage>().unwrap().mails.iter().count(), 1);
 
     // Nobody is disconnected when the standby takes over, and what was asked meanwhile is done once.
     first.signal(Signal::KILL);
@@ -222,4 +219,48 @@ fn a_boss_stays_dead_when_its_instance_returns_to_a_node_that_still_has_it_open(
     meanwhile(&mut [&mut ada], || second.signal(Signal::TERM));
     go_on_at(&mut ada, "world-1");
     until(&mut [&mut ada], |_| !has_boss());
+}
+
+#[test]
+fn an_auction_pays_a_seller_on_another_node_and_two_trade_where_they_meet() {
+    let Some(ground) = Ground::new() else { return };
+    let (realm, login) = (ground.start("realm-0-a", ""), ground.start("login", ""));
+    let _worlds = [ground.start("world-1", ""), ground.start("world-2", CRYPT)];
+    assemble(&login, 4);
+    let [mut ada, mut bob] = ["Ada", "Bob"].map(|it| play(&login, &realm, it, Options::default()));
+    for player in [&mut ada, &mut bob] {
+        send(&realm, player, &json!({ "map": "vale", "position_m": [129, 127] }));
+        player.wait(|it| crate::player::towards(it, [129.0, 127.0]).1 < 1.0);
+    }
+    let linen = |client: &Client| {
+        let mut items = client.character()?.holdings.items.iter();
+        items.find(|it| it.1.template == "linen").map(|it| *it.0)
+    };
+    throng(&login, "admin grant Ada --item linen=2");
+    ada.wait(|it| linen(it).is_some());
+    let (auctioneer, stack) = (ada.find("auctioneer"), linen(&ada.client).unwrap());
+    ada.ask(|it| it.list_auction(auctioneer, Lot::new(stack, 1), 50, Some(100), 24)).unwrap();
+
+    let arena = json!({ "map": "arena", "position_m": [12.5, 16.5] });
+    send(&realm, &mut ada, &arena);
+    assert_eq!([node_of(&login, "Ada"), node_of(&login, "Bob")], ["world-2", "world-1"]);
+    bob.ask(|it| it.search_auctions(auctioneer, SearchAuctions::default())).unwrap();
+    let auction = bob.client.latest::<AuctionPage>().unwrap().listings.iter().next().unwrap().id;
+    bob.ask(|it| it.buy_out(auctioneer, auction)).unwrap();
+    ada.ask(|it| it.list_mail(&[])).unwrap();
+    let mails = ada.client.latest::<MailPage>().unwrap().mails.iter().count();
+    assert_eq!((mails, bob.gold()), (1, 900));
+
+    send(&realm, &mut bob, &arena);
+    let [her, him] = [&ada, &bob].map(|it| it.client.my_body().unwrap().0);
+    until(&mut [&mut ada, &mut bob], |it| it[0].client.entity(him).is_some());
+    ada.ask(|it| it.propose_trade(him)).unwrap();
+    bob.ask(|it| it.propose_trade(her)).unwrap();
+    ada.ask(|it| it.offer_trade(0, &[stack])).unwrap();
+    bob.ask(|it| it.offer_trade(40, &[])).unwrap();
+    let revision = bob.client.latest::<Trade>().unwrap().revision;
+    ada.ask(|it| it.confirm_trade(him, revision)).unwrap();
+    bob.ask(|it| it.confirm_trade(her, revision)).unwrap();
+    assert_eq!((linen(&bob.client), bob.gold()), (Some(stack), 860));
+    assert_eq!(throng(&realm, "db verify")["problems"], 0);
 }

@@ -80,7 +80,9 @@ impl Timing {
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
     pub id: EntityId,
-    /// States with their ticks, oldest first. Never empty.
+    /// The newest state and its tick. Applying an update reads no other.
+    latest: (u64, State),
+    /// All recent ones, oldest first. Never empty.
     samples: VecDeque<(u64, State)>,
     delay: Delay,
     pub fields: FieldValues,
@@ -93,17 +95,13 @@ impl Track {
         // Most entities enter at the edge of the view.
         let target = (MAX_GAP_SNAPSHOTS + 1) * timing.interval_ticks;
         let delay = Delay { target, start: target as f64, start_time: timing.arriving };
-        Self {
-            id,
-            samples: [(tick, state)].into(),
-            delay,
-            fields: FieldValues::NONE,
-            barrier: None,
-        }
+        let mut samples = VecDeque::with_capacity(SAMPLES + 1);
+        samples.push_back((tick, state));
+        Self { id, latest: (tick, state), samples, delay, fields: FieldValues::NONE, barrier: None }
     }
 
     pub fn latest(&self) -> (u64, State) {
-        self.samples[self.samples.len() - 1]
+        self.latest
     }
 
     /// Says whether its barrier has changed.
@@ -136,8 +134,13 @@ impl Track {
                 .push_back((tick - (self.delay.target - interval_ticks).min(gap - 1), last));
         }
         // After a hand-off, the new shard may know an older state than the old one did.
-        self.samples.truncate(self.samples.partition_point(|&(sample_tick, _)| sample_tick < tick));
-        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES - 1));
+        if gap == 0 {
+            self.samples.retain(|&(sample_tick, _)| sample_tick < tick);
+        }
+        while self.samples.len() >= SAMPLES {
+            self.samples.pop_front();
+        }
+        self.latest = (tick, state);
         self.samples.push_back((tick, state));
     }
 }

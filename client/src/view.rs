@@ -1,7 +1,8 @@
 //! The entities in view, kept in step with the server's snapshots.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
 use throng_codec::limits::VIEW_SLOTS;
 use throng_codec::snapshot::{Snapshot, State};
 use throng_codec::{EntityId, quantise};
@@ -13,13 +14,13 @@ use crate::game::FieldNumbers;
 
 pub(crate) struct View {
     slots: Vec<Option<Track>>,
-    by_id: BTreeMap<EntityId, usize>,
+    by_id: FxHashMap<EntityId, usize>,
     barriers_changed: bool,
 }
 
 impl View {
     pub fn new() -> Self {
-        Self { slots: vec![None; VIEW_SLOTS], by_id: BTreeMap::new(), barriers_changed: false }
+        Self { slots: vec![None; VIEW_SLOTS], by_id: FxHashMap::default(), barriers_changed: false }
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Track> {
@@ -72,18 +73,19 @@ impl View {
                 if newcomer.is_none() {
                     track.push(tick, state, timing);
                 }
-                let cue = track.fields.typed(numbers.cue);
-                // An entry leaves out the fields that are zero, also when it is repeated.
-                if update.enter.is_some() {
-                    track.fields.clear();
-                }
-                track.fields.apply(update.fields);
-                self.barriers_changed |= track.update_barrier(numbers);
                 events.push_back(newcomer.map_or(Event::Update(track.id), Event::Enter));
-                if let Some(cue) = track.fields.cue_after(cue, numbers)
-                    && newcomer.is_none()
-                {
-                    events.push_back(Event::Cue(track.id, cue));
+                // Most updates only move an entity, and need not read its fields.
+                if update.enter.is_some() || !update.fields.is_empty() || track.barrier.is_some() {
+                    let before = track.fields.typed(numbers.cue);
+                    // An entry leaves out the fields that are zero, also when it is repeated.
+                    if update.enter.is_some() {
+                        track.fields.clear();
+                    }
+                    track.fields.apply(update.fields);
+                    self.barriers_changed |= track.update_barrier(numbers);
+                    let cue =
+                        track.fields.cue_after(before, numbers).filter(|_| newcomer.is_none());
+                    events.extend(cue.map(|cue| Event::Cue(track.id, cue)));
                 }
                 states += 1;
             }

@@ -3,6 +3,8 @@
 //! Points are sorted by cell, row by row, so the cells that a circle touches in one row are one
 //! run of memory. Cells are narrow and tall: few rows to visit, and little waste at their ends.
 
+use std::ops::Range;
+
 use wide::{f32x8, u32x8};
 
 use crate::limits::MAX_GRID_CELLS;
@@ -10,13 +12,17 @@ use crate::limits::MAX_GRID_CELLS;
 const LANES: usize = 8;
 const SMALLEST_CELL_M: [f32; 2] = [8.0, 32.0];
 
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Order([u32; LANES]);
+
 /// For each mask of lanes, the numbers of those lanes.
-static HITS_FIRST: [[u32; LANES]; 256] = {
-    let (mut table, mut index) = ([[0; LANES]; 256], 0);
+static HITS_FIRST: [Order; 256] = {
+    let (mut table, mut index) = ([Order([0; LANES]); 256], 0);
     while index < 256 * LANES {
         let (mask, lane) = (index / LANES, index % LANES);
         if mask >> lane & 1 == 1 {
-            table[mask][(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
+            table[mask].0[(mask & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
         }
         index += 1;
     }
@@ -60,26 +66,38 @@ impl Hits {
     }
 }
 
+/// Eight points, in columns.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+struct Block {
+    x: [f32; LANES],
+    y: [f32; LANES],
+    keys: [u32; LANES],
+}
+
+impl Block {
+    /// No circle holds these.
+    const VACANT: Self = Self { x: [f32::NAN; LANES], y: [f32::NAN; LANES], keys: [0; LANES] };
+}
+
 /// Finds the points within a distance of a place. Coordinates are in metres.
 #[derive(Debug)]
 pub struct Grid {
     origin: [f32; 2],
     cells_per_m: [f32; 2],
     counts: [usize; 2],
-    /// Where each cell's points start, and one entry for the end.
+    /// Where each cell's points start. Each row has one more entry, for its end.
     starts: Vec<u32>,
     unsorted: Vec<(u32, u32, [f32; 2])>,
-    /// These three are padded, so that a vector can be loaded at any point.
-    x: Vec<f32>,
-    y: Vec<f32>,
-    keys: Vec<u32>,
+    /// Each row has blocks of its own, so a query can read whole ones and finds nothing twice.
+    blocks: Vec<Block>,
 }
 
 impl Grid {
     /// A grid for the area from `min` to `max`. Points outside it are found too, more slowly.
     pub fn new(min: [f32; 2], max: [f32; 2]) -> Self {
-        let (origin, cells_per_m, counts, starts, unsorted, x, y, keys) = Default::default();
-        let mut grid = Self { origin, cells_per_m, counts, starts, unsorted, x, y, keys };
+        let (origin, cells_per_m, counts, starts, unsorted, blocks) = Default::default();
+        let mut grid = Self { origin, cells_per_m, counts, starts, unsorted, blocks };
         grid.cover(min, max);
         grid
     }
@@ -96,99 +114,82 @@ impl Grid {
         };
         (self.origin, self.cells_per_m, self.counts) = (min, cell_m.map(f32::recip), counts);
         self.starts.clear();
-        self.starts.resize(counts[0] * counts[1] + 1, 0);
+        self.starts.resize((counts[0] + 1) * counts[1], 0);
     }
 
     /// Replaces all points, by a counting sort.
     pub fn rebuild(&mut self, points: impl Iterator<Item = (u32, [f32; 2])>) {
         self.starts.fill(0);
         self.unsorted.clear();
-        for (key, point) in points {
-            let cell = self.cell(1, point[1]) * self.counts[0] + self.cell(0, point[0]);
+        for (key, [x, y]) in points {
+            let cell = self.cell(1, y) * (self.counts[0] + 1) + self.cell(0, x);
             self.starts[cell] += 1;
-            self.unsorted.push((cell as u32, key, point));
+            self.unsorted.push((cell as u32, key, [x, y]));
         }
         let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
+        for row in self.starts.chunks_exact_mut(self.counts[0] + 1) {
+            for start in row {
+                end += *start;
+                *start = end;
+            }
+            end = end.next_multiple_of(LANES as u32);
         }
 
-        let padded = self.unsorted.len() + LANES;
-        self.x.resize(padded, 0.0);
-        self.y.resize(padded, 0.0);
-        self.keys.resize(padded, 0);
+        self.blocks.clear();
+        // That is enough however these points move.
+        self.blocks.reserve(self.unsorted.capacity() / LANES + self.counts[1]);
+        self.blocks.resize(end as usize / LANES, Block::VACANT);
         for &(cell, key, [x, y]) in &self.unsorted {
             let start = &mut self.starts[cell as usize];
             *start -= 1;
-            let place = *start as usize;
-            (self.x[place], self.y[place], self.keys[place]) = (x, y, key);
+            let (block, lane) =
+                (&mut self.blocks[*start as usize / LANES], *start as usize % LANES);
+            (block.x[lane], block.y[lane], block.keys[lane]) = (x, y, key);
         }
     }
 
     /// Replaces `hits` by the points within `radius` of `centre`. Says whether there was room for all.
     pub fn query(&self, centre: [f32; 2], radius: f32, hits: &mut Hits) -> bool {
         let ([x, y], limit) = (centre.map(f32x8::splat), f32x8::splat(radius * radius));
-        let ((len, keys, distances), mut found) = (hits.columns(), 0);
+        let ((len, keys, distances), mut found) = (hits.columns(), 0u32);
         let has_room = self.runs(centre, radius).all(|run| {
-            let padded = run.start..run.start + run.len().next_multiple_of(LANES);
-            let [xs, ys] = [&self.x, &self.y].map(|column| column[padded.clone()].as_chunks().0);
-            let mut left = run.len();
-            xs.iter().zip(ys).zip(self.keys[padded].as_chunks().0).all(|((xs, ys), own_keys)| {
-                let (east, south) = (f32x8::from_array(*xs) - x, f32x8::from_array(*ys) - y);
+            self.blocks[run.start / LANES..run.end.div_ceil(LANES)].iter().all(|block| {
+                let (east, south) =
+                    (f32x8::from_array(block.x) - x, f32x8::from_array(block.y) - y);
                 let squares = east * east + south * south;
-                let within = squares.simd_le(limit).to_bitmask() & ((1 << left.min(LANES)) - 1);
-                if found + LANES > keys.len() {
+                let within = squares.simd_le(limit).to_bitmask();
+                let places = found as usize..found as usize + LANES;
+                if places.end > keys.len() {
                     return false;
                 }
                 // The hits move to the front lanes, and all lanes are stored, so no branch
                 // depends on the data.
-                let order = u32x8::from_array(HITS_FIRST[within as usize & 0xff]);
-                keys[found..found + LANES]
-                    .copy_from_slice(u32x8::from_array(*own_keys).shuffle(order).as_array());
-                distances[found..found + LANES].copy_from_slice(squares.shuffle(order).as_array());
-                (found, left) = (found + within.count_ones() as usize, left.wrapping_sub(LANES));
+                let order = u32x8::from_array(HITS_FIRST[within as usize & 0xff].0);
+                keys[places.clone()]
+                    .copy_from_slice(u32x8::from_array(block.keys).shuffle(order).as_array());
+                distances[places].copy_from_slice(squares.shuffle(order).as_array());
+                found += within.count_ones();
                 true
             })
         });
-        *len = found;
+        *len = found as usize;
         has_room
     }
 
     /// The keys of the points in a square around that circle, and a few more.
     pub fn around(&self, centre: [f32; 2], radius: f32) -> impl Iterator<Item = u32> {
-        self.runs(centre, radius).flat_map(|run| self.keys[run].iter().copied())
-    }
-
-    /// The same query one point at a time, as a reference for tests and benchmarks.
-    #[doc(hidden)]
-    pub fn query_scalar(&self, centre: [f32; 2], radius: f32, hits: &mut Hits) -> bool {
-        let ((len, keys, distances), mut found) = (hits.columns(), 0);
-        let has_room = self.runs(centre, radius).all(|run| {
-            let points = self.x[run.clone()].iter().zip(&self.y[run.clone()]);
-            points.zip(&self.keys[run]).all(|((x, y), &key)| {
-                let (east, south) = (x - centre[0], y - centre[1]);
-                if found >= keys.len() {
-                    return false;
-                }
-                (keys[found], distances[found]) = (key, east * east + south * south);
-                found += usize::from(distances[found] <= radius * radius);
-                true
-            })
-        });
-        *len = found;
-        has_room
+        self.runs(centre, radius).flatten().map(|at| self.blocks[at / LANES].keys[at % LANES])
     }
 
     /// The points of each row that lie in the square around the circle.
     #[inline]
-    fn runs(&self, centre: [f32; 2], radius: f32) -> impl Iterator<Item = std::ops::Range<usize>> {
+    fn runs(&self, centre: [f32; 2], radius: f32) -> impl Iterator<Item = Range<usize>> {
         let span = |axis| {
             (self.cell(axis, centre[axis] - radius), self.cell(axis, centre[axis] + radius) + 1)
         };
         let ((west, east), (north, south)) = (span(0), span(1));
         (north..south).map(move |row| {
-            let start = |column| self.starts[row * self.counts[0] + column] as usize;
+            let start = |column| self.starts[row * (self.counts[0] + 1) + column] as usize;
             start(west)..start(east)
         })
     }

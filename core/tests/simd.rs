@@ -61,7 +61,7 @@ proptest! {
 
     #[test]
     fn simd_movement_equals_the_scalar_step_bit_for_bit(
-        terrain in terrain(), mut bodies in vec(body(), 1..40), physics in any_physics(), seed: u64,
+        terrain in terrain(), mut bodies in prop_oneof![30 => vec(body(), 1..40), 1 => vec(body(), 250..300)], physics in any_physics(), seed: u64,
         later in vec(body(), 15),
     ) {
         let mut motion = Motion::default();
@@ -126,14 +126,15 @@ proptest! {
         grid.rebuild((0..).zip(points.iter().copied()));
         let hit = |(key, [x, y]): (u32, &[f32; 2])| Hit { key, distance_squared: (x - centre[0]).powi(2) + (y - centre[1]).powi(2) };
         let expected: Vec<_> = (0..).zip(&points).map(hit).filter(|hit| hit.distance_squared <= radius * radius).collect();
-        for query in [Grid::query, Grid::query_scalar] {
-            let mut hits = Hits::with_room(400);
-            prop_assert!(query(&grid, centre, radius, &mut hits));
-            let mut found = Vec::from_iter(hits.iter());
-            found.sort_by_key(|hit| hit.key);
-            prop_assert_eq!(&found, &expected);
-            prop_assert!(expected.len() <= 16 || !query(&grid, centre, radius, &mut Hits::with_room(16)));
-        }
+        let mut hits = Hits::with_room(400);
+        prop_assert!(grid.query(centre, radius, &mut hits));
+        let mut found = Vec::from_iter(hits.iter());
+        found.sort_by_key(|hit| hit.key);
+        prop_assert_eq!(&found, &expected);
+        prop_assert!(expected.len() <= 16 || !grid.query(centre, radius, &mut Hits::with_room(16)));
+        let mut around = Vec::from_iter(grid.around(centre, radius));
+        around.sort_unstable();
+        prop_assert!(around.is_sorted_by(|a, b| a < b) && found.iter().all(|hit| around.contains(&hit.key)));
     }
 }
 

@@ -8,7 +8,7 @@ use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::{Mark, Save};
 
 use crate::limits::{
-    DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
+    ASK_DELAY_US, DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
 };
 use crate::marks::Instance;
 use crate::task::Task;
@@ -30,6 +30,7 @@ pub(crate) struct Backlog {
     marks: FxHashMap<(Instance, u64), Mark>,
     asked: FxHashMap<(u64, bool), usize>,
     requests: usize,
+    asks: usize,
     deeds: usize,
 }
 
@@ -43,6 +44,7 @@ impl Backlog {
         match self.queue.len() - self.saves.len() - self.marks.len() {
             0 => SAVE_DELAY_US,
             others if others == self.deeds => DEED_DELAY_US,
+            others if others == self.deeds + self.asks => ASK_DELAY_US,
             _ => 0,
         }
     }
@@ -53,7 +55,9 @@ impl Backlog {
             self.asked.get(&asker).is_none_or(|&asked| asked < most)
         });
         match task.bare() {
-            Task::Request(..) | Task::Ask(..) => self.requests < WAITING_REQUESTS && has_room,
+            Task::Request(..) | Task::Ask(..) => {
+                self.requests + self.asks < WAITING_REQUESTS && has_room
+            }
             // A world node bounds what it has said and the realm has not committed.
             Task::Deed(_) | Task::Call(_) => {
                 self.deeds < WAITING_DEEDS || matches!(task, Task::From(..))
@@ -116,7 +120,8 @@ impl Backlog {
 
     fn count_for(&mut self, task: &Task) -> Option<&mut usize> {
         match task.bare() {
-            Task::Request(..) | Task::Ask(..) => Some(&mut self.requests),
+            Task::Request(..) => Some(&mut self.requests),
+            Task::Ask(..) => Some(&mut self.asks),
             Task::Deed(_) | Task::Call(_) => Some(&mut self.deeds),
             _ => None,
         }

@@ -4,6 +4,7 @@ mod codec;
 mod movement;
 mod range_queries;
 mod rings;
+mod scalar_grid;
 mod sealing;
 mod shard;
 
@@ -12,6 +13,10 @@ use std::time::Duration;
 use criterion::Criterion;
 use throng_content::Map;
 use throng_core::{Game, Tuning};
+
+/// As in the server, whose heap is in huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SEED: u64 = 1;
 

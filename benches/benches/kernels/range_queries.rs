@@ -5,9 +5,10 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use fastrand::Rng;
-use throng_core::{Grid, Hits};
+use throng_core::{Grid, Hit, Hits};
 
 use crate::SEED;
+use crate::scalar_grid::ScalarGrid;
 
 const SIDE_M: f32 = 1024.0;
 const VIEW_M: f32 = 100.0;
@@ -18,8 +19,6 @@ const WORLD_POINTS: usize = 5000;
 /// In one circle, with all in view.
 const CROWD_POINTS: usize = 2000;
 const CROWD_RADIUS_M: f32 = 40.0;
-
-type Query = fn(&Grid, [f32; 2], f32, &mut Hits) -> bool;
 
 pub fn bench(criterion: &mut Criterion) {
     let mut random = Rng::with_seed(SEED);
@@ -37,19 +36,26 @@ fn scene(criterion: &mut Criterion, name: &str, points: &[[f32; 2]]) {
     let rebuild = |grid: &mut Grid| grid.rebuild((0..).zip(points.iter().copied()));
     let mut grid = Grid::new([0.0; 2], [SIDE_M; 2]);
     rebuild(&mut grid);
-    let mut hits = Hits::with_room(2 * points.len());
+    let (peer, mut hits) = (ScalarGrid::new(SIDE_M, points), Hits::with_room(2 * points.len()));
+    let mut peer_hits = vec![Hit::default(); points.len() + 1];
+
+    // Every point looks around once, so that the branch predictor cannot learn one query.
+    let mut simd = || {
+        let look = |&centre| {
+            assert!(grid.query(centre, VIEW_M, black_box(&mut hits)));
+            hits.iter().len()
+        };
+        points.iter().map(look).sum::<usize>()
+    };
+    let mut scalar = || {
+        let look = |&centre| peer.query(centre, VIEW_M, black_box(&mut peer_hits));
+        points.iter().map(look).sum::<usize>()
+    };
+    assert_eq!(simd(), scalar());
 
     let mut group = criterion.benchmark_group(format!("range_queries/{name}"));
     group.throughput(Throughput::Elements(points.len() as u64));
-    for (name, query) in [("simd", Grid::query as Query), ("scalar", Grid::query_scalar)] {
-        // Every point looks around once, so that the branch predictor cannot learn one query.
-        let mut look = |&centre: &[f32; 2]| {
-            assert!(query(&grid, centre, VIEW_M, black_box(&mut hits)));
-            hits.iter().len()
-        };
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| points.iter().map(&mut look).sum::<usize>());
-        });
-    }
+    group.bench_function("simd", |bencher| bencher.iter(&mut simd));
+    group.bench_function("scalar", |bencher| bencher.iter(&mut scalar));
     group.bench_function("rebuild", |bencher| bencher.iter(|| rebuild(black_box(&mut grid))));
 }

@@ -21,8 +21,8 @@ use crate::{Client, Options, Transport};
 /// Fewer sockets would let the kernel treat many players as one flow.
 const MIN_SOCKETS: u64 = 64;
 
-/// The frames of a witness in one tick.
-const FRAMES_PER_TICK: usize = 2;
+/// Up to so many witnesses run two frames in a tick, which times their delays more finely.
+const FEW_WITNESSES: usize = 200;
 
 /// Waking up more often than this would cost more than the bots do.
 const MIN_NAP_US: u64 = 500;
@@ -218,7 +218,8 @@ impl Swarm {
             self.cohorts[index].tick(now_us, &mut self.kit, &mut self.shared)?;
         }
         for _ in 0..self.witnesses.len() {
-            let frame_ns = tick_ns / FRAMES_PER_TICK as u64;
+            let frame_ns =
+                if self.witnesses.len() <= FEW_WITNESSES { tick_ns / 2 } else { tick_ns };
             let Some(index) = self.rotas[1].take_turn(until_us, self.witnesses.len(), frame_ns)
             else {
                 break;

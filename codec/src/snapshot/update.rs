@@ -172,6 +172,12 @@ impl<'a> Fields<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(Reader::new(bytes))
     }
+
+    /// Whether there are none left.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 impl<'a> Iterator for Fields<'a> {

@@ -80,6 +80,12 @@ impl Congestion {
         self.sent_us[sequence as usize % SEND_TIMES] = now_us as u32;
     }
 
+    /// Where it keeps the time at which that datagram was sent.
+    #[inline]
+    pub fn send_time_offset(sequence: u64) -> usize {
+        std::mem::offset_of!(Self, sent_us) + sequence as usize % SEND_TIMES * size_of::<u32>()
+    }
+
     /// Learns from an acknowledgement. `next_sequence` has not been sent yet.
     #[inline]
     pub fn acknowledged(&mut self, now_us: u64, ack: &Ack, next_sequence: u64) {

@@ -96,6 +96,14 @@ impl Connection {
         offset_of!(Self, congestion)..offset_of!(Self, congestion) + 64,
     ];
 
+    /// Those that sending writes and a prompt acknowledgement reads, which move with each datagram.
+    #[doc(hidden)]
+    #[inline]
+    pub fn timing_bytes(&self) -> Range<usize> {
+        let start = offset_of!(Self, congestion) + Congestion::send_time_offset(self.next_sequence);
+        start - 4..start + 4
+    }
+
     pub(crate) fn new(now_us: u64, agreement: Agreement) -> Self {
         let mut congestion = Congestion::new();
         congestion.sample_rtt(agreement.rtt_us);

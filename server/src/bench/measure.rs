@@ -43,6 +43,8 @@ const SETTLING_SNAPSHOTS: u32 = 12;
 pub(super) struct Run {
     pub elapsed: Duration,
     pub witnesses: u64,
+    /// Before anyone has joined.
+    pub empty: Stats,
     pub before: Stats,
     /// At the end of the measured time.
     pub after: Stats,
@@ -56,7 +58,7 @@ pub(super) struct Run {
 }
 
 pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usize) -> Result<Run> {
-    let plan = plan(server, workload)?;
+    let (plan, empty) = (plan(server, workload)?, server.admin.stats()?);
     let (witnesses, mut fleet) = (plan.witnesses, join(server, workload, plan, cores)?);
     let is_battle = workload.scenario == Scenario::Battle;
     sleep(if is_battle { FIGHTS_BEGIN.min(2 * Duration::from_secs(seconds)) } else { WARM_UP });
@@ -113,20 +115,26 @@ pub(super) fn run(server: &Server, workload: &Workload, seconds: u64, cores: usi
     let censuses =
         censuses.iter().map(|json| serde_json::from_slice(json)).collect::<Result<Vec<_>, _>>()?;
     let samples = check_samples(&samples, &censuses);
-    Ok(Run { elapsed, witnesses, before, after, drained, tally, junk_per_s, samples, views })
+    Ok(Run { elapsed, witnesses, empty, before, after, drained, tally, junk_per_s, samples, views })
 }
 
 fn plan(server: &Server, workload: &Workload) -> Result<Plan> {
     let mut plan = Plan::new(server.minter.node.local_addr, 0..workload.players);
     (plan.pen, plan.sample_every_ticks) = (workload.pen, Some(SAMPLE_EVERY_TICKS));
     if workload.scenario == Scenario::Battle {
-        (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), workload.players.div_ceil(3));
-        plan.chat_gap_us = Some(CHAT_GAP_US);
+        make_battle(&mut plan);
     } else if workload.scenario == Scenario::Gateway {
         let portal = Portal::direct(&format!("http://{}", server.minter.node.http_addr))?;
         plan.gateway = Some(portal.gateway().clone());
     }
     Ok(plan)
+}
+
+/// A third of the bots fight, and all chat.
+pub(super) fn make_battle(plan: &mut Plan) {
+    let fighters = (plan.players.end - plan.players.start).div_ceil(3);
+    (plan.pursuit, plan.witnesses) = (Some(Pursuit::Hunt), fighters);
+    plan.chat_gap_us = Some(CHAT_GAP_US);
 }
 
 fn join(server: &Server, workload: &Workload, plan: Plan, cores: usize) -> Result<Fleet> {

@@ -4,6 +4,7 @@ mod cluster;
 mod flood;
 mod floor;
 mod measure;
+mod median;
 mod overload;
 mod realm;
 mod scale;
@@ -37,6 +38,9 @@ pub(crate) struct Flags {
     /// How long to measure, once all have joined
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u64).range(1..=3600))]
     seconds: u64,
+    /// Repeat it, each time with a new server and floor, and report the medians
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=25), conflicts_with = "database")]
+    runs: u8,
     /// The server's shards
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=*throng_shards::limits::SHARDS.end() as i64))]
     shards: Option<u8>,
@@ -74,9 +78,15 @@ impl Placement {
 
 pub(crate) fn run(flags: &Flags) -> Result<()> {
     let available = cores::available()?;
+    let reports = (0..flags.runs).map(|_| run_once(flags, &available));
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    flags.format.print(&median::of(&Vec::from_iter(&reports)))
+}
+
+fn run_once(flags: &Flags, available: &[usize]) -> Result<Value> {
     let workload = Workload::new(flags, flags.players, available.len())?;
     if flags.scenario == Scenario::Cluster {
-        return flags.format.print(&cluster::run(flags, workload.players, &available)?);
+        return cluster::run(flags, workload.players, available);
     }
     ensure!(flags.nats.is_none(), "--nats: this workload has one process; use cluster");
     let cores = if flags.scenario == Scenario::Scale { 1 } else { workload.shards };
@@ -87,14 +97,14 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     };
 
     if flags.scenario.has_accounts() {
-        return flags.format.print(&run_with_accounts(flags, &workload, &placement)?);
+        return run_with_accounts(flags, &workload, &placement);
     }
     ensure!(
         flags.database.is_none(),
-        "--database: this workload has no accounts; use battle, market, modules, ledger, saves, logins or restart"
+        "--database: this workload has no accounts; use battle, churn, market, modules, ledger, saves, logins or restart"
     );
     let start = || placement.start(&workload.config(flags.io));
-    flags.format.print(&match flags.scenario {
+    Ok(match flags.scenario {
         Scenario::Overload => {
             overload::run(&start()?, &workload, flags.seconds, placement.bots.len())?
         }
@@ -156,10 +166,13 @@ fn run_with_accounts(flags: &Flags, workload: &Workload, placement: &Placement) 
     };
     let (database, players, seconds) = (flags.database.as_deref(), workload.players, flags.seconds);
     match flags.scenario {
-        Scenario::Battle => {
+        Scenario::Battle | Scenario::Churn => {
             let rules = include_str!("worlds/battle.toml").to_owned()
                 + &workload.spawn("beast", workload.creatures);
             let server = start_in_world(workload, &rules, database)?;
+            if flags.scenario == Scenario::Churn {
+                return realm::churn::run(&server, players, seconds);
+            }
             measure_world(flags, workload, placement, server, |_| Ok(()))
         }
         Scenario::Market | Scenario::Modules => {

@@ -48,8 +48,10 @@ pub(super) enum Scenario {
     Saves,
     /// `world` with 1,000 players, while 500 more log in with their passwords
     Logins,
-    /// `world` with accounts: a third of 1,500 players fight and loot, and all chat
+    /// `world` with accounts: a third of the players fight and loot, and all chat
     Battle,
+    /// `battle` while a tenth of the players leave and others join, and the memory over time
+    Churn,
     /// 5,000 players at 1 Hz, under searches of 100,000 auctions and messages to everyone
     Market,
     /// 125 players, with and without 500 mercenaries and 5,000 simulated players
@@ -66,6 +68,7 @@ impl Scenario {
                 | Self::Saves
                 | Self::Logins
                 | Self::Battle
+                | Self::Churn
                 | Self::Market
                 | Self::Modules
                 | Self::Restart
@@ -94,7 +97,11 @@ impl Workload {
             .scenario
         {
             Scenario::Ingress => (10_000, 0, 2048, 1, 1),
-            Scenario::World | Scenario::Sleepers | Scenario::Telemetry => (2500, 1, 1024, 20, 1),
+            Scenario::World
+            | Scenario::Battle
+            | Scenario::Churn
+            | Scenario::Sleepers
+            | Scenario::Telemetry => (2500, 1, 1024, 20, 1),
             Scenario::Flood | Scenario::Gateway | Scenario::Logins | Scenario::Restart => {
                 (1000, 1, 648, 20, 1)
             }
@@ -102,7 +109,7 @@ impl Workload {
             Scenario::Ledger => (1000, 0, 648, 20, 1),
             Scenario::Modules => (125, 0, 2048, 20, 1),
             Scenario::Market => (5000, 0, 1448, 1, 1),
-            Scenario::Saves | Scenario::Battle => (1500, 1, 793, 20, 1),
+            Scenario::Saves => (1500, 1, 793, 20, 1),
             Scenario::Overload => (2000, 1, 1024, 20, 1),
             Scenario::Crowd => (2000, 0, 256, 20, 1),
             Scenario::Scale => (10_000, 1, 2048, 20, 6),
@@ -140,6 +147,8 @@ impl Workload {
         let Self { players, creatures, snapshot_hz, shards, side_m, .. } = *self;
         let players = match self.scenario {
             Scenario::Overload => Self::MAX_OVERLOAD * players,
+            // Those who have left keep their seats until they are saved.
+            Scenario::Churn => 2 * players,
             Scenario::Saves => saves::characters(players),
             Scenario::Logins => players + logins::newcomers(players),
             _ => players,

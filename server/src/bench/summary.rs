@@ -52,6 +52,8 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
     let update_bytes = share(tally.witnessed_update_bytes, tally.witnessed_updates);
     let snapshots_arrived = share(tally.snapshots, grown(Counter::Snapshots)).min(1.0);
     let updates_fitted = 1.0 - share(grown(Counter::UpdatesDeferred), grown(Counter::UpdatesDue));
+    let memory = run.drained.peak_rss_bytes.zip(run.empty.rss_bytes);
+    let added_bytes = memory.map(|(peak, empty)| peak.saturating_sub(empty));
 
     let mut report = json!({ "players": workload.players,
         "seconds": rounded(run.elapsed.as_secs_f64(), 2),
@@ -74,6 +76,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "floor_ratio": rounded(server_us_per_s / floor_us_per_s, 2),
         "snapshot_saving": rounded(1.0 - update_bytes / NAIVE_UPDATE_BYTES, 3),
         "rss_mb": run.drained.peak_rss_bytes.map(|bytes| rounded(bytes as f64 / 1e6, 1)),
+        "rss_kb_per_player": added_bytes.map(|bytes| rounded(bytes as f64 / 1e3 / players, 1)),
         "handoffs": grown(Counter::Handoffs),
         "shed_ticks": grown(Counter::ShedTicks),
         "corrections": tally.corrections,

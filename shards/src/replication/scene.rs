@@ -87,8 +87,9 @@ struct Owned {
 
 pub(crate) struct Scene {
     pub(super) replicas: Vec<Replica>,
-    /// Changes when a replica is vacated, so that views notice.
-    pub(super) generations: Vec<u16>,
+    /// How often any replica has been vacated, and that count at each one's last time.
+    pub(super) departures: u64,
+    pub(super) vacated: Vec<u64>,
     pub(super) fields: PublicFields,
     pub(super) grid: Grid,
     pub(super) tick: u64,
@@ -108,7 +109,7 @@ pub(crate) struct Scene {
 impl Scene {
     /// `area` is where the shard's entities and ghosts usually are.
     pub fn new(game: &Game, area: Region) -> Self {
-        let (replicas, generations, sources, vacant, by_id, by_handle) = Default::default();
+        let (replicas, vacated, sources, vacant, by_id, by_handle) = Default::default();
         let (fields, grid) = (
             PublicFields::new(&game.components),
             Grid::new(area.min.map(metres), area.max.map(metres)),
@@ -116,7 +117,8 @@ impl Scene {
         let tick_hz = game.tuning().tick_hz;
         Self {
             replicas,
-            generations,
+            departures: 0,
+            vacated,
             fields,
             grid,
             tick: 0,
@@ -288,8 +290,10 @@ impl Scene {
     /// Forgets an entity that has left the zone.
     pub fn remove(&mut self, id: EntityId) {
         if let Some(index) = self.by_id.remove(&id) {
-            let generation = &mut self.generations[index as usize];
-            *generation = generation.wrapping_add(1);
+            self.departures += 1;
+            self.vacated[index as usize] = self.departures;
+            // Views look closer at what has new fields. Some may have been sent this tick already.
+            self.replicas[index as usize].fields_changed = (self.tick + 1) as u32;
             // It may come back at once, under the same index.
             if let Source::Owned(handle) =
                 std::mem::replace(&mut self.sources[index as usize], Source::Vacant)
@@ -327,7 +331,7 @@ impl Scene {
     fn add(&mut self, id: EntityId) -> u32 {
         let index = self.vacant.pop().unwrap_or_else(|| {
             self.replicas.push(Replica::default());
-            self.generations.push(0);
+            self.vacated.push(0);
             self.sources.push(Source::Vacant);
             self.fields.add_row();
             self.vacant.reserve(self.replicas.capacity());

@@ -111,7 +111,8 @@ impl Replicator {
 
         let only_near = observer.is_shedding && number.is_multiple_of(2);
         let due = view.priorities.raise(if only_near { DUE } else { u8::MAX }, view.slots_used);
-        let (lens, queue) = (Lens::new(scene, observer, self.interest.ranges), &mut self.queue);
+        let (lens, queue) =
+            (Lens::new(scene, observer, self.interest.leave_squared()), &mut self.queue);
         let sent = if view.overflowed || due.len() * TYPICAL_UPDATE_BYTES > writer.room() {
             // Equals begin at a place that moves on, so nobody starves even when priorities saturate.
             let earlier = Slots::below(usize::from(number) * ROTATION % view.slots_used.max(1));

@@ -5,7 +5,6 @@ use throng_codec::snapshot::{Parts, write_leave, write_update};
 use throng_codec::{Wire, Writer};
 use wide::i32x4;
 
-use super::interest::Ranges;
 use super::scene::Replica;
 use super::slots::Slots;
 use super::{Observer, Scene, View, is_after};
@@ -15,16 +14,22 @@ use crate::prefetch::prefetch;
 #[derive(Clone, Copy)]
 pub(super) struct Lens<'a> {
     scene: &'a Scene,
-    ranges: Ranges,
+    leave_squared: f32,
     centre: [f32; 2],
     blind_to: u32,
     now: u32,
 }
 
 impl<'a> Lens<'a> {
-    pub fn new(scene: &'a Scene, observer: &Observer<'_>, ranges: Ranges) -> Self {
+    pub fn new(scene: &'a Scene, observer: &Observer<'_>, leave_squared: f32) -> Self {
         let centre = scene.replicas[scene.replica_of(observer.handle) as usize].shown.position;
-        Self { scene, ranges, centre, blind_to: !observer.sees_through(), now: scene.tick as u32 }
+        Self {
+            scene,
+            leave_squared,
+            centre,
+            blind_to: !observer.sees_through(),
+            now: scene.tick as u32,
+        }
     }
 
     /// Writes the updates of `slots` from the lowest on, and returns those that there was room for.
@@ -56,15 +61,13 @@ impl<'a> Lens<'a> {
         let [east, south] = [0, 1].map(|axis| replica.shown.position[axis] - self.centre[axis]);
         let (distance_squared, baseline) =
             (east * east + south * south, view.baseline(slot, self.now));
-        view.priorities.weights[slot] = self.ranges.weight(distance_squared);
-        let fits = if !view.is_current(slot, self.scene)
-            || replica.shown.hidden_by & self.blind_to != 0
-            || distance_squared > self.ranges.leave
+        let is_lost =
+            replica.shown.hidden_by & self.blind_to != 0 || distance_squared > self.leave_squared;
+        let fits = if is_lost
+            || view.unknown.contains(slot)
+            || is_after(replica.fields_changed, baseline)
         {
-            view.leave(slot);
-            write_leave(writer, slot as u16)
-        } else if view.unknown.contains(slot) || is_after(replica.fields_changed, baseline) {
-            writer.limited(0, |writer| self.write_with_fields(slot, view, writer))
+            writer.limited(0, |writer| self.write_news(slot, is_lost, view, writer))
         } else {
             let parts = Parts(changed_groups(replica, baseline));
             write_update(writer, slot as u16, parts, self.age_ticks(replica), &replica.shown.state)
@@ -75,9 +78,20 @@ impl<'a> Lens<'a> {
         fits
     }
 
+    /// Writes a leave, or an update with fields.
     #[cold]
     #[inline(never)]
-    fn write_with_fields(self, slot: usize, view: &View, writer: &mut Writer<'_>) -> bool {
+    fn write_news(
+        self,
+        slot: usize,
+        is_lost: bool,
+        view: &mut View,
+        writer: &mut Writer<'_>,
+    ) -> bool {
+        if is_lost || !view.is_current(slot, self.scene) {
+            view.leave(slot);
+            return write_leave(writer, slot as u16);
+        }
         let (index, enters) = (view.replicas[slot] as usize, view.entering.contains(slot));
         let replica = &self.scene.replicas[index];
         let baseline = (!view.unknown.contains(slot)).then(|| view.baseline(slot, self.now));
@@ -93,12 +107,13 @@ impl<'a> Lens<'a> {
                 &replica.shown.state,
             );
             if begun {
+                let fields = &self.scene.fields;
                 if enters {
                     replica.shown.id.write(writer);
+                    writer.prefixed(fields.entry(index));
+                } else {
+                    writer.prefixed_with(|writer| fields.write(index, baseline, writer));
                 }
-                writer.prefixed_with(|writer| {
-                    self.scene.fields.write(index, baseline, enters, writer)
-                });
             }
         });
         fits && begun

@@ -16,7 +16,7 @@ use crate::prefetch::prefetch;
 /// ones last until their acknowledgements come, however long the round trip is.
 const HISTORY: usize = 32;
 
-/// The slots that are worth loading ahead.
+/// The slots of most views.
 const USUAL_SLOTS: usize = 192;
 
 /// A snapshot that has been sent.
@@ -39,6 +39,8 @@ pub(crate) struct View {
     pub(super) slots_used: usize,
     /// The radius of the next search. It is less than the view's in a crowd.
     pub(super) reach_m: f32,
+    /// The scene's count of departures when all slots were last known to be current.
+    pub(super) checked: u64,
     /// The revision of the player's own fields that is being sent.
     own_revision: Option<u32>,
     /// The first snapshot that had that revision, until any since is acknowledged.
@@ -57,8 +59,6 @@ pub(crate) struct View {
     /// The low bits of the tick of the newest acknowledged snapshot that had each entity.
     baselines: [u16; VIEW_SLOTS],
     pub(super) replicas: [u32; VIEW_SLOTS],
-    /// Those of the replicas.
-    pub(super) generations: [u16; VIEW_SLOTS],
     /// Those of the unknown ones whose ids the client lacks too.
     pub(super) entering: Slots,
     pub(super) ids: [EntityId; VIEW_SLOTS],
@@ -76,6 +76,7 @@ impl View {
             unknown: Slots::default(),
             slots_used: 0,
             reach_m: f32::INFINITY,
+            checked: 0,
             own_revision: None,
             own_since: None,
             pending: 0,
@@ -87,7 +88,6 @@ impl View {
             priorities: Priorities::NONE,
             baselines: [0; _],
             replicas: [0; _],
-            generations: [0; _],
             entering: Slots::default(),
             ids: [EntityId::default(); _],
         }
@@ -120,10 +120,11 @@ impl View {
     /// Starts loading the entries. The front should have arrived.
     #[inline]
     pub fn prefetch_entries(&self) {
-        let slots = self.slots_used.min(USUAL_SLOTS);
+        let slots = self.slots_used;
+        prefetch(&self.priorities.levels, USUAL_SLOTS..slots);
+        prefetch(&self.priorities.weights, USUAL_SLOTS..slots);
         prefetch(&self.baselines, 0..slots * size_of::<u16>());
         prefetch(&self.replicas, 0..slots * size_of::<u32>());
-        prefetch(&self.generations, 0..slots * size_of::<u16>());
     }
 
     /// Whether the client has been, or is about to be, shown `id`.
@@ -134,9 +135,9 @@ impl View {
     /// Points the view at the scene of the shard that its player has come to. The baselines are
     /// the old shard's, so each entity is sent whole once.
     pub fn rebind(&mut self, scene: &Scene) {
-        (self.pending, self.own_revision) = (0, None);
+        (self.pending, self.own_revision, self.checked) = (0, None, scene.departures);
         self.occupied.for_each(|slot| match scene.index_of(self.ids[slot]) {
-            Some(replica) => self.bind(slot, scene, replica),
+            Some(replica) => self.bind(slot, replica),
             None => self.leave(slot),
         });
     }
@@ -148,22 +149,21 @@ impl View {
         self.occupied.insert(slot);
         self.slots_used = self.slots_used.max(slot + 1);
         self.entering.insert(slot);
-        self.bind(slot, scene, replica);
+        self.bind(slot, replica);
         self.ids[slot] = scene.replicas[replica as usize].shown.id;
         // Distant entities start out of step, which keeps snapshots even in size.
         (self.priorities.levels[slot], self.priorities.weights[slot]) = (slot as u8 % DUE, weight);
     }
 
-    fn bind(&mut self, slot: usize, scene: &Scene, replica: u32) {
-        (self.replicas[slot], self.generations[slot]) =
-            (replica, scene.generations[replica as usize]);
+    fn bind(&mut self, slot: usize, replica: u32) {
+        self.replicas[slot] = replica;
         self.unknown.insert(slot);
     }
 
     /// Whether the slot's replica is still that of its entity.
     #[inline]
     pub(super) fn is_current(&self, slot: usize, scene: &Scene) -> bool {
-        scene.generations[self.replicas[slot] as usize] == self.generations[slot]
+        scene.vacated[self.replicas[slot] as usize] <= self.checked
     }
 
     /// A client that has acknowledged nothing for 2¹⁵ ticks has long timed out.

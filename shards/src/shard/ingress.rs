@@ -95,6 +95,9 @@ impl Shard {
         if path != connection.path() {
             self.gate.tolerate_stranger(now_us, path)?;
         }
+        if header.flags.contains(Flags::ACKS) {
+            prefetch(connection, connection.timing_bytes());
+        }
         let mut desk = Desk {
             now_us,
             rulebook: &self.rulebook,

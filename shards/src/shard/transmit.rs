@@ -106,6 +106,7 @@ impl Shard {
 
         let Seat { zone, handle } = self.players.seats[row];
         let connection = &mut self.players.sessions[row].connection;
+        prefetch(connection, connection.timing_bytes());
         if zone == LOBBY {
             connection.flush(now_us, &mut self.host, out);
             (self.players.due_us[row], self.players.snapshot_ticks[row]) =

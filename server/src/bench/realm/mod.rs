@@ -1,5 +1,6 @@
 //! The workloads with accounts and the database.
 
+pub(super) mod churn;
 pub(super) mod ledger;
 pub(super) mod logins;
 pub(super) mod market;

@@ -78,16 +78,17 @@ impl Timing {
 
 /// What the server has said of one entity lately.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Track {
-    pub id: EntityId,
-    /// The newest state and its tick. Applying an update reads no other.
+    /// The newest state and its tick. Applying an update reads no other, and only two cache lines.
     latest: (u64, State),
     /// All recent ones, oldest first. Never empty.
     samples: VecDeque<(u64, State)>,
+    pub id: EntityId,
     delay: Delay,
-    pub fields: FieldValues,
     /// What it blocked after its last update.
     pub barrier: Option<Barrier>,
+    pub fields: FieldValues,
 }
 
 impl Track {

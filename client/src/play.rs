@@ -95,7 +95,7 @@ impl Play {
         stats: &mut Stats,
     ) -> Result<(), DecodeError> {
         let own = &snapshot.own;
-        snapshot.updates().try_for_each(|update| update.map(drop))?;
+        self.view.check(snapshot)?;
         if own.visit != self.visit || !self.ack.advance(own.number) {
             return Ok(());
         }
@@ -121,7 +121,7 @@ impl Play {
         let cue = cue.and_then(|before| self.own_fields.cue_after(before, numbers));
         events.extend(cue.map(|cue| Event::Cue(self.entity, cue)));
 
-        stats.snapshots += 1;
+        (stats.snapshots, stats.snapshot_tick) = (stats.snapshots + 1, own.tick);
         stats.update_bytes += snapshot.update_bytes() as u64;
         stats.in_view = self.view.len();
         Ok(())

@@ -74,6 +74,8 @@ pub struct Stats {
     pub inputs: u64,
     /// Snapshots applied.
     pub snapshots: u64,
+    /// The server's tick in the newest of them.
+    pub snapshot_tick: u64,
     /// Entity states in those.
     pub updates: u64,
     /// The bytes of those states, and of leaves.

@@ -1,11 +1,12 @@
 //! The entities in view, kept in step with the server's snapshots.
 
 use std::collections::VecDeque;
+use std::hint::black_box;
 
 use rustc_hash::FxHashMap;
 use throng_codec::limits::VIEW_SLOTS;
 use throng_codec::snapshot::{Snapshot, State};
-use throng_codec::{EntityId, quantise};
+use throng_codec::{DecodeError, EntityId, quantise};
 use throng_movement::Terrain;
 
 use crate::Event;
@@ -33,6 +34,16 @@ impl View {
 
     pub fn len(&self) -> usize {
         self.by_id.len()
+    }
+
+    /// Says whether all of a snapshot can be read. Meanwhile it loads the entities that it is about,
+    /// so that the CPU waits for them together.
+    pub fn check(&self, snapshot: &Snapshot<'_>) -> Result<(), DecodeError> {
+        for update in snapshot.updates() {
+            let track = self.slots[usize::from(update?.slot)].as_ref();
+            black_box(track.map(|track| (track.id, track.latest().0)));
+        }
+        Ok(())
     }
 
     /// Applies a snapshot that is newer than all before it. Returns how many states it held.

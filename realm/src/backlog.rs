@@ -8,7 +8,7 @@ use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::{Mark, Save};
 
 use crate::limits::{
-    ASK_DELAY_US, DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
+    DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
 };
 use crate::marks::Instance;
 use crate::task::Task;
@@ -40,11 +40,11 @@ impl Backlog {
     }
 
     /// How long after the last round the next is due, so that what waits can share a commit.
-    pub fn patience_us(&self) -> u64 {
+    pub fn patience_us(&self, for_asks_us: u64) -> u64 {
         match self.queue.len() - self.saves.len() - self.marks.len() {
             0 => SAVE_DELAY_US,
             others if others == self.deeds => DEED_DELAY_US,
-            others if others == self.deeds + self.asks => ASK_DELAY_US,
+            others if others == self.deeds + self.asks => for_asks_us,
             _ => 0,
         }
     }

@@ -63,10 +63,6 @@ pub const OFFERED_QUESTS: usize = 128;
 /// Saves wait this long for a commit that they can share.
 pub(crate) const SAVE_DELAY_US: u64 = 200_000;
 
-/// Players' requests wait until the last round is this old. An answer and the next request take
-/// that long anyway, so only a busy realm delays anyone, and it commits half as often.
-pub(crate) const ASK_DELAY_US: u64 = 30_000;
-
 /// Deeds wait this long.
 pub(crate) const DEED_DELAY_US: u64 = 60_000;
 

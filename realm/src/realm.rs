@@ -233,7 +233,8 @@ impl Realm {
             self.round.extend(features::CHORES.iter().copied().map(Task::Chore));
         }
         // What the last round had no room for has lingered already.
-        if self.last_round_us.is_none_or(|it| now_us >= it + self.backlog.patience_us()) {
+        let patience_us = self.backlog.patience_us(self.rules.round_gap_us);
+        if self.last_round_us.is_none_or(|it| now_us >= it + patience_us) {
             let mut weight = 0;
             while weight < ROUND_WEIGHT
                 && let Some(task) = self.backlog.pop()

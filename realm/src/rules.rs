@@ -18,6 +18,9 @@ pub struct Rules {
     pub max_balance: u64,
     /// For so long a transaction stays in the journal, and a player's repeat of it is harmless.
     pub journal_s: u64,
+    /// Players' requests wait until the last round is this old. An answer and the next request take
+    /// about two ticks anyway, so with that only a busy realm delays anyone, and commits half as often.
+    pub round_gap_us: u64,
 }
 
 impl Default for Rules {
@@ -30,6 +33,7 @@ impl Default for Rules {
             // Every JSON reader gets this right.
             max_balance: (1 << 53) - 1,
             journal_s: 90 * DAY_S,
+            round_gap_us: 30_000,
         }
     }
 }

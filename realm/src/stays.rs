@@ -92,12 +92,14 @@ pub(crate) fn save(
     {
         grants::forget_up_to(desk, character, granted)?;
     }
-    let is_replaced = |old: &Kept<'_>| {
-        state.kept.iter().any(|new| (new.name, new.version) == (old.name, old.version))
-    };
-    let kept: Vec<_> =
-        state.kept.iter().chain(kept(&old).iter().filter(|it| !is_replaced(it))).collect();
-    desk.put(rows::Save { stay, number, ..row(desk, character, &state, kept[..].into()) });
+    let mut merged = Vec::from_iter(state.kept.iter());
+    let new = merged.len();
+    for old in kept(&old).iter() {
+        if !merged[..new].iter().any(|it| (it.name, it.version) == (old.name, old.version)) {
+            merged.push(old);
+        }
+    }
+    desk.put(rows::Save { stay, number, ..row(desk, character, &state, merged[..].into()) });
     Ok(())
 }
 

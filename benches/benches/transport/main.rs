@@ -3,6 +3,7 @@
 //! `workload` says what is sent and `harness` how it is measured. Each transport has a file with
 //! its server and its clients.
 
+mod chart;
 mod enet;
 mod floor;
 mod harness;
@@ -16,6 +17,12 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::harness::Measurement;
 use crate::table::Row;
+
+/// Its name, whether it encrypts, and one run of it.
+type Transport = (&'static str, bool, fn() -> Result<Measurement>);
+
+/// The transports take turns, and each is given its median.
+const RUNS: usize = 5;
 
 /// A transport that delivers less has not done the same work as the others.
 const MIN_DELIVERED_SHARE: f64 = 0.9;
@@ -41,30 +48,44 @@ fn main() -> Result<()> {
     let maximum = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
 
-    let floor = row("floor", false, floor::measure)?;
-    let uring = match throng::probe_uring() {
-        Ok(()) => Some(row("Throng, io_uring", true, throng::measure_uring)?),
+    let mut transports: Vec<Transport> = vec![
+        ("floor", false, floor::measure),
+        ("Throng, portable", true, throng::measure_portable),
+        ("rusty_enet", false, enet::measure),
+        ("renet", true, renet::measure),
+    ];
+    match throng::probe_uring() {
+        Ok(()) => transports.insert(1, ("Throng, io_uring", true, throng::measure_uring)),
         Err(error) => {
             println!("Throng on io_uring is left out, because io_uring is unavailable: {error}");
-            None
         }
-    };
-    let portable = row("Throng, portable", true, throng::measure_portable)?;
-    let enet = row("rusty_enet", false, enet::measure)?;
-    let renet = row("renet", true, renet::measure)?;
-
-    let rows: Vec<_> = [floor].into_iter().chain(uring).chain([portable, enet, renet]).collect();
-    table::print(&rows, &floor.measurement, &renet.measurement);
-    for Row { name, measurement, .. } in rows {
-        let share = measurement.delivered_in.min(measurement.delivered_out);
-        ensure!(share >= MIN_DELIVERED_SHARE, "{name} delivered too little for its row to count");
     }
+    let mut runs = vec![Vec::new(); transports.len()];
+    for _ in 0..RUNS {
+        for (&transport, rows) in transports.iter().zip(&mut runs) {
+            rows.push(row(transport)?);
+        }
+    }
+
+    let rows = Vec::from_iter(runs.into_iter().map(median));
+    table::print(&rows, &rows[0].measurement, &rows[rows.len() - 1].measurement);
+    let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/transport.svg");
+    std::fs::write(file, chart::draw(&rows)).with_context(|| format!("cannot write {file}"))?;
+    println!("The chart is in {file}.");
     Ok(())
 }
 
-fn row(name: &'static str, encrypted: bool, measure: fn() -> Result<Measurement>) -> Result<Row> {
+fn row((name, encrypted, measure): Transport) -> Result<Row> {
     let measurement = measure().with_context(|| format!("cannot measure {name}"))?;
+    let share = measurement.delivered_in.min(measurement.delivered_out);
+    ensure!(share >= MIN_DELIVERED_SHARE, "{name} delivered too little for its row to count");
     Ok(Row { name, encrypted, measurement })
+}
+
+fn median(mut runs: Vec<Row>) -> Row {
+    let cost = |row: &Row| row.measurement.cpu_us_per_player_s;
+    runs.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
+    runs[runs.len() / 2]
 }
 
 /// `cargo bench` passes `--bench` and the user's filter; `cargo test` passes no `--bench`.

@@ -17,6 +17,9 @@ const JUMP_US: u64 = 7_000_000;
 /// The samples that a swarm keeps until they are taken. Later ones are not recorded.
 const MAX_SAMPLES: usize = 1 << 20;
 
+/// A ghost's state is a little older than its snapshot. Later snapshots are not searched for samples.
+const MAX_SAMPLE_AGE_TICKS: u64 = 6;
+
 /// Where a witness was told that a moving entity was.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -133,6 +136,7 @@ impl Witness {
             },
             Event::Enter(id) | Event::Update(id) => {
                 if let Some(every) = shared.sample_every_ticks
+                    && self.client.stats().snapshot_tick % every <= MAX_SAMPLE_AGE_TICKS
                     && let Some((tick, state)) =
                         self.client.entity(id).map(|entity| entity.latest())
                     && tick.is_multiple_of(every)

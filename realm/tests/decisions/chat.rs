@@ -17,7 +17,10 @@ struct Crowd {
 impl Crowd {
     /// The characters are numbered from one, and each has its first lease.
     fn of(count: u64) -> Self {
-        let mut rig = Rig::new(|_| {});
+        Self::with(Rig::new(|_| {}), count)
+    }
+
+    fn with(mut rig: Rig, count: u64) -> Self {
         for number in 1..=count {
             let login = rig.log_in(&number.to_string());
             let character = rig.create(login, &format!("N{number}")).unwrap();
@@ -110,4 +113,16 @@ fn the_last_64_lines_can_be_reported_and_an_account_has_20_reports_open() {
     let oldest = crowd.rig.ask::<Vec<Report>>(Request::ListReports).unwrap().remove(0);
     assert_eq!(crowd.rig.ask(Request::CloseReport(oldest.id)), Ok(oldest));
     assert_eq!(crowd.report(lines[21]), Ok(0));
+}
+
+#[test]
+fn requests_that_follow_a_round_closely_gather_for_one_commit() {
+    let mut crowd = Crowd::with(Rig::new(|rules| rules.round_gap_us = 2_000_000), 2);
+    let commits = crowd.rig.realm.stats().commits;
+    for character in [1, 2] {
+        crowd.send(character, &JoinChannel::new("trade"));
+        assert_eq!(crowd.rig.realm.stats().commits, commits);
+        crowd.rig.wait(1);
+    }
+    assert_eq!((crowd.rig.realm.stats().commits, crowd.rig.realm.waiting()), (commits + 1, 0));
 }

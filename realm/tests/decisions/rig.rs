@@ -17,6 +17,8 @@ pub struct Rig {
 impl Rig {
     pub fn new(change: impl FnOnce(&mut Rules)) -> Self {
         let mut rules = Rules::default();
+        // Its clock has whole seconds.
+        rules.round_gap_us = 0;
         change(&mut rules);
         Self {
             realm: Realm::new(rules, 1),

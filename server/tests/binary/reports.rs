@@ -64,7 +64,7 @@ fn a_benchmark_reports_every_key_and_its_witnesses_agree_with_the_server() {
     );
     let measured = "inputs_sent inputs_applied inputs_per_s snapshots_per_s mean_in_view updates_per_snapshot \
         bytes_out_per_player_s tick_p99_ms input_p99_ms reply_p99_ms server_cpu_us_per_player_s \
-        floor_us_per_player_s snapshot_saving rss_mb witness_checks";
+        floor_us_per_player_s snapshot_saving rss_mb rss_kb_per_player witness_checks";
     for key in measured.split_whitespace() {
         assert!(report[key].as_f64().is_some_and(|value| value > 0.0), "{key} in {report}");
     }
@@ -84,8 +84,8 @@ fn the_benchmarks_with_accounts_report_what_they_did() {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
     };
-    let [ledger, saves, logins, battle, market] = std::thread::scope(|scope| {
-        ["ledger", "saves", "logins", "battle", "market"]
+    let [ledger, saves, logins, battle, market, churn] = std::thread::scope(|scope| {
+        ["ledger", "saves", "logins", "battle", "market", "churn"]
             .map(|it| scope.spawn(move || bench(it)))
             .map(|it| it.join().unwrap())
     });
@@ -96,6 +96,8 @@ fn the_benchmarks_with_accounts_report_what_they_did() {
     assert!(saves["characters"] == 120 && saves["saves_per_s"].as_f64() > Some(0.0), "{saves}");
     assert!(logins["logins"] == 9 && logins["logins_s"].as_f64() > Some(0.0), "{logins}");
     assert!(battle["witness_errors"] == 0 && battle["loots"].is_number(), "{battle}");
+    assert!(churn["leaves"].as_u64() >= Some(2) && churn["joins"] != 0, "{churn}");
+    assert_eq!(churn["rss_mb"].as_array().map(Vec::len), Some(10));
     assert!(market["listings"] == 360 && market["tenth"]["listings"] == 40, "{market}");
     assert!(
         market["listings_per_page"].as_f64() > Some(0.0)

@@ -17,11 +17,18 @@ pub(crate) struct View {
     slots: Vec<Option<Track>>,
     by_id: FxHashMap<EntityId, usize>,
     barriers_changed: bool,
+    /// The slots of the snapshot that is being checked.
+    named: Vec<u16>,
 }
 
 impl View {
     pub fn new() -> Self {
-        Self { slots: vec![None; VIEW_SLOTS], by_id: FxHashMap::default(), barriers_changed: false }
+        Self {
+            slots: vec![None; VIEW_SLOTS],
+            by_id: FxHashMap::default(),
+            barriers_changed: false,
+            named: Vec::new(),
+        }
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Track> {
@@ -36,13 +43,15 @@ impl View {
         self.by_id.len()
     }
 
-    /// Says whether all of a snapshot can be read. Meanwhile it loads the entities that it is about,
-    /// so that the CPU waits for them together.
-    pub fn check(&self, snapshot: &Snapshot<'_>) -> Result<(), DecodeError> {
+    /// Says whether all of a snapshot can be read. It also loads the entities that it is about, in
+    /// a loop so short that the CPU waits for them together.
+    pub fn check(&mut self, snapshot: &Snapshot<'_>) -> Result<(), DecodeError> {
+        self.named.clear();
         for update in snapshot.updates() {
-            let track = self.slots[usize::from(update?.slot)].as_ref();
-            black_box(track.map(|track| (track.id, track.latest().0)));
+            self.named.push(update?.slot);
         }
+        let tracks = self.named.iter().filter_map(|&slot| self.slots[usize::from(slot)].as_ref());
+        black_box(tracks.fold(0, |read, track| read ^ track.id.0 ^ track.latest().0));
         Ok(())
     }
 

@@ -85,7 +85,8 @@ impl Worker {
             self.tick()?;
         }
         let left_us = self.shard.next_tick_us().saturating_sub(self.now_us());
-        let is_early = left_us > LEAD_US && self.nap_us <= MAX_NAP_US;
+        // After a nap that ends nearly as late as that, waking once more is not worth its cost.
+        let is_early = left_us > 2 * LEAD_US && self.nap_us <= MAX_NAP_US;
         let nap_us = (left_us - if is_early { LEAD_US } else { 0 }).min(self.nap_us);
         Ok((!self.shard.has_stopped()).then(|| Duration::from_micros(nap_us)))
     }

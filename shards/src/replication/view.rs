@@ -163,7 +163,8 @@ impl View {
     /// Whether the slot's replica is still that of its entity.
     #[inline]
     pub(super) fn is_current(&self, slot: usize, scene: &Scene) -> bool {
-        scene.vacated[self.replicas[slot] as usize] <= self.checked
+        scene.departures == self.checked
+            || scene.vacated[self.replicas[slot] as usize] <= self.checked
     }
 
     /// A client that has acknowledged nothing for 2¹⁵ ticks has long timed out.

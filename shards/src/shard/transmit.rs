@@ -98,6 +98,12 @@ impl Shard {
     /// fetched in two parts, each small enough for the CPU to accept, while the one before is served.
     fn send_to(&mut self, row: usize, now_us: u64, out: &mut SendBatch) {
         let next = self.round.row(self.round.served).unwrap_or(row);
+        if let Some(later) = self.round.row(self.round.served + 1) {
+            // The pointers themselves are misses too.
+            prefetch(&self.players.sessions[later], 0..1);
+            prefetch(&self.players.views[later], 0..1);
+            prefetch(&self.players.seats[later], 0..1);
+        }
         for bytes in Connection::SENDING_BYTES {
             prefetch(&self.players.sessions[next].connection, bytes);
         }

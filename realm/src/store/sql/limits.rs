@@ -33,8 +33,8 @@ pub(super) const PAGE_TRANSACTIONS: usize = 500;
 /// The prepared statements that a connection keeps: enough for each table, verb and size.
 pub(super) const CACHED_STATEMENTS: usize = 512;
 
-/// The memory in which SQLite's writer keeps pages.
-pub(super) const CACHE_BYTES: usize = 64 << 20;
+/// The memory in which SQLite's writer keeps pages. It holds those of the largest round, and the kernel caches the rest.
+pub(super) const CACHE_BYTES: usize = 16 << 20;
 
 /// SQLite moves its log into the database when it has this size. A page that many commits have
 /// changed is then written only once.

@@ -1,5 +1,5 @@
 # Alert rules for Prometheus, which should scrape the job "throng" every five seconds. Each alert has a
-# runbook of its name in docs/runbooks.md. Those that need the server's own history pass on its verdict.
+# runbook of its name in docs/operate/runbooks.md. Those that need the server's own history pass on its verdict.
 groups:
   - name: throng
     rules:

@@ -1,6 +1,6 @@
 //! What Throng's bytes mean: buffers, varints, messages and snapshots.
 //!
-//! Nothing here knows of sockets, keys or game rules. `docs/protocol.md` describes every format.
+//! Nothing here knows of sockets, keys or game rules. `docs/reference/protocol.md` describes every format.
 
 #[macro_use]
 mod code;

@@ -1,4 +1,4 @@
-//! The JSON of the login routes, which `docs/login.md` describes. Bytes are written in hex.
+//! The JSON of the login routes, which `docs/reference/login.md` describes. Bytes are written in hex.
 //!
 //! A shape that holds a secret has no `Debug`.
 

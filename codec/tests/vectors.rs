@@ -108,7 +108,7 @@ fn the_documented_game_messages_are_what_the_codec_writes() {
 
 fn assert_documented(page: &str, vectors: &[(&str, String)]) {
     let document =
-        std::fs::read_to_string(format!("{}/../docs/{page}", env!("CARGO_MANIFEST_DIR")));
+        std::fs::read_to_string(format!("{}/../docs/reference/{page}", env!("CARGO_MANIFEST_DIR")));
     let document: String = document.unwrap().split_whitespace().collect();
     let missing: Vec<_> = vectors
         .iter()
@@ -125,12 +125,12 @@ fn the_list_of_refusals_is_current() {
          | Code | Name | Reads |\n|---|---|---|\n{}",
         Refusal::ALL.iter().map(row).collect::<String>()
     );
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/refusals.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/refusals.md");
     if std::env::var_os("THRONG_UPDATE_DOCS").is_some() {
         std::fs::write(path, &page).unwrap();
     }
     assert!(
         std::fs::read_to_string(path).unwrap() == page,
-        "docs/refusals.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-codec refusals"
+        "docs/reference/refusals.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-codec refusals"
     );
 }

@@ -1,4 +1,4 @@
-//! Throng's own map format, `.grid`, which `throng map bake` writes. `docs/maps.md` has its layout.
+//! Throng's own map format, `.grid`, which `throng map bake` writes. `docs/build-a-game/maps.md` has its layout.
 
 use std::path::Path;
 

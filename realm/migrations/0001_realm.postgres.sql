@@ -1,4 +1,4 @@
--- The first schema. realm/src/rows/ and docs/storage.md describe the columns.
+-- The first schema. realm/src/rows/ and docs/operate/storage.md describe the columns.
 -- Tables whose rows change often leave room in each page, so that an update writes no index.
 
 CREATE TABLE realm (

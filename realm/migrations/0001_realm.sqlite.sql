@@ -1,4 +1,4 @@
--- The first schema. realm/src/rows/ and docs/storage.md describe the columns.
+-- The first schema. realm/src/rows/ and docs/operate/storage.md describe the columns.
 
 CREATE TABLE realm (
     id INTEGER PRIMARY KEY,

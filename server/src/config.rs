@@ -94,7 +94,7 @@ impl Flags {
     }
 }
 
-/// `docs/configuration.md` describes each key.
+/// `docs/operate/configuration.md` describes each key.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
@@ -338,7 +338,7 @@ impl Config {
                 Some((_, "a sequence")) => "write a list in square brackets",
                 Some((_, "a boolean")) => "write true or false, without quotes",
                 _ => {
-                    "write text in quotes and numbers without, with the keys and values in docs/configuration.md"
+                    "write text in quotes and numbers without, with the keys and values in docs/operate/configuration.md"
                 }
             };
             anyhow!("{}: in `{}`: {}; {cure}", place(offset), line.trim(), error.message())

@@ -49,7 +49,7 @@ pub(crate) fn describe(status: &Status, all: bool) -> String {
         lines.push(format!("  {:8}  {}: {}", check.level, check.name, one_line(&check.evidence)));
     }
     if *health > Level::Healthy {
-        lines.push("  docs/runbooks.md says what to do about each".into());
+        lines.push("  docs/operate/runbooks.md says what to do about each".into());
     } else if checks.is_empty() {
         lines.push(
             "  nothing is checked: the server has only just started, or telemetry is off".into(),

@@ -1,4 +1,4 @@
-//! The Throng client SDK behind a C ABI. `include/throng.h` is generated from this, and `docs/c.md`
+//! The Throng client SDK behind a C ABI. `include/throng.h` is generated from this, and `docs/build-a-game/c.md`
 //! is the guide.
 //!
 //! A pointer that may be null is an `Option`, and a handle's owner holds its `Box`. So C's side of

@@ -6,7 +6,7 @@ using Throng.Messages;
 
 namespace Throng.Wire
 {
-    // Only generated code calls these, and each is named after the type of field that docs/protocol.md describes.
+    // Only generated code calls these, and each is named after the type of field that docs/reference/protocol.md describes.
     #pragma warning disable CS1591
 
     public interface IStruct

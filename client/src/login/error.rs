@@ -36,7 +36,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// The server's name for the cause, such as `wrong_password`. `docs/login.md` lists them.
+    /// The server's name for the cause, such as `wrong_password`. `docs/reference/login.md` lists them.
     pub fn name(&self) -> Option<&str> {
         self.problem().map(|problem| problem.error.as_str())
     }

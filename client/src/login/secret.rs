@@ -154,7 +154,7 @@ mod tests {
             ("M1", &proof.client_proof),
             ("M2", verifier.proof()),
         ];
-        let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/login.md");
+        let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/login.md");
         let document: String =
             std::fs::read_to_string(document).unwrap().split_whitespace().collect();
         for (name, bytes) in vectors {

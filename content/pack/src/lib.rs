@@ -1,4 +1,4 @@
-//! Throng's packs: files in signed, compressed chunks. `docs/packs.md` has the format.
+//! Throng's packs: files in signed, compressed chunks. `docs/build-a-game/packs.md` has the format.
 //!
 //! A [`Builder`] writes one, and a [`Pack`] reads one from a disk. A launcher fetches only the
 //! [`Head`], and then the chunks that it lacks. Nothing here knows what the files mean.

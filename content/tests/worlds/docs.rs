@@ -18,7 +18,7 @@ fn the_reference_is_current() {
     }
     assert!(
         fs::read_to_string(page("content.md")).unwrap() == schema::reference(),
-        "docs/content.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-content reference"
+        "docs/reference/content.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-content reference"
     );
 }
 

@@ -60,7 +60,7 @@ fn the_documented_exchange_is_what_goes_on_the_wire() {
     ];
 
     let document =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/protocol.md"));
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/protocol.md"));
     let document: String = document.unwrap().split_whitespace().collect();
     let vectors = vectors.map(|(name, bytes)| format!("{name}={};", hex::encode(bytes)));
     let missing: Vec<_> = vectors.iter().filter(|vector| !document.contains(*vector)).collect();

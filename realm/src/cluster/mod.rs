@@ -1,4 +1,4 @@
-//! A realm and its world nodes, without I/O. `docs/cluster.md` says how it behaves.
+//! A realm and its world nodes, without I/O. `docs/operate/cluster.md` says how it behaves.
 //!
 //! A node's [`Uplinks`] and a realm's [`Hub`] exchange [`Frame`]s, which may be lost, repeated or
 //! late. The realm decides in its rounds, so the database alone says who has what.

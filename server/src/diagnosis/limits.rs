@@ -1,4 +1,4 @@
-//! The thresholds. `docs/runbooks.md` explains each, and `perf/alerts.yml` has the same.
+//! The thresholds. `docs/operate/runbooks.md` explains each, and `perf/alerts.yml` has the same.
 
 /// Most checks look back so many seconds.
 pub(crate) const WINDOW_S: usize = 10;

@@ -1,6 +1,6 @@
 //! The login role: the player address, where players prove who they are and pick a character.
 //!
-//! It decides who is asking, and the realm keeps the result. `docs/login.md` is its protocol.
+//! It decides who is asking, and the realm keeps the result. `docs/reference/login.md` is its protocol.
 
 pub(crate) mod characters;
 mod creation;
@@ -123,7 +123,7 @@ fn routes(portal: Arc<Portal>, gateway: Gateway) -> Router {
         .route("/realms", get(realms::list))
         .route("/creation", get(creation::list));
     let unrouted = |status| {
-        let message = "no route has that method and path; docs/login.md lists them";
+        let message = "no route has that method and path; docs/reference/login.md lists them";
         move || async move { Failure::new(status, "no_such_route", message) }
     };
     let routes = Router::new()

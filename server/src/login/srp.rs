@@ -50,7 +50,7 @@ impl<G: Group, D: Digest> Exchange<G, D> {
 pub(crate) fn encode(credential: &Credential) -> Result<Vec<u8>, Failure> {
     let verifier = element::<G2048>(&credential.verifier).filter(|_| credential.scheme == SCHEME);
     let verifier = verifier.ok_or_else(|| {
-        Failure::bad_request("the credential is not one of scheme 1; make it as docs/login.md says")
+        Failure::bad_request("the credential is not one of scheme 1; make it as docs/reference/login.md says")
     })?;
     Ok([&[SCHEME][..], &credential.salt, verifier].concat())
 }

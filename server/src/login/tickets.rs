@@ -65,7 +65,7 @@ pub(super) async fn issue(
         .ok()
         .filter(|signature| portal.keys.is_signed_by_service(&message, signature))
         .ok_or_else(|| {
-            let message = "the signature is wrong; sign with service.key as docs/accounts.md shows";
+            let message = "the signature is wrong; sign with service.key as docs/operate/accounts.md shows";
             Failure::unauthorized("bad_signature", message)
         })?;
     check_timestamp(timestamp, portal.keys.loaded_at, SystemTime::now())?;

@@ -13,7 +13,7 @@ fn a_bad_config_names_its_file_and_line() {
         ("shrads = 2", "unknown field `shrads`"),
         ("shards = \"two\"", "invalid type"),
         ("shards = 65", "use 1 to 64"),
-        ("shards = = 2", "docs/configuration.md"),
+        ("shards = = 2", "docs/operate/configuration.md"),
         ("tick_hz = 0", "use 20 to 120"),
         ("snapshot_hz = 7", "a divisor of the tick rate"),
         ("snapshot_hz = 0", "a divisor of the tick rate"),

@@ -1,4 +1,4 @@
-//! The keys of `docs/protocol.md`, derived and used without the transport's own code.
+//! The keys of `docs/reference/protocol.md`, derived and used without the transport's own code.
 
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};
 use ring::{hkdf, hmac};

@@ -17,7 +17,7 @@ import { ROOT } from "./rig.js";
 
 const { wire, keyOf } = throng;
 const pages = ["protocol", "protocol-game", "login"]
-  .map((name) => readFileSync(join(ROOT, `docs/${name}.md`), "utf8"))
+  .map((name) => readFileSync(join(ROOT, `docs/reference/${name}.md`), "utf8"))
   .join("");
 const golden = Object.fromEntries(
   [...pages.matchAll(/^(\w+) =([\s0-9a-f]+);/gm)].map(([, name, text]) => [name, text.replace(/\s/g, "")]),

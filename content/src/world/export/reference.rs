@@ -1,4 +1,4 @@
-//! `docs/content.md`.
+//! `docs/reference/content.md`.
 
 use serde_json::Value;
 

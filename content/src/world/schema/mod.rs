@@ -1,5 +1,5 @@
 //! What a world's files can say. The JSON Schema, the checks of keys, types, ranges and references,
-//! and `docs/content.md` are all made from these types, so their docs are written for a studio.
+//! and `docs/reference/content.md` are all made from these types, so their docs are written for a studio.
 
 #[macro_use]
 mod macros;

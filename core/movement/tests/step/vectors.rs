@@ -5,7 +5,7 @@ use throng_codec::{Body, Gait, Input};
 use crate::{Rig, WALL, terrain};
 
 fn assert_documented(shown: &[usize], mut tick: impl FnMut(usize) -> Body) {
-    let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/protocol.md");
+    let document = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/protocol.md");
     let document = std::fs::read_to_string(document).unwrap();
     let mut rows = String::new();
     for ticks in 1..=shown[shown.len() - 1] {

@@ -26,7 +26,7 @@ const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
-    /// JSON lines, as docs/migrating.md describes them
+    /// JSON lines, as docs/start/migrating.md describes them
     file: PathBuf,
     /// The world whose classes and items they name [default: that of --config, or the starter world]
     #[arg(long, value_name = "DIR")]

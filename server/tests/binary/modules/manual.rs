@@ -1,4 +1,4 @@
-//! The examples of `docs/scripting.md` and `docs/modules.md`, as they stand there.
+//! The examples of `docs/build-a-game/scripting.md` and `docs/build-a-game/modules.md`, as they stand there.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -7,7 +7,7 @@ use throng_client::{Event, Key, Refusal};
 
 use super::*;
 
-const MANUAL: &str = include_str!("../../../../docs/scripting.md");
+const MANUAL: &str = include_str!("../../../../docs/build-a-game/scripting.md");
 
 fn world_of_the_manual() -> tempfile::TempDir {
     let blocks = MANUAL.split("```").enumerate().filter_map(|(number, block)| {
@@ -124,7 +124,7 @@ fn the_rust_of_the_manual_is_that_of_the_example() {
         include_str!("../../../../docs/studio/src/main.rs"),
         include_str!("../../../../docs/studio/src/bounties.rs"),
     ));
-    let blocks = include_str!("../../../../docs/modules.md").split("```");
+    let blocks = include_str!("../../../../docs/build-a-game/modules.md").split("```");
     let blocks = Vec::from_iter(blocks.filter_map(|it| it.strip_prefix("rust")));
     assert!(!blocks.is_empty());
     blocks.into_iter().for_each(|block| assert!(example.contains(&words(block)), "{block}"));

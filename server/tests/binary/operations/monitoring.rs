@@ -83,7 +83,7 @@ fn prometheus_scrapes_the_server_has_data_for_each_panel_and_rule_and_fires_on_a
     throng(&server, "fault start database_stall");
     rig::eventually(|| has_data(r#"ALERTS{alertname="database_stall",alertstate="firing"}"#));
 
-    let runbooks = fs::read_to_string(repository("docs/runbooks.md")).unwrap();
+    let runbooks = fs::read_to_string(repository("docs/operate/runbooks.md")).unwrap();
     let ruled = Vec::from_iter(rules.lines().filter_map(|it| it.trim().strip_prefix("- alert: ")));
     assert!(
         server.fetch("status")["checks"]

@@ -1,6 +1,6 @@
 //! No key and nonce pair seals two datagrams.
 //!
-//! A wiretap derives every key as `docs/protocol.md` says, and proves by the tag which one sealed
+//! A wiretap derives every key as `docs/reference/protocol.md` says, and proves by the tag which one sealed
 //! each datagram. It sees datagrams in the order of their sealing, and the sequence is part of the
 //! nonce, so it is enough that the sequences under each key rise.
 

@@ -1,4 +1,4 @@
-//! Reads datagrams as `docs/protocol.md` describes them, without the code that wrote them.
+//! Reads datagrams as `docs/reference/protocol.md` describes them, without the code that wrote them.
 
 pub(super) const HEADER_BYTES: usize = 14;
 

@@ -1,6 +1,6 @@
 //! One live connection against a peer that has its keys and sends whatever the input says.
 //!
-//! The peer follows `docs/protocol.md` with code of its own. It therefore knows which datagrams
+//! The peer follows `docs/reference/protocol.md` with code of its own. It therefore knows which datagrams
 //! the connection must accept, and which messages must come out of them.
 
 mod datagrams;

@@ -18,6 +18,9 @@ jobs:
       - uses: actions/setup-dotnet@v4
         with:
           dotnet-version: 8.0.x
+      - uses: taiki-e/install-action@v2
+        with:
+          tool: typos@1.47.0,cargo-deny@0.19.0
       - run: bash .ci/run
 
   sdk:

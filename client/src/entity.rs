@@ -101,6 +101,7 @@ impl Track {
         Self { id, latest: (tick, state), samples, delay, fields: FieldValues::NONE, barrier: None }
     }
 
+    #[doc(hidden)]
     pub fn latest(&self) -> (u64, State) {
         self.latest
     }
@@ -184,6 +185,7 @@ impl<'a> Entity<'a> {
     }
 
     /// The newest state that the server sent, and the tick that it is from.
+    #[doc(hidden)]
     pub fn latest(self) -> (u64, State) {
         self.track.latest()
     }

@@ -60,6 +60,7 @@ pub enum Event {
     /// The player is to be shown a text from [`Shelf::TEXTS`].
     ShowText(ShowText),
     /// Words of the game's own, which are no player's.
+    #[non_exhaustive]
     Speech {
         /// Who has said them, unless they are a notice to this player.
         speaker: Option<EntityId>,
@@ -69,6 +70,7 @@ pub enum Event {
         text: String,
     },
     /// A message from the world's scripts.
+    #[non_exhaustive]
     Custom {
         /// What kind it is.
         name: String,

@@ -6,7 +6,9 @@
 //! [`game`] has what fighting, growing and templates need, and [`deal`] has items, trade, chat,
 //! groups and quests.
 
+/// For `throng bots` and `throng bench`. It is no part of the API.
 #[cfg(feature = "bots")]
+#[doc(hidden)]
 pub mod bots;
 mod character;
 mod client;
@@ -44,5 +46,15 @@ pub use map::Map;
 pub use pose::Pose;
 pub use route::Transport;
 pub use session::{Options, Session, Stats};
-pub use throng_codec::{Channel, EntityId, Input, Key, Refusal};
-pub use throng_netio::{Close, CloseReason, ConnectToken, SendError};
+pub use throng_codec::{Channel, EntityId, Input, Key, Mode, Refusal};
+pub use throng_movement::Terrain;
+pub use throng_netio::{
+    Close, CloseReason, ConnectToken, Datagram, DropReason, SendBatch, SendError,
+};
+
+/// The means to define a game's own messages.
+pub mod wire {
+    pub use throng_codec::{
+        DecodeError, Envelope, List, Message, Reader, Wire, Writer, wire_structs,
+    };
+}

@@ -43,7 +43,7 @@ pub struct Options {
     /// Terrain is fetched this far around the player, up to a kilometre.
     pub terrain_reach_m: f32,
     /// The session closes after hearing nothing for this long.
-    pub timeout_us: u64,
+    pub timeout_ms: u32,
     /// When the connection drops or the server goes away, the session waits this long to be
     /// [resumed](Session::resume) before it closes.
     pub resume_s: u32,
@@ -53,12 +53,18 @@ pub struct Options {
     pub raw_messages: bool,
 }
 
+impl Options {
+    fn timeout_us(&self) -> u64 {
+        u64::from(self.timeout_ms) * 1000
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
             build: 0,
             terrain_reach_m: 64.0,
-            timeout_us: Settings::default().timeout_us,
+            timeout_ms: (Settings::default().timeout_us / 1000) as u32,
             resume_s: 0,
             transport: Transport::Auto,
             raw_messages: false,
@@ -120,7 +126,7 @@ impl Session {
     /// source.
     pub fn new(token: ConnectToken, server: SocketAddr, options: Options, entropy: u64) -> Self {
         let mut settings = Settings::default();
-        (settings.timeout_us, settings.datagram_rate) = (options.timeout_us, Rate::UNLIMITED);
+        (settings.timeout_us, settings.datagram_rate) = (options.timeout_us(), Rate::UNLIMITED);
         let link =
             Link::Dialing(Box::new(Dialer::new(token, server.into(), entropy, options.build, 0)));
         let mut inbox = Inbox::default();
@@ -148,7 +154,13 @@ impl Session {
 
     /// Whether it waits to be [resumed](Self::resume). It does again if a resume fails.
     pub fn is_interrupted(&self) -> bool {
-        matches!(self.link, Link::Interrupted(_)) && !self.closed
+        matches!(self.link, Link::Interrupted(close) if close.reason != CloseReason::LEFT)
+            && !self.closed
+    }
+
+    /// Whether it has ended for good, so that [`Event::Closed`] is its last event.
+    pub fn is_closed(&self) -> bool {
+        self.closed
     }
 
     /// After [`Event::Interrupted`] for a transfer to another node, the token to [resume](Self::resume)
@@ -251,7 +263,7 @@ impl Session {
     fn end(&mut self, now_us: u64, close: Close) {
         self.inbox.dealings.give_up_lines(&mut self.inbox.events);
         let is_news = self.give_up_us.is_none();
-        let least_us = if self.inbox.transfer.is_some() { self.options.timeout_us } else { 0 };
+        let least_us = if self.inbox.transfer.is_some() { self.options.timeout_us() } else { 0 };
         let patience_us = (u64::from(self.options.resume_s) * 1_000_000).max(least_us);
         // All who were dropped may come back at once.
         let may_pass =
@@ -344,6 +356,7 @@ impl Session {
     }
 
     /// The player's entity and its exact predicted state.
+    #[doc(hidden)]
     pub fn my_body(&self) -> Option<(EntityId, Body)> {
         let play = self.inbox.play.as_ref()?;
         Some((play.entity, play.live.as_ref()?.prediction.body))

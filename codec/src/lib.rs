@@ -24,6 +24,7 @@ pub mod quantise;
 mod refusal;
 pub mod snapshot;
 mod symbols;
+mod text;
 mod wire;
 
 pub use body::{Body, EntityId, Gait, Mode, Physics};
@@ -36,4 +37,5 @@ pub use list::List;
 pub use message::{Envelope, Envelopes, Message};
 pub use refusal::Refusal;
 pub use symbols::{Symbol, SymbolReader, SymbolWriter};
+pub use text::is_disruptive;
 pub use wire::Wire;

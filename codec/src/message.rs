@@ -74,6 +74,9 @@ impl<'a> Iterator for Envelopes<'a> {
 /// Defines structs together with their wire format: the fields, in order. A struct with a tag is
 /// also a [`Message`]. One that borrows names its lifetime `'a`.
 ///
+/// Once clients have a message, it can only gain `Option`s at its end, which old peers skip and new
+/// ones read as `None` where they are missing.
+///
 /// ```
 /// use throng_codec::{Envelopes, Message, Writer, wire_structs};
 ///

@@ -47,7 +47,8 @@ fn read(name: &str, bytes: &[u8]) -> Result<Map, Fault> {
         let (count, len) = (number(&mut rest)? as usize, number(&mut rest)? as usize);
         let (own, block) =
             (Size::new(width.into(), height.into())?, rest.split_off(..len).ok_or_else(damaged)?);
-        let expected = 2 * count.min(MAX_PLANES) * own.cells();
+        let expected =
+            2 * Some(count).filter(|&it| it <= MAX_PLANES).ok_or_else(damaged)? * own.cells();
         let values =
             lz4_flex::block::decompress(block, expected).ok().filter(|it| it.len() == expected);
         let plane =

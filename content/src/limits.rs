@@ -228,3 +228,9 @@ pub const MAX_ATTACHMENTS: usize = 16;
 
 /// The files that one [addition](crate::Addition) reads, such as scripts, together.
 pub const MAX_ADDED_FILE_BYTES: u64 = 8 << 20;
+
+/// A body's height, in 1/32 m. `throng-core` holds this and the next to the movement step's.
+pub const BODY_STEPS: i16 = 56;
+
+/// How far below the surface a swimmer's feet are, in 1/32 m.
+pub const DRAUGHT_STEPS: i16 = 38;

@@ -5,7 +5,7 @@ use throng_codec::play::{Badge, Status};
 use throng_navigation::Pathfinder;
 use throng_navigation::limits::TICK_BUDGET;
 
-use crate::module::Host;
+use crate::hosting::Host;
 use crate::{Controls, Game, Kind, Rulebook};
 
 /// What a shard lends a world. To clone their `Arc`s would have all shards write to one cache line.
@@ -29,6 +29,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// Takes the fields in order. It has no controls.
+    #[doc(hidden)]
     pub fn new(
         game: &'a Game,
         rulebook: &'a Rulebook,
@@ -102,6 +103,7 @@ pub struct Presence {
 impl Presence {
     /// `fields` are the entity's public components, back to back.
     #[inline]
+    #[doc(hidden)]
     pub fn new(id: EntityId, position: [i32; 3], hidden_by: u32, mut fields: &[u8]) -> Self {
         fn take<T: bytemuck::Pod>(fields: &mut &[u8]) -> T {
             bytemuck::pod_read_unaligned(

@@ -11,9 +11,9 @@ use throng_content::{Content, Map};
 use throng_movement::limits::MAX_SPEED_UNITS;
 
 use crate::actions::{self, Despawn, Teleport};
+use crate::hosting::Installed;
 use crate::keeping::Keeper;
 use crate::limits::{MAX_COMPONENTS, MAX_FIELD_BYTES, MAX_MAPS, SEAMLESS_ABOVE_M, TICK_HZ};
-use crate::module::Installed;
 use crate::rules::{self, Parts};
 use crate::systems::System;
 use crate::travel::Trail;

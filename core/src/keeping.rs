@@ -31,9 +31,13 @@ impl Game {
         let field = self.components.field(component).clone();
         let is_sparse = field.is_sparse;
         let restore = move |world: &mut World, row, kept: Option<Kept<'_>>| {
-            let current = kept.filter(|kept| kept.version == version);
-            let value = current.and_then(|kept| read(kept.bytes, is_sparse));
-            let value = value.unwrap_or_else(|| make(kept));
+            let value = match kept.filter(|kept| kept.version == version) {
+                // The panic turns the character away. A fresh value would be saved over this one.
+                Some(Kept { name, bytes, .. }) => read(bytes, is_sparse).unwrap_or_else(|| {
+                    panic!("the saved {name} has another size; give a new layout a new version")
+                }),
+                None => make(kept),
+            };
             // Zero takes no memory.
             if bytemuck::bytes_of(&value) != bytemuck::bytes_of(world.entities.get(row, component))
             {

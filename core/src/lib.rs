@@ -39,3 +39,13 @@ pub use rulebook::{ChoiceError, Choices, Rulebook};
 pub use rules::{Happening, Locale, Marshal, Survivor, Tally};
 pub use travel::{Destination, Instance, MapId};
 pub use world::{Changes, Ids, World};
+
+/// What a server needs in order to run modules. No module needs it.
+pub mod hosting {
+    pub use crate::module::deal::Books;
+    pub use crate::module::host::Host;
+    pub(crate) use crate::module::installed::Runner;
+    pub use crate::module::installed::{Blueprint, Installed, Section};
+    pub use crate::module::panel::{Entry, Report, Severity, State};
+    pub use crate::module::setup::{Command, Metric};
+}

@@ -60,7 +60,7 @@ pub struct Changes {
     pub marks: Vec<(EntityId, Mark, Option<u64>)>,
     /// Encoded [`Ask`](crate::realm::Ask)s for the realm.
     pub asks: Vec<u8>,
-    /// Encoded [`Deed`](crate::realm::Deed)s for it.
+    /// Encoded [`Deed`](crate::realm::Deed)s and modules' calls for it.
     pub deeds: Vec<u8>,
     /// What the rules have done since the tick began.
     pub happenings: Vec<Happening>,

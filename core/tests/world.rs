@@ -113,7 +113,7 @@ fn warps_to_a_missing_map_or_off_their_map_are_listed() {
 fn creatures_turn_every_one_to_three_seconds_and_rest_when_told() {
     let mut world = world();
     let (game, mut navigator) = (Arc::clone(&world.game), Navigator::default());
-    let mut host = throng_core::module::Host::default();
+    let mut host = throng_core::hosting::Host::default();
     let mut context = Context::new(&game, game.rulebook(), &(), &mut navigator, &mut host, &());
     for placement in &world.level().load([0, 0], game.rulebook()).placements {
         world.place(&mut context, placement, Some(0));

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use throng_codec::limits::MAX_OPEN_REQUESTS;
 use throng_core::realm::{Mark, Save};
 
+use crate::cluster::Origin;
 use crate::limits::{
     DEED_DELAY_US, SAVE_DELAY_US, WAITING_DEEDS, WAITING_REQUESTS, WAITING_SEARCHES,
 };
@@ -27,7 +28,7 @@ pub(crate) struct Backlog {
     queue: VecDeque<Waiting>,
     /// Each with its stay and number. These maps are only looked up.
     saves: FxHashMap<u64, ((u64, u64), Task)>,
-    marks: FxHashMap<(Instance, u64), Mark>,
+    marks: FxHashMap<(Instance, u64), Task>,
     asked: FxHashMap<(u64, bool), usize>,
     requests: usize,
     asks: usize,
@@ -92,9 +93,9 @@ impl Backlog {
         }
     }
 
-    pub fn push_mark(&mut self, instance: Instance, mark: Mark) {
-        let key = (instance, mark.placement);
-        if self.marks.insert(key.clone(), mark).is_none() {
+    pub fn push_mark(&mut self, instance: Instance, mark: Mark, origin: Option<Origin>) {
+        let key = (instance.clone(), mark.placement);
+        if self.marks.insert(key.clone(), Task::Remember(instance, mark).of(origin)).is_none() {
             self.queue.push_back(Waiting::Mark(key));
         }
     }
@@ -103,10 +104,7 @@ impl Backlog {
         let task = match self.queue.pop_front()? {
             Waiting::Task(task) => task,
             Waiting::Save(character) => self.saves.remove(&character)?.1,
-            Waiting::Mark(key) => {
-                let mark = self.marks.remove(&key)?;
-                Task::Remember(key.0, mark)
-            }
+            Waiting::Mark(key) => self.marks.remove(&key)?,
         };
         self.count_for(&task).into_iter().for_each(|count| *count -= 1);
         if let Some(Entry::Occupied(mut asked)) = task.asker().map(|it| self.asked.entry(it)) {

@@ -10,6 +10,7 @@ use crate::desk::{Decided, Desk, gather, require};
 use crate::ledger::{self, Holder};
 use crate::limits::ERASURES_PER_ROUND;
 use crate::names::{Name, name_key};
+use crate::social::Note;
 use crate::{features, items, mail, restrictions, rows, stays};
 
 /// A character.
@@ -181,6 +182,8 @@ fn erase(desk: &mut Desk, character: rows::Character) -> Decided<()> {
         items.try_for_each(|item| posting.hand(desk, [&giver, &taker], item.id, Default::default()))
     })?;
     save.into_iter().for_each(|save| desk.remove(save));
+    // Its body may not have left yet, and will then find no row.
+    desk.note(character.id, Note::Left);
     desk.remove(character);
     Ok(())
 }

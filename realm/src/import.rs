@@ -26,6 +26,11 @@ pub struct Immigrant {
 }
 
 impl Immigrant {
+    /// The account, its characters, and their stacks and balances.
+    pub fn size(&self) -> usize {
+        1 + self.goods.len() + self.characters.iter().map(|it| 1 + it.2.len()).sum::<usize>()
+    }
+
     /// Checks what needs no database, or names the text that is refused. Returns what no other account
     /// may have: the kind of each, and the form in which it is compared.
     pub fn claims(&self) -> Result<Vec<(&'static str, String)>, (&str, Refusal)> {

@@ -84,7 +84,7 @@ pub(crate) const EXPIRIES_PER_ROUND: usize = 1024;
 /// The auctions that are settled in one commit, and as many mails and sales that have expired.
 pub(crate) const SETTLEMENTS_PER_ROUND: usize = 256;
 
-/// The transactions that leave the journal in one commit.
+/// The moves that leave the journal in one commit, give or take one transaction.
 pub(crate) const PRUNINGS_PER_ROUND: u64 = ROUND_WEIGHT as u64;
 
 /// An operator's message to everyone. Its letter stays below the size that is compressed for each

@@ -9,7 +9,6 @@ use throng_core::realm::{Order, OrderKind};
 use crate::cluster::{berths, placement};
 use crate::deal::Deal;
 use crate::desk::{Decided, Desk, require};
-use crate::ledger::Holder;
 use crate::player::Player;
 use crate::rows;
 
@@ -24,9 +23,7 @@ pub(crate) fn reward(
     let mut boon = Boon::default();
     (boon.cause, boon.experience) = (battleground, experience);
     let paid = Deal::run_as(desk, id, "battleground", "", |deal| {
-        // A purse that is full must not cost the experience too.
-        let room = deal.rules.max_balance.saturating_sub(deal.gold(&player.holder)?);
-        deal.pay(&Holder::source("battleground"), &player.holder, room.min(gold.into()))?;
+        deal.award_gold("battleground", player.id, gold.into())?;
         if experience > 0 {
             deal.grant(player.id, boon);
         }

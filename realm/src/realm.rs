@@ -12,7 +12,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use throng_codec::Refusal;
 use throng_content::Content;
-use throng_core::module::Installed;
+use throng_core::hosting::Installed;
 use throng_core::realm::Order;
 use throng_core::{Rulebook, Tuning};
 

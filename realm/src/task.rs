@@ -136,6 +136,7 @@ impl Task {
                 _,
                 Request::Reverse(_) | Request::Refund { .. } | Request::EraseAccount(_),
             ) => HEAVY_TASK,
+            Self::Request(_, Request::Import(immigrant)) => immigrant.size(),
             Self::Deed(_) | Self::Call(_) | Self::Review(_) => ORDINARY_TASK,
             _ => 1,
         }

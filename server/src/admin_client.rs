@@ -196,7 +196,8 @@ impl AdminClient {
             let answer = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?;
             tries += 1;
             // After a wait for the database, asking again would only wait again.
-            let is_busy = || problem_in(&answer).starts_with("too many");
+            let is_busy =
+                || serde_json::from_slice::<Value>(&answer).is_ok_and(|it| it["error"] == "busy");
             match response.status() {
                 status if status.is_success() => return Ok(answer),
                 StatusCode::SERVICE_UNAVAILABLE if tries < BUSY_TRIES && is_busy() => {

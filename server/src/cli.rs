@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::admin_client::{Call, Target};
 use crate::data_folder::{DEFAULT_FOLDER, DataFolder};
@@ -70,6 +70,13 @@ enum Command {
         /// The server's data folder
         #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
         data: PathBuf,
+    },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Man {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
     },
 }
 
@@ -150,6 +157,14 @@ fn run(command: Command) -> Result<ExitCode> {
             let token = DataFolder::new(data).minter()?.mint(player, None)?;
             print(&hex::encode(token.to_bytes()))
         }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "throng", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+        Command::Man { folder } => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
+            .with_context(|| format!("{}: name a folder that you may write to", folder.display())),
     };
     done.map(|()| ExitCode::SUCCESS)
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer};
-use throng_core::module::Section;
+use throng_core::hosting::Section;
 use throng_shards::Io;
 use toml::Spanned;
 
@@ -124,7 +124,7 @@ pub(crate) struct Config {
     pub telemetry: bool,
     pub otlp_endpoint: Option<String>,
     pub trace_share: f64,
-    pub handshakes_per_source_s: u32,
+    pub handshakes_per_source_per_s: u32,
     pub world: Option<PathBuf>,
     pub map: Option<PathBuf>,
     pub more_maps: Vec<PathBuf>,
@@ -152,10 +152,10 @@ pub(crate) struct Config {
     pub tls_key: Option<PathBuf>,
     pub trusted_proxies: Vec<String>,
     pub forwarded_header: String,
-    pub logins_per_source_min: u32,
-    pub registrations_per_source_h: u32,
-    pub failures_per_name_h: u32,
-    pub requests_per_session_min: u32,
+    pub logins_per_source_per_min: u32,
+    pub registrations_per_source_per_h: u32,
+    pub failures_per_name_per_h: u32,
+    pub requests_per_session_per_min: u32,
     pub http_connections: usize,
     pub http_connections_per_source: usize,
     pub http_timeout_s: u64,
@@ -218,7 +218,7 @@ impl Default for Config {
             telemetry: true,
             otlp_endpoint: None,
             trace_share: 1.0,
-            handshakes_per_source_s: 200,
+            handshakes_per_source_per_s: 200,
             world: None,
             map: None,
             more_maps: Vec::new(),
@@ -246,10 +246,10 @@ impl Default for Config {
             tls_key: None,
             trusted_proxies: Vec::new(),
             forwarded_header: "X-Forwarded-For".into(),
-            logins_per_source_min: 60,
-            registrations_per_source_h: 30,
-            failures_per_name_h: 20,
-            requests_per_session_min: 300,
+            logins_per_source_per_min: 60,
+            registrations_per_source_per_h: 30,
+            failures_per_name_per_h: 20,
+            requests_per_session_per_min: 300,
             http_connections: 4096,
             http_connections_per_source: 256,
             http_timeout_s: 10,
@@ -380,7 +380,9 @@ impl Config {
         ];
         let files = files.into_iter().flatten().chain(&mut config.more_maps);
         files.for_each(|file| *file = folder.join(&file));
-        if let Some(file) = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:")) {
+        let file = config.database.as_deref().and_then(|it| it.strip_prefix("sqlite:"));
+        let file = file.map(|it| it.strip_prefix("//").unwrap_or(it));
+        if let Some(file) = file.filter(|it| !["", ":memory:"].contains(it)) {
             config.database = Some(format!("sqlite:{}", folder.join(file).display()));
         }
         if config.origins.contains_key("data") {

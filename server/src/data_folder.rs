@@ -209,7 +209,12 @@ impl DataFolder {
             bytes => serde_json::from_slice(&bytes.map_err(|it| damaged(&it))?)
                 .map_err(|it| damaged(&it))?,
         };
-        if value["format"] != FORMAT {
+        if let Some(format) = value["format"].as_u64().filter(|&it| it > FORMAT.into()) {
+            bail!(
+                "{}: a later release has written it, in format {format}; update Throng",
+                file.display()
+            );
+        } else if value["format"] != FORMAT {
             return Err(damaged(&format!(
                 "its format is {}, and this release has {FORMAT}",
                 value["format"]

@@ -6,6 +6,7 @@
 mod admin;
 mod admin_client;
 mod admin_command;
+mod allocator;
 mod bake;
 mod bench;
 mod bots;
@@ -25,6 +26,7 @@ mod editor;
 mod faults;
 mod gateway;
 mod host;
+mod http;
 mod live;
 mod login;
 mod logs;
@@ -49,8 +51,5 @@ mod world_files;
 
 pub use throng_core::module;
 
+pub use self::allocator::Allocator;
 pub use self::modules::Server;
-
-/// The global allocator that a server should have. It keeps the heap in huge pages: a shard reads
-/// thousands of connections in no order, and with small pages nearly each read would miss the TLB.
-pub use mimalloc::MiMalloc as Allocator;

@@ -91,9 +91,7 @@ pub(crate) fn table(rows: Vec<Vec<String>>) -> String {
 pub(crate) fn harmless(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() && letter != '\n'
-            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        {
+        if throng_codec::is_disruptive(letter) && letter != '\n' {
             plain += &format!("\\u{:04x}", u32::from(letter));
         } else {
             plain.push(letter);

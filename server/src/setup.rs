@@ -42,7 +42,12 @@ pub(crate) struct Setup {
 impl Setup {
     pub fn new(config: &Config) -> Result<Self> {
         within(config, "timeout_s", config.timeout_s, 3..=600)?;
-        within(config, "handshakes_per_source_s", config.handshakes_per_source_s, 1..=1_000_000)?;
+        within(
+            config,
+            "handshakes_per_source_per_s",
+            config.handshakes_per_source_per_s,
+            1..=1_000_000,
+        )?;
         within(config, "stuck_limit_s", config.stuck_limit_s, STUCK_S + 1..=3600)?;
         within(config, "creatures", config.creatures.unwrap_or(0), 0..=MAX_SPAWN_COUNT)?;
         within(config, "trace_share", config.trace_share, 0.0..=1.0)?;
@@ -71,7 +76,7 @@ impl Setup {
         let configured = content(config)?;
         packs::check_signer(config, &configured)
             .map_err(|problem| config.blame("pack_key", problem))?;
-        let (game, base) = match stored.releases.resume(&config.data, configured.version)? {
+        let (game, base) = match stored.releases.resume(&config.data, configured.fingerprint)? {
             Some(deployed) => {
                 let game = game(config, deployed)?;
                 let base = Rulebook::new(configured, game.tuning()).into();
@@ -97,7 +102,7 @@ impl Setup {
         settings.connections.timeout_us = u64::from(config.timeout_s) * 1_000_000;
         settings.check(config.tick_hz).map_err(|error| config.blame(error.setting, error))?;
         let source_rate =
-            Rate::new(config.handshakes_per_source_s, 2 * config.handshakes_per_source_s);
+            Rate::new(config.handshakes_per_source_per_s, 2 * config.handshakes_per_source_per_s);
         Ok(Self {
             game: game.into(),
             rules: rules(config)?,

@@ -25,6 +25,8 @@ pub struct Checkpoint {
 struct Part {
     map: String,
     copy: u64,
+    /// Whose it was, and how many shards there were.
+    shard: [u8; 2],
     /// Placements, and when their marks end.
     marks: Vec<(u64, u64)>,
     /// The placement, the kind, the position and the health of each creature.
@@ -59,12 +61,18 @@ impl Checkpoint {
         self.sojourns.len()
     }
 
-    pub(crate) fn add_world(&mut self, world: &World, marks: impl Iterator<Item = Mark>) {
+    pub(crate) fn add_world(
+        &mut self,
+        world: &World,
+        marks: impl Iterator<Item = Mark>,
+        shard: [u8; 2],
+    ) {
         let survivors =
             world.survivors().map(|it| (it.placement, it.kind.0, it.position, it.health));
         self.parts.push(Part {
             map: world.level().name().into(),
             copy: world.instance.copy,
+            shard,
             marks: marks.map(|it| (it.placement, it.until_ms)).collect(),
             survivors: survivors.collect(),
         });
@@ -99,14 +107,19 @@ pub(crate) struct Heritage {
 }
 
 impl Heritage {
-    pub fn new(checkpoint: &Checkpoint, game: &Game) -> Self {
+    pub fn new(checkpoint: &Checkpoint, game: &Game, [shard, shards]: [u8; 2]) -> Self {
         let mut instances = BTreeMap::<_, Remains>::new();
         for part in &checkpoint.parts {
             let Some(map) = game.map_named(&part.map) else { continue };
-            let remains = instances.entry(Instance::new(map, part.copy)).or_default();
-            remains
-                .marks
-                .extend(part.marks.iter().map(|&(key, until_ms)| Mark::new(key, until_ms)));
+            let instance = Instance::new(map, part.copy);
+            let remains = instances.entry(instance).or_default();
+            // Only a mark's keeper hears of its end. Another shard would pass it on to the next run.
+            let is_anothers = part.shard[1] == shards && part.shard[0] != shard;
+            if !(is_anothers && game.is_seamless(instance)) {
+                remains
+                    .marks
+                    .extend(part.marks.iter().map(|&(key, until_ms)| Mark::new(key, until_ms)));
+            }
             remains.survivors.extend(
                 part.survivors.iter().map(|&(key, kind, at, health)| {
                     (key, Survivor::new(key, Kind(kind), at, health))

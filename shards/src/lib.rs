@@ -6,6 +6,7 @@
 mod build;
 mod chatter;
 mod checkpoint;
+mod counters;
 mod directory;
 mod executor;
 mod lanes;
@@ -27,11 +28,12 @@ mod zone;
 
 pub use build::build;
 pub use checkpoint::Checkpoint;
+pub use counters::Counter;
 pub use executor::{Io, Running, StartError, start};
 pub use layout::{Layout, Region};
 pub use link::RealmLink;
 pub use loader::Loader;
-pub use monitor::{Census, Counter, Gauge, Incident, Monitor, Sighting, Steering, Traffic};
+pub use monitor::{Census, Gauge, Incident, Monitor, Sighting, Steering, Traffic};
 pub use reading::{Phase, Reading, Ring, Threat, Venue};
 pub use sabotage::Sabotage;
 pub use settings::{Settings, SettingsError};

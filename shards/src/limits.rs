@@ -178,3 +178,6 @@ const _: () = assert!(CHAT_PER_TICK >= *SHARDS.end());
 
 /// The comings and goings of one shard that wait to be logged. Further ones are only counted.
 pub(crate) const TRAFFIC: usize = 256;
+
+/// A shard that stops waits this long for a stalled one, which may still hand it a player or a save.
+pub(crate) const STOP_PATIENCE_S: u64 = 3;

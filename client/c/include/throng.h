@@ -87,6 +87,8 @@ typedef struct ThrongEvent {
   uint64_t number;
   // They hold until the client's next event is taken. A zero follows them.
   struct ThrongBytes bytes;
+  // Zeros.
+  uint64_t reserved[2];
 } ThrongEvent;
 
 // Hears how many of the new version's bytes are in place. It must not throw.
@@ -120,6 +122,8 @@ typedef struct ThrongEntity {
   uint8_t level;
   // `THRONG_STATUS_DEAD` and the like.
   uint8_t flags;
+  // Zeros.
+  uint32_t reserved[4];
 } ThrongEntity;
 
 // The map that the player is on.
@@ -132,6 +136,8 @@ typedef struct ThrongMap {
   uint32_t cells[2];
   // The side of a cell.
   float cell_m;
+  // Zeros.
+  uint32_t reserved[5];
 } ThrongMap;
 
 // The floors of a cell, from the lowest.
@@ -249,6 +255,9 @@ typedef struct ThrongStats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// The library's release, such as `0.1.0`. The text is never freed.
+const char *throng_version(void);
 
 // Takes a URL such as `https://play.example.com`, and null or more certificates to trust, in PEM.
 ThrongResult throng_portal_new(ThrongText url, ThrongText roots, struct ThrongPortal **out);

@@ -60,13 +60,23 @@ fn options_from(given: Option<&ThrongOptions>) -> Result<Options, Failure> {
         options.terrain_reach_m = given.terrain_reach_m;
     }
     if given.timeout_ms > 0 {
-        options.timeout_us = 1000 * u64::from(given.timeout_ms);
+        options.timeout_ms = given.timeout_ms;
     }
     let transport = [Transport::Auto, Transport::Udp, Transport::Gateway]
         .into_iter()
         .nth(given.transport as usize);
     options.transport = transport.ok_or_else(|| Failure::argument("transport is not 0, 1 or 2"))?;
     Ok(options)
+}
+
+/// To try later is of no use once it has closed.
+fn open(client: Option<&mut ThrongClient>) -> Result<&mut Client, Failure> {
+    let client = of(client)?;
+    if client.is_closed() {
+        Err(Failure::of(false, "the client has closed; free it"))
+    } else {
+        Ok(client)
+    }
 }
 
 fn wrap(client: Client) -> Box<ThrongClient> {
@@ -144,7 +154,7 @@ pub extern "C" fn throng_client_cast(
     } else {
         Aim::Target(EntityId(target))
     };
-    guard(|| Ok(of(client)?.cast(Key(spell), aim)?))
+    guard(|| Ok(open(client)?.cast(Key(spell), aim)?))
 }
 
 /// In metres, or metres a second.
@@ -171,7 +181,7 @@ pub extern "C" fn throng_client_send(
             .into_iter()
             .nth(channel as usize);
         let channel = channel.ok_or_else(|| Failure::argument("channel is not 0, 1 or 2"))?;
-        Ok(of(client)?.send_raw(channel, Envelope { tag, body: fields.get("fields")? })?)
+        Ok(open(client)?.send_raw(channel, Envelope { tag, body: fields.get("fields")? })?)
     })
 }
 
@@ -187,7 +197,7 @@ pub extern "C" fn throng_client_request(
 ) -> ThrongResult {
     let with = (entity != 0).then_some(EntityId(entity));
     give(out, || {
-        Ok(of(client)?.request_raw(with, Envelope { tag, body: fields.get("fields")? })?.0)
+        Ok(open(client)?.request_raw(with, Envelope { tag, body: fields.get("fields")? })?.0)
     })
 }
 

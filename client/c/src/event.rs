@@ -53,6 +53,8 @@ pub struct ThrongEvent {
     number: u64,
     /// They hold until the client's next event is taken. A zero follows them.
     bytes: ThrongBytes,
+    /// Zeros.
+    reserved: [u64; 2],
 }
 
 /// Its kind, code, entity, number and bytes. The events that are left out also come as messages.
@@ -108,6 +110,7 @@ pub extern "C" fn throng_client_next_event(
             entity,
             number,
             bytes: ThrongBytes::of(&lent[..lent.len() - 1]),
+            reserved: [0; 2],
         })
     })
 }

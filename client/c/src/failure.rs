@@ -45,7 +45,7 @@ impl Failure {
         Self::new(THRONG_BAD_ARGUMENT, text)
     }
 
-    fn of(is_transient: bool, text: impl Display) -> Self {
+    pub(crate) fn of(is_transient: bool, text: impl Display) -> Self {
         Self::new(if is_transient { THRONG_TRY_LATER } else { THRONG_FAILED }, text)
     }
 }

@@ -14,6 +14,12 @@ mod failure;
 mod updates;
 mod view;
 
+/// The library's release, such as `0.1.0`. The text is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_version() -> *const std::ffi::c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -33,7 +33,7 @@ pub extern "C" fn throng_update(
         let launcher = Launcher::open(folder.get("folder")?.as_ref(), key)?;
         let installed = match source.optional("source")? {
             Some(source) => launcher.update(source, verify, |it| {
-                watcher.into_iter().for_each(|watch| watch(context, it.done, it.total))
+                watcher.into_iter().for_each(|watch| watch(context, it.done_bytes, it.total_bytes))
             })?,
             None => launcher.installed().ok_or_else(Failure::none)?,
         };

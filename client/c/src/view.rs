@@ -39,6 +39,8 @@ pub struct ThrongEntity {
     level: u8,
     /// `THRONG_STATUS_DEAD` and the like.
     flags: u8,
+    /// Zeros.
+    reserved: [u32; 4],
 }
 
 impl ThrongEntity {
@@ -65,6 +67,7 @@ impl ThrongEntity {
             health,
             level,
             flags,
+            reserved: [0; 4],
         }
     }
 
@@ -109,6 +112,8 @@ pub struct ThrongMap {
     cells: [u32; 2],
     /// The side of a cell.
     cell_m: f32,
+    /// Zeros.
+    reserved: [u32; 5],
 }
 
 /// The floors of a cell, from the lowest.
@@ -195,6 +200,7 @@ pub extern "C" fn throng_client_field(
                 Some((me, _)) if me.0 == entity => client.my_field(number),
                 _ => client.entity(EntityId(entity))?.field(number),
             });
+        let field = field.filter(|it| it.iter().any(|&byte| byte != 0));
         field.map(ThrongBytes::answer).ok_or_else(Failure::none)
     })
 }
@@ -300,6 +306,7 @@ pub extern "C" fn throng_client_map(
             copy: map.copy,
             cells: terrain.cells(),
             cell_m,
+            reserved: [0; 5],
         })
     })
 }

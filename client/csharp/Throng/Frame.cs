@@ -75,6 +75,7 @@ namespace Throng
         public readonly byte Level;
         /// <summary>See <see cref="Messages.StatusBits"/>.</summary>
         public readonly byte Flags;
+        private readonly uint reserved0, reserved1, reserved2, reserved3;
     }
 
     /// <summary>What a client has counted and measured.</summary>
@@ -103,6 +104,7 @@ namespace Throng
         public readonly uint Columns, Rows;
         /// <summary>The side of a cell.</summary>
         public readonly float CellM;
+        private readonly uint reserved0, reserved1, reserved2, reserved3, reserved4;
     }
 
     /// <summary>The floors of a cell, from the lowest.</summary>
@@ -159,6 +161,7 @@ namespace Throng
         /// <summary>Whom it is about, and a place, a request or a key.</summary>
         public readonly ulong Entity, Number;
         private readonly Bytes bytes;
+        private readonly ulong reserved0, reserved1;
 
         /// <summary>Its text, as a new string.</summary>
         public string Text => bytes.ToString();

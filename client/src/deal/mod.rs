@@ -1,6 +1,6 @@
 //! What a player asks of the realm, and what the realm tells it.
 //!
-//! Each call on [`Session`] returns a [`RequestId`], and ends in one [`Event::Outcome`](crate::Event::Outcome).
+//! Each call on [`Session`] that returns a [`RequestId`] ends in one [`Event::Outcome`](crate::Event::Outcome).
 //! What it has changed or found comes before that, as [`Event::Holdings`](crate::Event::Holdings) and
 //! [`Event::Letter`](crate::Event::Letter).
 

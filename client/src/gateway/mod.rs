@@ -61,7 +61,7 @@ impl Gateway {
 
     /// The same gateway, which in a cluster is to lead to the node with that address.
     pub(crate) fn towards(&self, server: &str) -> Self {
-        let escaped: String = server.bytes().map(|byte| format!("%{byte:02x}")).collect();
+        let escaped = crate::login::escape(server);
         let plain = self.url.split('?').next().unwrap_or("");
         Self { url: format!("{plain}?server={escaped}").into(), ..self.clone() }
     }

@@ -72,8 +72,9 @@ impl From<std::io::Error> for Error {
     }
 }
 
-impl From<ureq::Error> for Error {
-    fn from(error: ureq::Error) -> Self {
+impl Error {
+    /// A `From` would make the HTTP library a part of the API.
+    pub(crate) fn of_http(error: ureq::Error) -> Self {
         use ureq::Error::*;
         let text = error.to_string();
         match error {

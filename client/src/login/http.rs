@@ -88,13 +88,14 @@ impl Http {
         let request = self.agent.get(format!("{}{path}", self.base));
         let request =
             header.into_iter().fold(request, |request, (name, value)| request.header(name, value));
-        Ok(request
+        request
             .config()
             .max_redirects(5)
             .timeout_recv_body(None)
             .timeout_recv_response(None)
             .build()
-            .call()?)
+            .call()
+            .map_err(Error::of_http)
     }
 
     /// The same connections, for the realm at that path of the same login address.
@@ -133,8 +134,10 @@ impl Http {
             .header("content-type", "application/json");
         let request = (self.headers.iter())
             .fold(request, |request, (header, value)| request.header(*header, value));
-        let mut response = self.agent.run(request.body(body).map_err(ureq::Error::from)?)?;
-        let answer = response.body_mut().with_config().limit(ANSWER_BYTES).read_to_vec()?;
+        let request = request.body(body).map_err(ureq::Error::from);
+        let mut response = request.and_then(|it| self.agent.run(it)).map_err(Error::of_http)?;
+        let answer = response.body_mut().with_config().limit(ANSWER_BYTES).read_to_vec();
+        let answer = answer.map_err(Error::of_http)?;
         let status = response.status();
         if status.is_success() {
             // Serde's own message can quote the answer, which can hold a secret.

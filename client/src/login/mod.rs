@@ -30,6 +30,7 @@ pub use throng_codec::login::{
 };
 
 pub use crate::gateway::Gateway;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
 pub(crate) fn cryptography() -> std::sync::Arc<rustls::crypto::CryptoProvider> {
@@ -41,4 +42,11 @@ fn entropy<const N: usize>() -> Result<[u8; N]> {
     getrandom::fill(&mut bytes)
         .map_err(|error| Error::Local(format!("the system has no random source ({error})")))?;
     Ok(bytes)
+}
+
+/// Text as a path or a query's value has it.
+pub(crate) fn escape(text: &str) -> PercentEncode<'_> {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(text, ESCAPED)
 }

@@ -72,7 +72,7 @@ impl Portal {
     /// What a new character can choose from, in a language such as `de` or `pt-BR`. What has no
     /// translation, and all for an empty language, comes in the world's own.
     pub fn creation(&self, language: &str) -> Result<Creation> {
-        let escaped: String = language.bytes().map(|byte| format!("%{byte:02x}")).collect();
+        let escaped = super::escape(language);
         self.0.send(Method::GET, &format!("/creation?language={escaped}"), &[])
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -66,14 +66,8 @@ impl Assets {
     }
 
     fn refresh(&self, path: &str, file: &Path, tag_file: &Path) -> Result<()> {
-        let escape = |byte: u8| match byte {
-            b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
-                char::from(byte).into()
-            }
-            _ => format!("%{byte:02X}"),
-        };
         let known = fs::read_to_string(tag_file).ok().filter(|_| file.is_file());
-        let route = format!("/world/{}", path.bytes().map(escape).collect::<String>());
+        let route = format!("/world/{}", login::escape(path));
         let response =
             self.portal.0.download(&route, known.as_deref().map(|it| ("if-none-match", it)))?;
         match response.status().as_u16() {
@@ -83,10 +77,13 @@ impl Assets {
         }
         let tag = response.headers().get("etag").cloned();
         let draft = file.with_extension(format!("_{:x}", getrandom::u64().unwrap_or(0)));
+        // Another thread may be making room.
+        self.in_use().insert(draft.clone(), false);
         let kept = self.download(response.into_body().into_reader(), &draft).and_then(|()| {
             let _ = fs::remove_file(tag_file);
             fs::rename(&draft, file).map_err(at(file))
         });
+        self.in_use().remove(&draft);
         kept.inspect_err(|_| _ = fs::remove_file(&draft))?;
         tag.map(|tag| fs::write(tag_file, tag)).transpose().map_err(at(tag_file))?;
         self.make_room();
@@ -95,8 +92,14 @@ impl Assets {
 
     fn download(&self, body: impl Read, to: &Path) -> Result<()> {
         let mut file = File::create(to).map_err(at(to))?;
-        let len = io::copy(&mut body.take(self.max_bytes.saturating_add(1)), &mut file)
-            .map_err(login::Error::from)?;
+        let (mut body, mut len) = (BufReader::new(body.take(self.max_bytes.saturating_add(1))), 0);
+        // `io::copy` would not say whether the network has failed, or the disk.
+        while let bytes @ [_, ..] = body.fill_buf().map_err(login::Error::from)? {
+            file.write_all(bytes).map_err(at(to))?;
+            let written = bytes.len();
+            body.consume(written);
+            len += written as u64;
+        }
         if len > self.max_bytes {
             return Err(Error::Refused(
                 "the asset is larger than the whole cache; allow that more".into(),

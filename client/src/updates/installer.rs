@@ -10,7 +10,6 @@ use throng_pack::Chunk;
 
 use super::source::Source;
 use super::{Error, Installation, Progress, Result, at, replace, sync_folder};
-use crate::login;
 
 /// So many requests in a row may fail before they bring a chunk.
 const TRIES: usize = 3;
@@ -36,7 +35,7 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
         Self {
             new,
             missing: BTreeMap::new(),
-            progress: Progress { total, done: 0, fetched },
+            progress: Progress { total_bytes: total, done_bytes: 0, fetched_bytes: fetched },
             watch,
         }
     }
@@ -143,11 +142,8 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
         let mut reader = source.read(head.span(first..end))?;
         for (place, chunk) in (first..end).map(|place| (place, &head.manifest().chunks[place])) {
             let mut stored = vec![0; chunk.stored_len as usize];
-            reader.read_exact(&mut stored).map_err(|error| match source {
-                Source::Http(_) => Error::Network(login::Error::from(error)),
-                Source::File(_) => Error::Pack(error.into()),
-            })?;
-            self.progress.fetched += stored.len() as u64;
+            reader.read_exact(&mut stored).map_err(|error| source.blame(error))?;
+            self.progress.fetched_bytes += stored.len() as u64;
             self.put(place, &chunk.open(stored)?)?;
         }
         Ok(())
@@ -165,7 +161,7 @@ impl<'a, Watch: FnMut(Progress)> Installer<'a, Watch> {
     }
 
     fn advance(&mut self, bytes: u64) {
-        self.progress.done += bytes;
+        self.progress.done_bytes += bytes;
         (self.watch)(self.progress);
     }
 }

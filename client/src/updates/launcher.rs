@@ -16,18 +16,18 @@ use throng_pack::{Audience, CONTENT, Catalogue, Head};
 use super::installer::Installer;
 use super::source::Source;
 use super::{Error, PublicKey, Result, at, replace};
-use crate::login::{self, Portal};
+use crate::login::Portal;
 
-/// How far an update has come, in bytes.
+/// How far an update has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
     /// All of the new version's files.
-    pub total: u64,
+    pub total_bytes: u64,
     /// What is in place, whether it was there, has been copied or has been fetched.
-    pub done: u64,
+    pub done_bytes: u64,
     /// What has come from the source.
-    pub fetched: u64,
+    pub fetched_bytes: u64,
 }
 
 /// A version that is whole.
@@ -164,10 +164,8 @@ impl Launcher {
     fn fetch_head(&self, source: &Source, old: Option<&Installation>) -> Result<(Head, u64)> {
         let mut bytes = Vec::new();
         let fetch = |bytes: &mut Vec<u8>, end: usize| -> Result<usize> {
-            Ok(source
-                .read(bytes.len() as u64..end as u64)?
-                .read_to_end(bytes)
-                .map_err(login::Error::from)?)
+            let mut reader = source.read(bytes.len() as u64..end as u64)?;
+            reader.read_to_end(bytes).map_err(|error| source.blame(error))
         };
         let mut fetched = fetch(&mut bytes, Head::PREAMBLE_BYTES)?;
         let len = Head::measure(&bytes, Some(self.key))?;

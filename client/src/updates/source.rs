@@ -15,6 +15,14 @@ pub(super) enum Source {
 }
 
 impl Source {
+    /// What a failure to read from it means.
+    pub fn blame(&self, error: std::io::Error) -> Error {
+        match self {
+            Self::Http(_) => Error::Network(error.into()),
+            Self::File(_) => Error::Pack(error.into()),
+        }
+    }
+
     /// It may give fewer bytes than that.
     pub fn read(&self, range: Range<u64>) -> Result<impl Read + use<>> {
         let reader: Box<dyn Read> = match self {

@@ -2,8 +2,9 @@
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::Result;
+use crate::head::FORMAT;
 use crate::manifest::{archive, unarchive};
+use crate::{Error, Result};
 
 /// Its path. It holds [`Sources`] for a server, and a [`Catalogue`] for a client.
 pub const CONTENT: &str = "content.rkyv";
@@ -45,14 +46,18 @@ pub struct Card {
 macro_rules! stored {
     ($($type:ty),*) => {$(
         impl $type {
-            /// Its stored form.
+            /// Its stored form. That begins with the format, since it is installed without the pack's head.
             pub fn to_bytes(&self) -> Result<Vec<u8>> {
-                archive(self).map(|bytes| bytes.to_vec())
+                Ok([&FORMAT.to_le_bytes()[..], &archive(self)?].concat())
             }
 
             /// Reads that.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-                unarchive(bytes)
+                let (format, archive) = bytes.split_first_chunk().ok_or(Error::Damaged("the content"))?;
+                match u32::from_le_bytes(*format) {
+                    FORMAT => unarchive(archive),
+                    format => Err(Error::Format(format)),
+                }
             }
         }
     )*};

@@ -12,7 +12,7 @@ use crate::manifest::{archive, hash_of, unarchive};
 use crate::{Error, Manifest, Result, Signer};
 
 const MAGIC: &[u8; 8] = b"THRONGPK";
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// Where the parts of the preamble lie. The signature covers all before it, and the hash the manifest.
 const VERSION: Range<usize> = 8..12;

@@ -2,12 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::document::UNITS_PER_M;
 use crate::limits::MAX_FLOORS;
 use crate::map::Map;
 
 /// The 1.75 m that a body needs between a floor and its ceiling.
-const HEADROOM: i16 = 7 * UNITS_PER_M / 4;
+const HEADROOM: i16 = crate::limits::BODY_STEPS;
 
 /// A slab, with heights in 1/32 m.
 #[derive(Clone, Copy)]

@@ -71,6 +71,7 @@ impl Asset {
 
 impl Content {
     /// Opens the file that an `icon` or a `model` names, as [`Asset::in_folder`] does.
+    #[doc(hidden)]
     pub fn asset(&self, path: &str) -> io::Result<Asset> {
         match &*self.assets {
             Assets::Folder(root) => Asset::in_folder(&root.join(ASSETS), path),

@@ -57,6 +57,7 @@ impl Content {
     /// The template with this [key](key_of) in a table such as `"spells"`. Each of its words is in
     /// `language`, or else in that language without its region, or else in the world's own.
     /// It allocates nothing.
+    #[doc(hidden)]
     pub fn card(&self, table: &str, key: u32, language: &str) -> Option<Shown<'_>> {
         let card = self.cards.shelves.get(table)?.get(&key)?;
         Some(Shown {

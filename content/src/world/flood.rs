@@ -11,10 +11,8 @@ use crate::sector::PLANE_CELLS;
 
 /// What a body steps up, in 1/32 m.
 const STEP: i32 = 16;
-/// A body's height, in 1/32 m.
-const BODY: i32 = 56;
-/// How far below the surface a swimmer's feet are, in 1/32 m.
-const DRAUGHT: i32 = 38;
+const BODY: i32 = crate::limits::BODY_STEPS as i32;
+const DRAUGHT: i32 = crate::limits::DRAUGHT_STEPS as i32;
 
 pub(super) struct Flood {
     map: u32,

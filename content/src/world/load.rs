@@ -1,9 +1,11 @@
 //! From files to a world, step by step.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use throng_pack::ASSETS;
 
 use super::assets::Assets;
 use super::checks::{Draft, Review};
@@ -11,6 +13,7 @@ use super::conform::conform;
 use super::listing::Listing;
 use super::problem::{Problems, Report};
 use super::schema::Rules;
+use super::version::{self, Fnv};
 use super::{Content, WorldFormat, maps, merge};
 use crate::limits::FORMAT;
 use crate::origin::Origin;
@@ -21,6 +24,7 @@ impl Content {
     ///
     /// # Errors
     /// Every mistake that was found.
+    #[doc(hidden)]
     pub fn load(folder: &Path) -> Result<Content, Problems> {
         WorldFormat::default().load(folder)
     }
@@ -36,6 +40,7 @@ impl Content {
     ///
     /// # Errors
     /// Every mistake that was found.
+    #[doc(hidden)]
     pub fn from_files(files: &[(&str, &str)]) -> Result<Content, Problems> {
         WorldFormat::default().from_files(files)
     }
@@ -43,6 +48,7 @@ impl Content {
 
 impl WorldFormat {
     /// As [`Content::load`], with the additions.
+    #[doc(hidden)]
     pub fn load(&self, folder: &Path) -> Result<Content, Problems> {
         if folder.is_file() {
             self.load_pack(folder)
@@ -52,6 +58,7 @@ impl WorldFormat {
     }
 
     /// The same as if these files, by their paths, had been written into the folder.
+    #[doc(hidden)]
     pub fn load_edited(
         &self,
         folder: &Path,
@@ -68,6 +75,7 @@ impl WorldFormat {
     }
 
     /// As [`Content::from_files`], with the additions.
+    #[doc(hidden)]
     pub fn from_files(&self, files: &[(&str, &str)]) -> Result<Content, Problems> {
         let listing = Listing::of_paths(files.iter().map(|(path, _)| *path));
         Ok(self
@@ -76,18 +84,37 @@ impl WorldFormat {
     }
 
     /// The paths of a world's files that are no assets, and of its assets within `assets/`.
+    #[doc(hidden)]
     pub fn list(folder: &Path) -> [Vec<String>; 2] {
         let (_, listing, _) = Listing::survey(folder);
-        let sources = listing.files.iter().filter(|it| !it.starts_with(throng_pack::ASSETS));
+        let sources = listing.files.iter().filter(|it| !it.starts_with(ASSETS));
         [sources.cloned().collect(), listing.assets().map(Into::into).collect()]
     }
 
     /// The JSON Schema of one TOML file.
+    #[doc(hidden)]
     pub fn json_schema(&self) -> serde_json::Value {
         super::export::json_schema::of_root(&self.root())
     }
 
     pub(super) fn read(
+        &self,
+        origin: Origin,
+        listing: &Listing,
+        report: Report,
+    ) -> Result<Content, Problems> {
+        let files = RefCell::new(BTreeMap::new());
+        let read = |path: &str, max_bytes| {
+            let bytes = origin.read(Path::new(path), max_bytes)?;
+            let hash = bytes.as_deref().filter(|_| !path.starts_with(ASSETS)).map(Fnv::of);
+            files.borrow_mut().extend(hash.map(|hash| (path.to_owned(), hash)));
+            Ok(bytes)
+        };
+        let content = self.understand(Origin::Other(&read), listing, report)?;
+        Ok(Content { fingerprint: version::of_files(&files.take()), ..content })
+    }
+
+    fn understand(
         &self,
         origin: Origin,
         listing: &Listing,

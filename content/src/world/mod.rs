@@ -49,9 +49,13 @@ pub struct Content {
     /// What its TOML files say.
     pub rules: Rules,
     /// Its maps, each named by its id. The main one is first.
+    #[doc(hidden)]
     pub maps: Vec<Map>,
     /// A hash of all that it says. Clients cache templates by it.
     pub version: u64,
+    /// A hash of its files, without the assets. Unlike the version, it is the same in every release.
+    #[doc(hidden)]
+    pub fingerprint: u64,
     /// The rules as they were loaded, with their defaults, and with references as ids.
     document: Arc<Value>,
     cards: Arc<Cards>,
@@ -62,9 +66,20 @@ pub struct Content {
 
 impl Content {
     /// A world of nothing but maps. Nobody can fight in it, and the maps' creatures only wander.
+    #[doc(hidden)]
     pub fn bare(maps: Vec<Map>) -> Self {
         let (rules, document, cards, assets, surroundings, additions) = Default::default();
-        Self { rules, maps, version: 0, document, cards, assets, surroundings, additions }
+        Self {
+            rules,
+            maps,
+            version: 0,
+            fingerprint: 0,
+            document,
+            cards,
+            assets,
+            surroundings,
+            additions,
+        }
     }
 
     /// What an addition has made of the world, if that was loaded in a format which has it.
@@ -79,6 +94,7 @@ impl Content {
             rules,
             maps,
             version,
+            fingerprint: 0,
             document: document.into(),
             cards,
             assets: Arc::default(),
@@ -93,6 +109,7 @@ impl Content {
 
     /// The name of a map that differs between the two: in its place among the maps, its terrain,
     /// its warps and spawns, or its water. Only without one can a running server change over.
+    #[doc(hidden)]
     pub fn changed_map<'a>(&'a self, other: &'a Content) -> Option<&'a str> {
         let water = |content: &Content, map: &Map| {
             content.rules.maps.get(key_of(map.name())).and_then(|settings| settings.water_m)

@@ -19,6 +19,7 @@ use crate::origin::{Origin, resolve};
 impl WorldFormat {
     /// Checks the world in a folder, and adds its content and its assets to a pack. For a server the
     /// content is just the files that checking it has read.
+    #[doc(hidden)]
     pub fn pack(
         &self,
         folder: &Path,
@@ -84,6 +85,7 @@ impl WorldFormat {
 
 impl Content {
     /// The pack that it has been read from.
+    #[doc(hidden)]
     pub fn pack(&self) -> Option<&Pack> {
         if let Assets::Pack(pack) = &*self.assets { Some(pack) } else { None }
     }

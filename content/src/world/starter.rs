@@ -58,6 +58,7 @@ const FILES: &[(&str, &str)] = embedded![
 
 impl Content {
     /// The starter world: a town, its wilds, a dungeon and a battleground.
+    #[doc(hidden)]
     pub fn starter() -> Content {
         static STARTER: LazyLock<Content> =
             LazyLock::new(|| Content::from_files(FILES).expect("the starter world is sound"));
@@ -70,6 +71,7 @@ impl Content {
     /// # Errors
     /// One of the files exists already, and then nothing is written; or writing fails. The error
     /// names the file.
+    #[doc(hidden)]
     pub fn write_starter(folder: &Path) -> io::Result<usize> {
         WorldFormat::default().write_starter(folder)
     }
@@ -80,12 +82,14 @@ impl WorldFormat {
     ///
     /// # Errors
     /// Every mistake in that.
+    #[doc(hidden)]
     pub fn starter(&self) -> Result<Content, super::Problems> {
         let files = self.starter_files();
         self.from_files(&Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_str()))))
     }
 
     /// As [`Content::write_starter`], with what the additions bring.
+    #[doc(hidden)]
     pub fn write_starter(&self, folder: &Path) -> io::Result<usize> {
         let mut files = self.starter_files();
         files.iter_mut().for_each(|(path, text)| *text = headed(path, text));

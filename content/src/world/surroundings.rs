@@ -24,6 +24,7 @@ pub struct Surroundings {
 
 impl Content {
     /// One for each spawn of each quest template's giver.
+    #[doc(hidden)]
     pub fn surroundings(&self) -> &[Surroundings] {
         &self.surroundings
     }

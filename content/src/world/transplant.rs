@@ -26,6 +26,7 @@ impl Content {
     /// The same rules of characters and combat on other maps, the main one first. It has no
     /// creatures, spawns, objects, places, zones, map settings, battlegrounds, recipes, quests or dialogue, no
     /// races' starts, no spells that summon or teleport, and no additions.
+    #[doc(hidden)]
     pub fn on_maps(self, maps: Vec<Map>) -> Content {
         let mut document = Value::clone(&self.document);
         for &table in TIED_TO_MAPS {

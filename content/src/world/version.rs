@@ -1,5 +1,6 @@
-//! The hash that names what a world means.
+//! The hashes that name what a world means, and what its files say.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use serde_json::Value;
@@ -11,7 +12,7 @@ pub(super) fn of(document: &Value, maps: &[Map]) -> u64 {
     let mut meaning = document.clone();
     let settings = meaning.get_mut("maps").and_then(Value::as_object_mut).into_iter().flatten();
     for settings in settings.filter_map(|(_, settings)| settings.as_object_mut()) {
-        settings.remove("file");
+        settings.retain(|key, _| key != "file" && key != "paint");
     }
     meaning.sort_all_objects();
     let mut hasher = Fnv::default();
@@ -19,8 +20,26 @@ pub(super) fn of(document: &Value, maps: &[Map]) -> u64 {
     hasher.finish().max(1)
 }
 
+/// Of the paths and hashes of a world's files. Data folders keep it, so it may never change.
+pub(super) fn of_files(files: &BTreeMap<String, u64>) -> u64 {
+    let mut hasher = Fnv::default();
+    for (path, hash) in files {
+        hasher.write(path.as_bytes());
+        hasher.write(&hash.to_le_bytes());
+    }
+    hasher.finish()
+}
+
 /// FNV-1a, because the standard hasher may change with the compiler.
 pub(super) struct Fnv(u64);
+
+impl Fnv {
+    pub fn of(bytes: &[u8]) -> u64 {
+        let mut hasher = Self::default();
+        hasher.write(bytes);
+        hasher.finish()
+    }
+}
 
 impl Default for Fnv {
     fn default() -> Self {

@@ -1,4 +1,4 @@
-//! Shapes in words, for suggestions and for the reference.
+//! Shapes in words, for suggestions.
 
 use super::shape::Shape;
 use super::suggest::listed;

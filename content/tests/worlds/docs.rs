@@ -14,10 +14,10 @@ fn page(name: &str) -> std::path::PathBuf {
 #[test]
 fn the_reference_is_current() {
     if std::env::var_os("THRONG_UPDATE_DOCS").is_some() {
-        fs::write(page("content.md"), schema::reference()).unwrap();
+        fs::write(page("reference/content.md"), schema::reference()).unwrap();
     }
     assert!(
-        fs::read_to_string(page("content.md")).unwrap() == schema::reference(),
+        fs::read_to_string(page("reference/content.md")).unwrap() == schema::reference(),
         "docs/reference/content.md is stale; run: THRONG_UPDATE_DOCS=1 cargo test -p throng-content reference"
     );
 }
@@ -41,7 +41,7 @@ fn every_number_has_a_stated_range() {
 
 #[test]
 fn the_tutorial_works() {
-    let text = fs::read_to_string(page("build-a-world.md")).unwrap();
+    let text = fs::read_to_string(page("build-a-game/build-a-world.md")).unwrap();
     let blocks = |kind: &str| -> Vec<&str> {
         text.split("```").filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
     };

@@ -63,6 +63,12 @@ fn quests_can_be_begun_and_completed() {
         "objectives = [{ type = 'deliver', item = 'letter' }, { type = 'deliver', item = 'letter' }]",
         "repeats",
     );
+    is_refused(
+        "quests.b = { giver.creature = 'elder', reward.items = [{ item = 'letter' }] }
+        quests.c = { giver.creature = 'elder', objectives = [{ type = 'collect', item = 'letter', count = 1 }] }
+        quests.d = { giver.creature = 'elder', objectives = [{ type = 'deliver', item = 'letter' }] }",
+        "has a value or a use",
+    );
     quest("reward.items = [{ item = 'ore', count = 6 }]", "more than a stack");
     quest("[quest_templates]\na = { type = 'kill', giver.creature = 'elder' }", "the same hash");
     is_refused(

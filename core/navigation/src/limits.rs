@@ -3,7 +3,7 @@
 use throng_codec::quantise::UNITS_PER_METRE;
 use throng_movement::limits::{HEIGHT_UNITS, MAX_PLANES, MAX_SIDE_CELLS, RADIUS_UNITS};
 
-/// The work that one world should spend on paths in one tick: about half a millisecond.
+/// The work that one shard should spend on paths in one tick: about half a millisecond.
 ///
 /// A unit is one scan along a row or a column of a sector, about 20 ns. Other work is priced to
 /// match. Units are counted and never timed, so a query costs the same on every machine.

@@ -24,6 +24,10 @@ const _: () = {
     assert!(Map::BLOCKED == Terrain::BLOCKED);
     assert!(throng_content::limits::SECTOR_CELLS as usize == SECTOR_CELLS);
     assert!(2 * throng_content::limits::MAX_FLOORS - 1 == MAX_PLANES);
+    use throng_content::limits::{BODY_STEPS, DRAUGHT_STEPS};
+    use throng_movement::limits::{HEIGHT_UNITS, SWIM_DEPTH_UNITS, UNITS_PER_FLOOR_STEP};
+    assert!(BODY_STEPS as i32 == HEIGHT_UNITS / UNITS_PER_FLOOR_STEP);
+    assert!(DRAUGHT_STEPS as i32 == SWIM_DEPTH_UNITS / UNITS_PER_FLOOR_STEP);
 };
 
 /// A map as the game uses it.

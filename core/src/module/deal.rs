@@ -4,7 +4,8 @@ use fastrand::Rng;
 use throng_codec::{Envelope, Key, Message, Wire};
 use throng_content::Content;
 
-use super::{Counter, Installed, Outcome, Stop};
+use super::{Counter, Outcome, Random, Stop};
+use crate::hosting::Installed;
 use crate::realm::tables::{Cell, Cells, Row, Table, Value};
 use crate::realm::{OrderKind, Other, Sealed, Situation};
 
@@ -75,7 +76,7 @@ impl<'a> Asker<'a> {
 }
 
 /// What the realm lends a [`Deal`]. Only the realm implements it.
-#[doc(hidden)]
+#[allow(missing_docs, reason = "the methods of `Deal` describe them")]
 pub trait Books {
     fn content(&self) -> &Content;
     fn now_s(&self) -> u64;
@@ -122,8 +123,8 @@ impl Deal<'_> {
     }
 
     /// It starts alike each time that a matter is decided.
-    pub fn random(&mut self) -> &mut Rng {
-        self.books.random()
+    pub fn random(&mut self) -> Random<'_> {
+        Random(self.books.random())
     }
 
     /// What a request is made with. It is refused unless both live, are near, and are not hostile.

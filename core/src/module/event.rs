@@ -102,6 +102,7 @@ events! {
     }
     own {
         /// The time that it was to be [woken](super::Me::wake_in) at has come.
+        #[non_exhaustive]
         Timer,
         /// A player has sent one of the module's [messages](super::Setup::message).
         Message(Envelope<'a>),
@@ -112,6 +113,7 @@ events! {
         /// The realm has not carried out this [deed](super::Me::report).
         Declined(Envelope<'a>, Refusal),
         /// The module is off. A player who has had [`Joined`](Self::Joined) gets this as its last event.
+        #[non_exhaustive]
         SwitchedOff,
     }
 }
@@ -147,8 +149,10 @@ wire_structs! {
 #[non_exhaustive]
 pub enum News<'a> {
     /// The server has started, or the module has been switched on. This comes before all else.
+    #[non_exhaustive]
     Started,
     /// The world has other content.
+    #[non_exhaustive]
     Reloaded,
     /// The module has [posted](super::Scope::post) this from a shard, or [published](super::Deal::publish)
     /// it from the realm.

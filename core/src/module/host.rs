@@ -6,8 +6,9 @@ use throng_codec::{EntityId, Key};
 
 use super::meter::Meter;
 use super::panel::{FIGURES, Figure};
-use super::{Counter, Hook, Installed, Runner, State};
+use super::{Counter, Hook};
 use crate::fault::contain;
+use crate::hosting::{Installed, Runner, State};
 use crate::limits::MAX_OVERRUN_FACTOR;
 use crate::{Game, Ids, World};
 

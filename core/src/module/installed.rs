@@ -10,11 +10,11 @@ use throng_content::WorldFormat;
 use super::panel::Panel;
 use super::setup::{Claims, check_name};
 use super::{
-    Books, Command, Deal, Event, Manifest, Matter, Me, Module, News, Outcome, Region, Setup,
-    SetupError, State, System,
+    Deal, Event, Manifest, Matter, Me, Module, News, Outcome, Region, Setup, SetupError, System,
 };
 use crate::Game;
 use crate::fault::contain;
+use crate::hosting::{Books, Command, State};
 use crate::limits::{MAX_MODULES, MODULE_BUDGET_US};
 
 /// A module on one shard, with its [`Local`](Module::Local).
@@ -52,6 +52,9 @@ impl<M: Module> Shared for M {
         Module::decide(self, deal, matter)
     }
 }
+
+/// The server's own families of metrics, which those of a module must not join.
+const OWN_METRICS: &[&str] = &["gateway", "ledger", "module", "realm", "shard", "zone"];
 
 type Made = Result<Arc<dyn Shared>, SetupError>;
 
@@ -124,6 +127,10 @@ impl Game {
         let mut manifest = blueprint.manifest;
         let (name, key) = (manifest.name, Key::of(manifest.name));
         check_name("module", name)?;
+        if OWN_METRICS.contains(&name) {
+            let problem = format!("Throng's own metrics begin with {name:?}; give it another name");
+            return Err(SetupError::new(problem));
+        }
         manifest.budget_us = section.budget_us.unwrap_or(manifest.budget_us);
         SetupError::unless_within("budget_us", manifest.budget_us, MODULE_BUDGET_US)?;
         if self.modules.len() == MAX_MODULES || self.modules.iter().any(|it| it.key == key) {

@@ -3,36 +3,46 @@
 //! Start reading at [`Module`]. In the world a module works through [`Me`], the entity that an
 //! [`Event`] is about, and through a [`Region`]. In the realm it works through a [`Deal`].
 
-mod deal;
+pub(crate) mod deal;
 mod event;
-mod host;
-mod installed;
+pub(crate) mod host;
+pub(crate) mod installed;
 mod manifest;
 mod meter;
-mod panel;
-mod setup;
+pub(crate) mod panel;
+mod random;
+pub(crate) mod setup;
 mod stop;
 
 use serde::de::DeserializeOwned;
-pub use throng_codec as codec;
-pub use throng_content as content;
 use throng_content::WorldFormat;
 
-pub use self::deal::{Asker, Books, Deal, Matter};
+pub use self::deal::{Asker, Deal, Matter};
 pub use self::event::{Blow, Event, Hook, News, Signal};
-pub use self::host::Host;
-pub(crate) use self::installed::Runner;
-pub use self::installed::{Blueprint, Installed, Section};
 pub use self::manifest::{Manifest, Migration};
-pub use self::panel::{Entry, Report, Severity, State};
-pub use self::setup::{Command, Counter, Gauge, Metric, Setup, SetupError, System};
+pub use self::random::Random;
+pub use self::setup::{Counter, Gauge, Setup, SetupError, System};
 pub use self::stop::{Outcome, Stop};
-pub use crate::realm::tables::Row;
+pub use crate::realm::tables::{Cell, Row};
 pub use crate::realm::{Kept, Other, Situation};
 pub use crate::rules::{Me, Newcomer, Region, Scope, Walk, distance_m, heading};
-pub use crate::{
-    Audience, Component, Destination, Instance, Kind, MapId, Presence, limits, tables,
-};
+pub use crate::{Audience, Component, Destination, Instance, Kind, MapId, Presence, tables};
+
+/// Messages: the macro that defines a game's own, and those of Throng's that a module can see.
+pub mod codec {
+    pub use throng_codec::quantise::{metres, units};
+    pub use throng_codec::{
+        DecodeError, EntityId, Envelope, Key, List, Message, Reader, Refusal, Wire, Writer, deal,
+        is_disruptive, play, wire_structs,
+    };
+}
+
+/// A world's content, and the means to add tables to it.
+pub mod content {
+    pub use throng_content::{
+        Addition, Content, Entry, Ref, Review, Table, WorldFormat, choices, key_of, records, schema,
+    };
+}
 
 /// A feature that a server can be built with, and that can be switched while it runs.
 ///

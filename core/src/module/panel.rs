@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crossbeam::queue::ArrayQueue;
 
-use super::{Counter, Installed, Metric};
+use super::Counter;
 use crate::Ids;
+use crate::hosting::{Installed, Metric};
 use crate::limits::{MAX_FAILURES_A_MINUTE, MAX_METRICS, WAITING_LOG_LINES};
 
 /// A longer line is cut.

@@ -104,7 +104,11 @@ impl Setup<'_> {
         Ok(self.game.components.add(&format!("{}.{name}", self.manifest.name), audience, true)?)
     }
 
-    /// Saves a component with each character, as [`Game::keep`] does, also while the module is off.
+    /// Saves a component with each character, also while the module is off. Raise `version` whenever its
+    /// layout changes: a character whose saved value does not fit is turned away.
+    ///
+    /// `make` gives the value for a character who has none of this version, from that of the highest
+    /// earlier one if there is any. Values of other versions stay in the database.
     pub fn keep<T: Pod + Send + Sync>(
         &mut self,
         component: Component<T>,

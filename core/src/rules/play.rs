@@ -11,7 +11,7 @@ use super::combat::Missile;
 use super::modules::Docket;
 use super::tally::TIMED_VISITS;
 use super::{Actor, Happening};
-use crate::module::Host;
+use crate::hosting::Host;
 use crate::rulebook::MapSheet;
 use crate::{
     Action, Context, Controls, Game, Handle, Lookout, Navigator, Presence, Rulebook, Surroundings,
@@ -85,7 +85,11 @@ impl<'a> Play<'a> {
     }
 
     /// The same without the events that it causes for others.
-    pub(super) fn visit_alone(&mut self, row: usize, work: impl FnOnce(&mut Actor<'_, 'a>)) {
+    pub(in crate::rules) fn visit_alone(
+        &mut self,
+        row: usize,
+        work: impl FnOnce(&mut Actor<'_, 'a>),
+    ) {
         let outer = (self.book, self.rules, self.visited);
         if let Some(trial) = &self.controls.trial {
             let is_covered = trial.covers(self.world.instance, self.zone_of(row));

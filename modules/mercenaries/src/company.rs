@@ -117,7 +117,7 @@ impl Owner<'_, '_> {
                 let OrderMercenary { contract, order, target, .. } = message.decode()?;
                 return self.bid(contract, None, Some(order), target);
             }
-            Event::Leaving { .. } | Event::SwitchedOff => {
+            Event::Leaving { .. } | Event::SwitchedOff { .. } => {
                 self.recall_all();
                 (self.company, self.has_news) = (Company::zeroed(), false);
                 self.show(0);
@@ -202,7 +202,7 @@ impl Owner<'_, '_> {
         let (service, mut health) = (self.module.service, [0; 2]);
         let spawned = self.me.spawn(newcomer, |it| {
             *it.edit(service) = Service::new(post.contract, post.mercenary, habit.stance, place);
-            let mut vitals = it.most();
+            let mut vitals = it.max_vitals();
             health = [
                 ((vitals.health as f32 * (1.0 - habit.wounds)).round() as u32).max(1),
                 vitals.health,

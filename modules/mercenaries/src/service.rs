@@ -75,7 +75,7 @@ impl Mercenaries {
                 }
                 me.wake_in(1);
             }
-            Event::Timer => {
+            Event::Timer { .. } => {
                 let wait_ms = self.think(me, &mut service);
                 me.wake_in(wait_ms);
             }
@@ -83,7 +83,8 @@ impl Mercenaries {
         }
         let is_lost = service.astray_ms != 0 && me.now_ms() >= service.astray_ms + PATIENCE_MS;
         if is_lost || me.now_ms() >= service.tidings_ms {
-            let (owner, health) = (me.presence().bond, [me.vitals().health, me.most().health]);
+            let (owner, health) =
+                (me.presence().bond, [me.vitals().health, me.max_vitals().health]);
             let tidings = Tidings::new(service.contract, me.id(), health, service.order, is_lost);
             // An owner that hears nothing musters a new one.
             let _ = me.send(owner, &tidings);

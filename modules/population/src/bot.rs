@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
 use throng_core::module::codec::play::{CueKind, Look, Status};
-use throng_core::module::codec::quantise::units;
+use throng_core::module::codec::units;
 use throng_core::module::codec::{EntityId, Key};
 use throng_core::module::content::schema::{ObjectType, Zone};
 use throng_core::module::{Kind, Me, Newcomer, Presence, Scope, Walk, distance_m, heading};
@@ -71,7 +71,7 @@ pub(crate) fn anywhere(scope: &mut Scope<'_>, zone: &Zone) -> [i32; 2] {
 
 impl Population {
     pub(crate) fn dress(&self, me: &mut Me<'_>, zone: Key, crowd: &Crowd) {
-        let (rules, random) = (&me.content().rules, me.random());
+        let (rules, mut random) = (&me.content().rules, me.random());
         let made_up = SYLLABLES.map(|it| *random.choice(it).expect("there are some")).concat();
         let name = random.choice(&crowd.names).unwrap_or(&made_up);
         let race = random.choice(rules.races.entries()).map_or(0, |it| it.key);
@@ -148,7 +148,7 @@ impl Population {
                 Some(WORK_MS)
             }
             _ if is_seen => match me.walk_to(bot.goal, 1.0) {
-                Walk::Going(wait_ms) => Some(wait_ms),
+                Walk::Going { wait_ms, .. } => Some(wait_ms),
                 _ => None,
             },
             _ if me.is_blocked() || distance_m(here, bot.goal) < STROLL_M / 4.0 => None,

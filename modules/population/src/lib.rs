@@ -90,7 +90,9 @@ impl Module for Population {
         match event {
             // Its keeper has too many.
             Event::Action(_) => me.despawn(),
-            Event::Arrived { .. } | Event::Timer if me.get(self.bot).is_one() => self.think(me),
+            Event::Arrived { .. } | Event::Timer { .. } if me.get(self.bot).is_one() => {
+                self.think(me)
+            }
             _ => {}
         }
         Ok(())

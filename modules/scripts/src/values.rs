@@ -3,6 +3,7 @@
 use mlua::{IntoLua, Lua, MultiValue, Table, Value};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
+use throng_core::module::codec::is_disruptive;
 
 use crate::limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_NAME_BYTES, MAX_VALUE_BYTES};
 use crate::sandbox::{Answer, whereabouts};
@@ -23,11 +24,7 @@ pub(crate) fn name(name: &str) -> Answer<&str> {
 
 /// A text that players will read.
 pub(crate) fn line(text: &str) -> Answer<&str> {
-    // As in chat, nothing may break the line or turn what follows it around.
-    let is_forbidden = |it: char| {
-        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if text.trim().is_empty() || text.len() > MAX_LINE_BYTES || text.contains(is_forbidden) {
+    if text.trim().is_empty() || text.len() > MAX_LINE_BYTES || text.contains(is_disruptive) {
         return Err(format!(
             "a line needs 1 to {MAX_LINE_BYTES} bytes, without control characters"
         ));
@@ -96,7 +93,7 @@ pub(crate) fn parse(text: &str) -> Option<Json> {
             _ => 0,
         }
     }
-    let json = serde_json::from_str(text).ok().filter(|_| text.len() <= MAX_VALUE_BYTES);
+    let json = (text.len() <= MAX_VALUE_BYTES).then(|| serde_json::from_str(text).ok())?;
     json.filter(|it| depth(it) <= MAX_DEPTH)
 }
 

@@ -14,6 +14,7 @@ use crate::reliable::{Block, Pool, SendQueue, bundle_entry_len, push_bundled};
 pub enum SendError {
     /// The message is larger than its channel carries.
     #[error("the message is larger than its channel's limit of {limit_bytes} bytes")]
+    #[non_exhaustive]
     TooLarge {
         /// The channel's limit.
         limit_bytes: usize,

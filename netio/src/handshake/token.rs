@@ -137,22 +137,20 @@ impl ConnectToken {
 
     /// The form in which a token is handed to a client.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let server_bytes: usize = self.servers.iter().map(|server| 4 + server.len()).sum();
-        let mut bytes = vec![0; 64 + server_bytes + self.sealed.len()];
-        let mut writer = Writer::new(&mut bytes);
-        writer.u8(FORMAT_VERSION);
-        self.server().write(&mut writer);
-        writer.u8(self.route);
-        writer.bytes(&self.secret);
-        writer.prefixed(&self.sealed);
-        if let [_, further @ ..] = &self.servers[..]
-            && !further.is_empty()
-        {
-            writer.u8(further.len() as u8);
-            further.iter().for_each(|server| server.as_str().write(&mut writer));
-        }
-        let len = writer.written();
-        bytes.truncate(len);
+        let mut bytes = Vec::new();
+        Writer::append(&mut bytes, |writer| {
+            writer.u8(FORMAT_VERSION);
+            self.server().write(writer);
+            writer.u8(self.route);
+            writer.bytes(&self.secret);
+            writer.prefixed(&self.sealed);
+            if let [_, further @ ..] = &self.servers[..]
+                && !further.is_empty()
+            {
+                writer.u8(further.len() as u8);
+                further.iter().for_each(|server| server.as_str().write(writer));
+            }
+        });
         bytes
     }
 

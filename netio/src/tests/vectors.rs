@@ -59,8 +59,10 @@ fn the_documented_exchange_is_what_goes_on_the_wire() {
         ("server_datagram", &link.wire[1].1),
     ];
 
-    let document =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/protocol.md"));
+    let document = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../docs/reference/protocol.md"
+    ));
     let document: String = document.unwrap().split_whitespace().collect();
     let vectors = vectors.map(|(name, bytes)| format!("{name}={};", hex::encode(bytes)));
     let missing: Vec<_> = vectors.iter().filter(|vector| !document.contains(*vector)).collect();

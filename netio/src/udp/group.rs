@@ -22,7 +22,8 @@ pub fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
 /// It fails with [`AddrInUse`](io::ErrorKind::AddrInUse) if anyone has the port, even another
 /// group of the same user.
 pub fn bind_group(address: SocketAddr, count: usize) -> io::Result<Vec<UdpSocket>> {
-    // The first socket binds exclusively and only then opens the port to the others.
+    // The first socket binds exclusively and only then opens the port to the others. socket(7) asks
+    // for the option before the bind, but Linux makes the group when the second socket joins.
     let first = bind(address)?;
     let address = first.local_addr()?;
     let mut sockets = vec![first];
@@ -35,12 +36,9 @@ pub fn bind_group(address: SocketAddr, count: usize) -> io::Result<Vec<UdpSocket
     }
     for socket in &sockets {
         // A process with CAP_NET_ADMIN may ask for more than the cap. Any other keeps what it has.
-        let _ = set_option(
-            socket,
-            libc::SOL_SOCKET,
-            libc::SO_RCVBUFFORCE,
-            &(WANTED_BUFFER_BYTES as i32),
-        );
+        for option in [libc::SO_RCVBUFFORCE, libc::SO_SNDBUFFORCE] {
+            let _ = set_option(socket, libc::SOL_SOCKET, option, &(WANTED_BUFFER_BYTES as i32));
+        }
     }
     Ok(sockets)
 }

@@ -18,7 +18,7 @@ pub use self::holder::Holder;
 pub(crate) use self::letters::opening_letter;
 pub(crate) use self::operators::post_for_operator;
 pub(crate) use self::posting::{Posting, held};
-pub(crate) use self::pruning::prune;
+pub(crate) use self::pruning::{make_lasting, prune};
 pub use self::reversal::{Reversal, Reversed, Undoing, Undone};
 pub(crate) use self::reversal::{refund, reverse};
 use crate::desk::{Decided, Desk};

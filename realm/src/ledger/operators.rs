@@ -58,8 +58,7 @@ pub(crate) fn post_for_operator(desk: &mut Desk, transaction: &Transaction) -> D
         }
         Ok(())
     })?;
-    let posted: Option<rows::Transaction> = desk.find(rows::Transaction::ID, id)?;
-    desk.put(rows::Transaction { is_lasting: true, ..posted.expect("it has just been posted") });
+    super::make_lasting(desk, id)?;
     Ok(Receipt { number, items, is_repeat: false })
 }
 

@@ -12,11 +12,15 @@ pub(crate) fn prune(desk: &mut Desk) -> Decided<bool> {
     if expired(desk, 1)?.is_empty() {
         return Ok(false);
     }
-    let transactions = expired(desk, PRUNINGS_PER_ROUND)?;
+    let (mut transactions, mut weight) = (expired(desk, PRUNINGS_PER_ROUND)?, 0);
+    transactions.retain(|it| {
+        let has_room = weight < PRUNINGS_PER_ROUND;
+        weight += it.moves.max(1);
+        has_room
+    });
     let moves = gather(transactions.iter().map(|it| desk.all::<rows::Move>(0, it.number)))?;
     gather(moves.iter().flatten().map(|entry| fold(desk, entry)))?;
 
-    let is_full = transactions.len() as u64 == PRUNINGS_PER_ROUND;
     for (transaction, moves) in transactions.into_iter().zip(moves) {
         desk.head.pruned = transaction.number;
         if !transaction.is_lasting {
@@ -24,7 +28,7 @@ pub(crate) fn prune(desk: &mut Desk) -> Decided<bool> {
             desk.remove(transaction);
         }
     }
-    Ok(is_full)
+    Ok(weight >= PRUNINGS_PER_ROUND)
 }
 
 /// The oldest transactions of the journal, as far as they have had their time.
@@ -69,4 +73,12 @@ fn fold_stacks(desk: &mut Desk, entry: &rows::Move) -> Decided<()> {
         Ok(())
     }));
     folded.map(drop)
+}
+
+/// Keeps the transaction with that id in the journal for good, if there is one.
+pub(crate) fn make_lasting(desk: &mut Desk, id: String) -> Decided<()> {
+    if let Some(posted) = desk.find::<rows::Transaction>(rows::Transaction::ID, id)? {
+        desk.put(rows::Transaction { is_lasting: true, ..posted });
+    }
+    Ok(())
 }

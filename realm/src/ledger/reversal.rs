@@ -211,9 +211,7 @@ impl Undoer {
         if number == 0 {
             super::Posting::new(desk).close(desk, Some(id_for(of)), REVERSAL, "")?;
         }
-        if let Some(posted) = desk.find::<rows::Transaction>(rows::Transaction::ID, id_for(of))? {
-            desk.put(rows::Transaction { is_lasting: true, ..posted });
-        }
+        super::make_lasting(desk, id_for(of))?;
         Ok(undone)
     }
 

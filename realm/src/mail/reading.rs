@@ -84,6 +84,8 @@ pub(crate) fn send_back(
 ) -> Decided<()> {
     let mail = own(deal, player, mail)?;
     require(mail.sender.is_some() && has_goods(&mail), Refusal::NOT_RETURNABLE)?;
+    // The goods stay in escrow, so the ledger would not notice.
+    crate::staff::check_thawed(deal, player.id)?;
     turn_away(deal, mail)
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use throng_codec::{Key, Refusal};
 use throng_content::Content;
-use throng_core::module::{self, Books, Counter, Installed, Outcome};
+use throng_core::hosting::{Books, Installed};
+use throng_core::module::{self, Counter, Outcome};
 use throng_core::realm::words::Boon;
 use throng_core::realm::{OrderKind, Other};
 

@@ -5,7 +5,8 @@ mod books;
 use std::sync::Arc;
 
 use throng_codec::{Envelope, Key, Message, Refusal};
-use throng_core::module::{self, Asker, Counter, Installed, Matter};
+use throng_core::hosting::Installed;
+use throng_core::module::{self, Asker, Counter, Matter};
 use throng_core::realm::words::Declined;
 use throng_core::realm::{Call, Deed, Order, OrderKind, Sealed};
 
@@ -61,10 +62,7 @@ pub(crate) fn take_deed(desk: &mut Desk, player: &Player<'_>, deed: Sealed<'_>) 
         return Err(Refusal::ID_REUSED.into());
     }
     Deal::run_as(desk, id.clone(), name, "", work)?;
-    if let Some(posted) = desk.find::<rows::Transaction>(rows::Transaction::ID, id)? {
-        desk.put(rows::Transaction { is_lasting: true, ..posted });
-    }
-    Ok(())
+    crate::ledger::make_lasting(desk, id)
 }
 
 /// The order that tells a module of a deed which has been refused, if that is a module's.

@@ -52,7 +52,7 @@ impl Realm {
         let task = if let Ok(save) = envelope.decode::<Save>() {
             return self.backlog.push_save(&save, Task::Save(envelope.body.into()).of(origin));
         } else if let Ok(Remember { map, copy, mark, .. }) = envelope.decode() {
-            return self.backlog.push_mark((map.into(), copy), mark);
+            return self.backlog.push_mark((map.into(), copy), mark, origin);
         } else if let Ok(Recall { shard, map, copy, .. }) = envelope.decode() {
             Some(Task::Recall(shard, (map.into(), copy)))
         } else if envelope.decode::<Call>().is_ok() {

@@ -173,3 +173,14 @@ fn old_transactions_leave_the_journal_and_the_books_still_balance() {
     assert_eq!(["transactions", "moves", "items"].map(rows), [4, 5, 1]);
     assert_eq!(rig.gold("character:1"), 100);
 }
+
+#[test]
+fn large_transactions_leave_the_journal_over_several_commits() {
+    let mut rig = Rig::new(|rules| rules.journal_s = DAY_S);
+    for _ in 0..3 * 4096 / MOVES {
+        rig.post(&vec![pay("source:shop", "escrow:a", 1); MOVES]).unwrap();
+    }
+    let commits = rig.realm.stats().commits;
+    rig.wait(2 * DAY_S);
+    assert_eq!((Audit::of(&rig.store).journalled, rig.realm.stats().commits - commits), (0, 3));
+}

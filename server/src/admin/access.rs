@@ -19,8 +19,7 @@ use utoipa::ToSchema;
 use super::Admin;
 use crate::cluster::http::{Principal, Service};
 use crate::data_folder::{DataFolder, Secret};
-use crate::login::failure::{Failure, Reply};
-use crate::login::request::Body;
+use crate::http::{Body, Failure, Reply};
 
 const FILE: &str = "operators.json";
 const MAX_TOKENS: usize = 1000;

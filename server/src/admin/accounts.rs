@@ -15,9 +15,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::Admin;
 use super::access::{Operator, Role};
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Body, Failure, Id, Reply};
 use crate::login::passes::Purpose;
-use crate::login::request::{Body, Id};
 use crate::login::{characters, srp};
 use crate::node::unix_s;
 

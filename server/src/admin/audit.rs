@@ -23,7 +23,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::Admin;
 use super::access::{Operator, Role};
 use crate::data_folder::{DataFolder, open_journal};
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 use crate::node::{entropy, unix_s};
 use crate::report::harmless;
 
@@ -143,7 +143,12 @@ pub(super) async fn record(
     let change = tokio::spawn(async move {
         write(&admin, line, true).await;
         let response = next.run(Request::from_parts(head, body.into())).await;
-        write(&admin, json!({ "id": id, "status": response.status().as_u16() }), false).await;
+        write(
+            &admin,
+            json!({ "format": 1, "id": id, "status": response.status().as_u16() }),
+            false,
+        )
+        .await;
         response
     });
     change.await.map_err(Failure::internal)

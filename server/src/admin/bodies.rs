@@ -16,7 +16,7 @@ use super::access::{Operator, Role};
 use super::routes::PREFIX;
 use super::{Admin, census};
 use crate::cluster::http::request;
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 use crate::report::rounded;
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -12,7 +12,7 @@ use throng_shards::{Counter, Sighting};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Admin;
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 
 /// How far ahead a tick may be asked for.
 const MAX_AHEAD_S: u64 = 10;

@@ -12,8 +12,7 @@ use utoipa::ToSchema;
 
 use super::Admin;
 use super::accounts::AccountId;
-use crate::login::failure::Reply;
-use crate::login::request::{Body, Id};
+use crate::http::{Body, Id, Reply};
 use crate::node::unix_s;
 
 #[derive(Deserialize, ToSchema)]

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use super::Admin;
 use crate::deploy;
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 use crate::telemetry::timeline::Kind;
 
 #[derive(Serialize, ToSchema)]
@@ -45,7 +45,7 @@ async fn switch(admin: &Admin) -> Result<Reloaded, Failure> {
     let (version, changed) =
         (format!("{:016x}", book.version()), identity(&book) != identity(&admin.realm.book.load()));
     let mut stored = state.stored.clone();
-    stored.releases.rebase(book.version(), true);
+    stored.releases.rebase(book.content().fingerprint, true);
     if state.stored.releases.world.is_some() {
         admin.live.store(&mut state, stored).await?;
     } else {

@@ -14,8 +14,7 @@ use utoipa::ToSchema;
 
 use super::Admin;
 use crate::cluster::Role;
-use crate::login::failure::{Failure, Reply};
-use crate::login::request::Body;
+use crate::http::{Body, Failure, Reply};
 use crate::telemetry::timeline::Kind;
 
 const STOPPING: &str = "stopping";

@@ -10,8 +10,7 @@ use utoipa::ToSchema;
 use super::Admin;
 use crate::deploy::releases::Record;
 use crate::deploy::{self, Patch};
-use crate::login::failure::Reply;
-use crate::login::request::Body;
+use crate::http::{Body, Reply};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Deploys {

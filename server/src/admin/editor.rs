@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use super::{Admin, content};
 use crate::editor::{self, Draft, Edits, Entry, Placed};
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 
 /// It changes nothing, and is asked for after every edit.
 pub(super) const CHECK_PATH: &str = "/editor/check";

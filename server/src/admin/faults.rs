@@ -11,8 +11,7 @@ use utoipa::ToSchema;
 
 use super::Admin;
 use crate::faults::{Fault, Injection, Panic, Stall, require_allowed};
-use crate::login::failure::{Failure, Reply};
-use crate::login::request::{Body, Id};
+use crate::http::{Body, Failure, Id, Reply};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Faults {

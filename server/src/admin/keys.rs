@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 
 use super::Admin;
 use crate::data_folder::{SERVICE_KEY, TOKEN_KEY};
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 use crate::login::keys::Outcomes;
 
 type Report = BTreeMap<&'static str, String>;

@@ -11,7 +11,7 @@ use throng_core::actions::SetVitals;
 use utoipa::ToSchema;
 
 use super::Admin;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -13,7 +13,7 @@ use throng_core::MapId;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{Admin, census};
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 use crate::report::rounded;
 
 /// Of more than these, a view has an even sample.

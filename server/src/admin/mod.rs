@@ -52,8 +52,8 @@ use crate::cluster::http::Service;
 use crate::cluster::{Cluster, member, mirror};
 use crate::config::Config;
 use crate::faults::Faults;
+use crate::http::Failure;
 use crate::live::Live;
-use crate::login::failure::Failure;
 use crate::login::keys::Keys;
 use crate::realm::RealmHandle;
 use crate::supervision::Launch;
@@ -137,7 +137,8 @@ impl Admin {
         if Action::new(target, message).is_some_and(|action| home.act(action)) {
             return Ok(StatusCode::ACCEPTED);
         }
-        Err(Failure::unavailable("too many requests wait for the shard; try again"))
+        let message = "too many requests wait for the shard; try again";
+        Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, "busy", message))
     }
 }
 

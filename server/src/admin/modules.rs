@@ -7,14 +7,14 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use throng_core::module::{self, Installed};
+use throng_core::hosting;
+use throng_core::hosting::Installed;
 use throng_realm::{Reply, Request};
 use tracing::info;
 use utoipa::ToSchema;
 
 use super::Admin;
-use crate::login::failure::Failure;
-use crate::login::request::Body;
+use crate::http::{Body, Failure};
 use crate::realm::Unanswered;
 use crate::report::rounded;
 
@@ -66,16 +66,16 @@ impl Status {
     fn of(installed: &Installed) -> Self {
         let (manifest, report) = (&installed.manifest, installed.report());
         let state = match report.state {
-            module::State::On if report.shedding_shards > 0 => "shed",
-            module::State::On if report.throttling_shards > 0 => "throttled",
-            module::State::On => "on",
-            module::State::Off => "off",
+            hosting::State::On if report.shedding_shards > 0 => "shed",
+            hosting::State::On if report.throttling_shards > 0 => "throttled",
+            hosting::State::On => "on",
+            hosting::State::Off => "off",
             _ => "failed",
         };
         Self {
             name: manifest.name.into(),
             purpose: manifest.purpose.into(),
-            enabled: report.state == module::State::On,
+            enabled: report.state == hosting::State::On,
             state: state.into(),
             budget_us: manifest.budget_us,
             tick_cost_us: rounded(report.tick_cost_ns as f64 / 1e3, 1),

@@ -16,8 +16,7 @@ use super::routes::PREFIX;
 use crate::cluster::http::{Principal, unnested, whole};
 use crate::cluster::{Cluster, Role};
 use crate::deploy::{self, Patch};
-use crate::login::failure::Failure;
-use crate::login::request::parse;
+use crate::http::{Failure, parse};
 
 /// Names the node that is meant, in place of the one that is asked.
 pub(crate) const NODE_HEADER: &str = "throng-node";

@@ -22,9 +22,8 @@ use super::ledger::{Belongings, Posted, belongings};
 use super::routes::PREFIX;
 use super::{Admin, accounts, reading, teleport};
 use crate::cluster::http;
+use crate::http::{Body, Failure, Reply};
 use crate::login::characters;
-use crate::login::failure::{Failure, Reply};
-use crate::login::request::Body;
 
 const FOUND: usize = 50;
 

@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 
 use super::accounts::{self, AccountId, Record};
 use super::{Admin, reading};
-use crate::login::failure::Reply;
+use crate::http::Reply;
 
 /// The columns that would let somebody into the account.
 const SECRETS: [&str; 3] = ["credential", "identity", "logins"];

@@ -6,7 +6,7 @@ use throng_realm::store::sql::{DatabaseError, Snapshot};
 use tokio::sync::Semaphore;
 
 use super::Admin;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 /// The connections that are open at once. Further requests wait for one.
 static READERS: Semaphore = Semaphore::const_new(4);

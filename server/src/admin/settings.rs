@@ -9,10 +9,9 @@ use tracing::info;
 use utoipa::ToSchema;
 
 use super::Admin;
+use crate::http::{Body, Failure, Reply};
 use crate::live::settings::{Overrides, Settings, amend};
 use crate::live::switches::Switches;
-use crate::login::failure::{Failure, Reply};
-use crate::login::request::Body;
 use crate::telemetry::timeline::Kind;
 
 /// The live settings

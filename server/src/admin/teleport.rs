@@ -14,7 +14,7 @@ use throng_core::{Destination, Instance};
 use utoipa::ToSchema;
 
 use super::Admin;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

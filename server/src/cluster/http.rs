@@ -16,7 +16,7 @@ use tower::ServiceExt;
 use super::Cluster;
 use super::bus::Wish;
 use super::limits::{BODY_BYTES, CALL};
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 /// Longer than a realm waits for its database, and shorter than an SDK waits for an answer.
 const LOGIN_PATIENCE: Duration = Duration::from_secs(15);

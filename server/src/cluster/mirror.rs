@@ -20,8 +20,8 @@ use super::limits::{BEACON, BODY_BYTES};
 use crate::admin::Admin;
 use crate::deploy::releases::{Releases, folder_of};
 use crate::deploy::{self, files};
+use crate::http::Failure;
 use crate::live::Stored;
-use crate::login::failure::Failure;
 
 const RETRY: Duration = Duration::from_secs(5);
 

@@ -1,5 +1,6 @@
 //! Connects to NATS, with credentials and TLS.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -50,19 +51,15 @@ pub(super) fn check(config: &Config) -> Result<()> {
 
 pub(super) async fn connect(config: Config, name: String) -> Result<Client> {
     let servers = servers(&config)?;
+    let last_error = Mutex::default();
     let mut options = ConnectOptions::new()
         .name(name)
         .ping_interval(PING)
         .connection_timeout(CONNECT_PATIENCE)
         .reconnect_delay_callback(|attempts| RECONNECT_PAUSE * u32::from(attempts > 1))
-        .event_callback(async |event| match event {
-            Event::Connected => info!("NATS is connected"),
-            Event::Disconnected => {
-                warn!("NATS is away; play goes on for as long as the leases allow")
-            }
-            // One for each try to connect again.
-            Event::ClientError(_) => {}
-            other => warn!("NATS: {other}"),
+        .event_callback(move |event| {
+            log(&event, &last_error);
+            std::future::ready(())
         });
     // The library takes neither from a URL.
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
@@ -99,5 +96,23 @@ pub(super) async fn connect(config: Config, name: String) -> Result<Client> {
         most => Err(anyhow!(
             "NATS at {place} takes messages of {most} bytes; raise its max_payload to {LEAST_PAYLOAD_BYTES} or more"
         )),
+    }
+}
+
+fn log(event: &Event, last_error: &Mutex<String>) {
+    let mut last_error = last_error.lock().expect("logging does not panic");
+    match event {
+        Event::Connected => {
+            last_error.clear();
+            info!("NATS is connected");
+        }
+        Event::Disconnected => warn!("NATS is away; play goes on for as long as the leases allow"),
+        // There is one for each try to connect again, and only these show a refused certificate.
+        Event::ClientError(error) if error.to_string() == *last_error => {}
+        Event::ClientError(error) => {
+            *last_error = error.to_string();
+            warn!("NATS cannot be reached: {error}");
+        }
+        other => warn!("NATS: {other}"),
     }
 }

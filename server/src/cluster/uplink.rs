@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use throng_core::module::State;
+use throng_core::hosting::State;
 use throng_realm::cluster::{Condition, Entrance, Profile, Standing, Uplinks};
 use throng_shards::{Counter, RealmLink};
 use tracing::{error, info, warn};

@@ -63,10 +63,14 @@ fn question(text: &str) -> Result<Question, String> {
 fn describe(entry: &Entry) -> String {
     let Entry { transaction, id, reason, committed_at, moves, .. } = entry;
     let mut text = format!("{transaction}  {reason}  {}  at {committed_at}", id.escape_debug());
-    for Line { from, to, currency, amount, item, .. } in moves {
+    for Line { from, to, currency, amount, item, count, into, .. } in moves {
         let goods = match currency.as_ref().zip(*amount) {
             Some((currency, amount)) => format!("{amount} {currency}"),
-            None => format!("item {}", item.unwrap_or(0)),
+            None => {
+                let count = count.map_or(String::new(), |count| format!("{count} of "));
+                let into = into.map_or(String::new(), |stack| format!(" into item {stack}"));
+                format!("{count}item {}{into}", item.unwrap_or(0))
+            }
         };
         text += &format!("\n    {from} -> {to}  {goods}");
     }

@@ -60,8 +60,8 @@ pub(crate) struct Releases {
     pub promoted: Vec<Release>,
     /// The deploy whose world holds.
     pub world: Option<u64>,
-    /// The version of the configured world that the deploys have replaced.
-    pub base_version: u64,
+    /// That of the configured world that the deploys have replaced.
+    pub base_fingerprint: u64,
     /// When a deploy was last promoted or rolled back, in milliseconds since 1970.
     pub changed_ms: u64,
 }
@@ -72,18 +72,18 @@ pub(crate) fn folder_of(data: &Path, deploy: u64) -> PathBuf {
 
 impl Releases {
     /// At a start. Returns the content of the deploy that is in force, if there is one.
-    pub fn resume(&mut self, data: &Path, base_version: u64) -> Result<Option<Content>> {
+    pub fn resume(&mut self, data: &Path, base_fingerprint: u64) -> Result<Option<Content>> {
         for record in self.records.iter_mut().filter(|it| it.stage == Stage::Canary) {
             (record.stage, record.reason) =
                 (Stage::RolledBack, "the server has stopped during its canary".into());
         }
-        if self.world.is_some() && self.base_version != base_version {
+        if self.world.is_some() && self.base_fingerprint != base_fingerprint {
             warn!(
                 deploy = self.world,
                 "the configured world has changed, and takes the place of the deployed one"
             );
         }
-        self.rebase(base_version, self.base_version != base_version);
+        self.rebase(base_fingerprint, self.base_fingerprint != base_fingerprint);
         let load = |id| {
             crate::modules::format().load(&folder_of(data, id)).map_err(|problems| {
                 eprintln!("{problems}");
@@ -94,8 +94,8 @@ impl Releases {
     }
 
     /// With `is_new`, the configured world holds again, and no rollback leads away from it.
-    pub fn rebase(&mut self, base_version: u64, is_new: bool) {
-        self.base_version = base_version;
+    pub fn rebase(&mut self, base_fingerprint: u64, is_new: bool) {
+        self.base_fingerprint = base_fingerprint;
         if is_new {
             self.world = None;
             self.promoted.retain(|it| !it.settings_before.is_empty());

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use throng_content::WorldFormat;
 use throng_content::limits::MAX_TOML_BYTES;
 
-use crate::login::failure::Failure;
+use crate::http::Failure;
 use crate::output;
 
 pub(super) struct Folder {

@@ -18,7 +18,7 @@ use utoipa::ToSchema;
 
 use self::folder::Folder;
 pub(crate) use self::folder::revision;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = EditorEntry)]

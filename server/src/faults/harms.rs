@@ -11,7 +11,7 @@ use throng_shards::Sighting;
 
 use super::{Injection, Kind};
 use crate::admin::{Admin, census};
-use crate::login::failure::Failure;
+use crate::http::Failure;
 use crate::telemetry::machine::free_memory_bytes;
 
 wire_structs! {
@@ -167,7 +167,7 @@ async fn drill(admin: &Admin, command: &str) {
         .game
         .module("drill")
         .into_iter()
-        .filter(|it| it.state() != throng_core::module::State::On)
+        .filter(|it| it.state() != throng_core::hosting::State::On)
         .for_each(|it| it.switch(true));
     let request =
         Request::Command { module: "drill".into(), name: command.into(), arguments: Vec::new() };

@@ -17,7 +17,7 @@ use utoipa::ToSchema;
 use self::harms::Harm;
 pub(crate) use self::harms::{Panic, Stall, allow};
 use crate::admin::Admin;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 use crate::node::unix_s;
 use crate::telemetry::timeline::Kind as Moment;
 

@@ -22,7 +22,7 @@ use crate::cluster::mirror::Edition;
 use crate::config::Config;
 use crate::data_folder::DataFolder;
 use crate::deploy::releases::Releases;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 use crate::realm::RealmHandle;
 
 const FILE: &str = "live.json";
@@ -53,13 +53,13 @@ pub(crate) fn stamp_after(last_ms: u64) -> u64 {
 
 impl Stored {
     pub fn edition(&self) -> Edition {
-        let Releases { changed_ms, base_version, .. } = self.releases;
+        let Releases { changed_ms, base_fingerprint, .. } = self.releases;
         let releases = self.releases.in_canary().is_none().then_some(changed_ms);
         Edition {
             settings: self.settings_ms,
             switches: self.switches_ms,
             releases,
-            base: base_version as u32,
+            base: base_fingerprint as u32,
         }
     }
 

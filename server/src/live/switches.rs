@@ -37,7 +37,11 @@ impl Switches {
         let (ids, is_known) = match kind {
             "item" => (&mut self.items, rules.items.get(key_of(id)).is_some()),
             "spell" => (&mut self.spells, rules.spells.get(key_of(id)).is_some()),
-            "quest" => (&mut self.quests, rules.quests.get(key_of(id)).is_some()),
+            "quest" => (
+                &mut self.quests,
+                rules.quests.get(key_of(id)).is_some()
+                    || rules.quest_templates.get(key_of(id)).is_some(),
+            ),
             "vendor" => (&mut self.vendors, rules.vendors.get(key_of(id)).is_some()),
             "way" => (&mut self.ways, way(id).is_some()),
             _ => {

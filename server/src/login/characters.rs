@@ -11,10 +11,9 @@ use throng_codec::{Reader, Wire};
 use throng_core::{Choices, Rulebook};
 use throng_realm::{Refusal, Request};
 
-use super::failure::{Failure, Reply};
-use super::request::{Body, Id};
 use super::sessions::Session;
 use super::{Portal, World};
+use crate::http::{Body, Failure, Id, Reply};
 use crate::node::{entropy, unix_s};
 
 pub(super) async fn list(

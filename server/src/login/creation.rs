@@ -10,7 +10,7 @@ use throng_codec::login::{Card, Creation, Feature, Race};
 use throng_content::{Content, Entry, schema};
 
 use super::Portal;
-use super::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 
 #[derive(Deserialize)]
 pub(super) struct Wish {

@@ -11,8 +11,8 @@ use throng_codec::login::{Grant, Guest};
 use throng_realm::{Proof, Request};
 
 use super::Portal;
-use super::failure::{Failure, Reply};
-use super::request::{Body, Source};
+use super::request::Source;
+use crate::http::{Body, Failure, Reply};
 use crate::node::entropy;
 
 pub(super) async fn register(

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 
-use super::failure::Failure;
 use super::limits::LIMITER_BUCKETS;
 use super::request::lock;
+use crate::http::Failure;
 
 /// `count` at once, and then as many in each `period`.
 #[derive(Clone, Copy)]

@@ -5,7 +5,6 @@
 pub(crate) mod characters;
 mod creation;
 mod expiring;
-pub(crate) mod failure;
 mod familiar;
 mod guests;
 pub(crate) mod keys;
@@ -37,7 +36,6 @@ use axum::routing::{delete, get, patch, post};
 use throng_codec::login::PREFIX;
 use throng_shards::Monitor;
 
-use self::failure::Failure;
 use self::keys::Keys;
 use self::limiter::Limiter;
 pub(crate) use self::listener::Serving;
@@ -46,6 +44,7 @@ pub(crate) use self::settings::{Registration, Settings};
 use self::tickets::Tickets;
 use crate::cluster::Cluster;
 use crate::gateway::Gateway;
+use crate::http::Failure;
 use crate::live::Live;
 use crate::node::Minter;
 use crate::realm::RealmHandle;

@@ -20,15 +20,15 @@ use throng_realm::{Account, Request, Who, name_key};
 use tokio::sync::Semaphore;
 
 use super::expiring::Expiring;
-use super::failure::{Failure, Reply};
 use super::familiar::Familiar;
 use super::limits::{ARITHMETIC_NICENESS, ARITHMETIC_THREADS, CHALLENGE_LIFETIME, CHALLENGES};
 use super::passes::Purpose;
-use super::request::{Body, Source, lock};
+use super::request::{Source, lock};
 use super::sessions::Session;
 use super::srp::{self, Exchange};
 use super::{Portal, Registration};
 use crate::data_folder::Secret;
+use crate::http::{Body, Failure, Reply};
 use crate::node::entropy;
 use crate::realm::Unanswered;
 

@@ -11,12 +11,12 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Extension, Router};
 use throng_codec::login::PREFIX;
 
-use super::failure::Failure;
 use super::listener::{self, Serving};
 use super::request::Source;
 use super::{Portal, World, dealings};
 use crate::cluster::Cluster;
 use crate::cluster::http::{Principal, Service, unnested};
+use crate::http::Failure;
 use crate::telemetry::traces::trace_request;
 
 const REALMS: &str = "/realms/";

@@ -1,20 +1,18 @@
-//! Takes a request in: its bounded body, its source, and what the routes read from it.
+//! Takes a request in: its bounded body and its source.
 
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::body::{Bytes, to_bytes};
-use axum::extract::{FromRequest, FromRequestParts, Path, Request, State};
+use axum::body::to_bytes;
+use axum::extract::{Request, State};
 use axum::http::header::CACHE_CONTROL;
-use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use serde::de::DeserializeOwned;
 
 use super::Portal;
-use super::failure::Failure;
 use super::limits::BODY_BYTES;
+use crate::http::Failure;
 
 /// The other end of the connection. The listener puts it into each request.
 #[derive(Clone, Copy)]
@@ -60,38 +58,6 @@ pub(super) async fn receive(
     let mut response = next.run(Request::from_parts(head, body.into())).await;
     response.headers_mut().entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     Ok(response)
-}
-
-/// A body of JSON, whatever its content type says.
-pub(crate) struct Body<T>(pub T);
-
-impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
-    type Rejection = Failure;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
-        let bytes = Bytes::from_request(request, state).await;
-        parse(&bytes.map_err(|rejection| Failure::bad_request(rejection.body_text()))?).map(Self)
-    }
-}
-
-pub(crate) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
-    serde_json::from_slice(body).map_err(|error| {
-        Failure::bad_request(format!("cannot read the body ({error}); send this route's JSON"))
-    })
-}
-
-/// The id in a route's path.
-pub(crate) struct Id(pub u64);
-
-impl<S: Sync + Send> FromRequestParts<S> for Id {
-    type Rejection = Failure;
-
-    async fn from_request_parts(head: &mut Parts, state: &S) -> Result<Self, Failure> {
-        // No database holds a larger one.
-        let id = Path::<i64>::from_request_parts(head, state).await.ok();
-        let id = id.and_then(|Path(id)| id.try_into().ok());
-        id.map(Self).ok_or_else(|| Failure::bad_request("the path has no id; write it in digits"))
-    }
 }
 
 /// No table of the login role is left half changed by a panic, so one route's must not stop the rest.

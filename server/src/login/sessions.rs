@@ -10,8 +10,8 @@ use throng_codec::login::{Grant, Profile};
 use throng_realm::{Account, Login, Request};
 
 use super::Portal;
-use super::failure::{Failure, Reply};
 use super::passes::Purpose;
+use crate::http::{Failure, Reply};
 
 /// A session that this server granted and that has not expired. Whether it still is its account's
 /// newest, the realm checks with each request.

@@ -76,14 +76,14 @@ impl Settings {
             key_grace_s: checked!(key_grace_s, 0..=YEAR_S),
             certificate: certificate(config)?,
             proxies: proxies(config)?,
-            logins: quota!(logins_per_source_min, MINUTE, "logins from your address"),
+            logins: quota!(logins_per_source_per_min, MINUTE, "logins from your address"),
             registrations: quota!(
-                registrations_per_source_h,
+                registrations_per_source_per_h,
                 HOUR,
                 "new accounts from your address"
             ),
-            failures: quota!(failures_per_name_h, HOUR, "wrong passwords for that name"),
-            requests: quota!(requests_per_session_min, MINUTE, "requests in this session"),
+            failures: quota!(failures_per_name_per_h, HOUR, "wrong passwords for that name"),
+            requests: quota!(requests_per_session_per_min, MINUTE, "requests in this session"),
             connections: checked!(http_connections, 1..=1_000_000),
             connections_per_source: checked!(http_connections_per_source, 1..=1_000_000),
             timeout: Duration::from_secs(checked!(http_timeout_s, 1..=300)),

@@ -7,7 +7,7 @@ use srp::groups::G2048;
 use srp::{Group, Server, ServerVerifier};
 use throng_codec::login::{Credential, SCHEME};
 
-use super::failure::Failure;
+use crate::http::Failure;
 
 /// SRP's `I` is empty, as a name has many spellings. The salt tells accounts apart.
 const IDENTITY: &[u8] = b"";
@@ -50,7 +50,9 @@ impl<G: Group, D: Digest> Exchange<G, D> {
 pub(crate) fn encode(credential: &Credential) -> Result<Vec<u8>, Failure> {
     let verifier = element::<G2048>(&credential.verifier).filter(|_| credential.scheme == SCHEME);
     let verifier = verifier.ok_or_else(|| {
-        Failure::bad_request("the credential is not one of scheme 1; make it as docs/reference/login.md says")
+        Failure::bad_request(
+            "the credential is not one of scheme 1; make it as docs/reference/login.md says",
+        )
     })?;
     Ok([&[SCHEME][..], &credential.salt, verifier].concat())
 }

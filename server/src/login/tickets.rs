@@ -17,9 +17,9 @@ use throng_realm::{Proof, Request};
 
 use super::Portal;
 use super::expiring::{Expiring, Id};
-use super::failure::{Failure, Reply};
 use super::limits::{SIGNATURE_AGE, SIGNATURE_LEAD, TICKET_LIFETIME, TICKETS};
-use super::request::{Body, lock, parse};
+use super::request::lock;
+use crate::http::{Body, Failure, Reply, parse};
 use crate::node::entropy;
 
 pub(super) struct Tickets {
@@ -65,7 +65,8 @@ pub(super) async fn issue(
         .ok()
         .filter(|signature| portal.keys.is_signed_by_service(&message, signature))
         .ok_or_else(|| {
-            let message = "the signature is wrong; sign with service.key as docs/operate/accounts.md shows";
+            let message =
+                "the signature is wrong; sign with service.key as docs/operate/accounts.md shows";
             Failure::unauthorized("bad_signature", message)
         })?;
     check_timestamp(timestamp, portal.keys.loaded_at, SystemTime::now())?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use throng_core::Game;
-use throng_core::module::{Entry, Installed, Severity};
+use throng_core::hosting::{Entry, Installed, Severity};
 use throng_netio::DropReason;
 use throng_shards::{Counter, Incident, Monitor, Traffic};
 use tracing::{error, info, warn};

@@ -41,13 +41,12 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
     let launcher = Launcher::open(&flags.dir, flags.key)?;
     let (bar, mut fetched_bytes) =
         (progress_bar("updating", 0, "of {total_bytes}, {msg} fetched"), 0);
-    let updated =
-        launcher.update(&flags.from, flags.verify, |Progress { total, done, fetched, .. }| {
-            fetched_bytes = fetched;
-            bar.set_length(total);
-            bar.set_position(done);
-            bar.set_message(HumanBytes(fetched).to_string());
-        });
+    let updated = launcher.update(&flags.from, flags.verify, |progress: Progress| {
+        fetched_bytes = progress.fetched_bytes;
+        bar.set_length(progress.total_bytes);
+        bar.set_position(progress.done_bytes);
+        bar.set_message(HumanBytes(fetched_bytes).to_string());
+    });
     drop(bar);
     let installation = match (updated, launcher.installed()) {
         (Ok(new), _) => new,

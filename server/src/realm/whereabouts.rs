@@ -1,8 +1,8 @@
 //! Which database a data folder belongs to. The folder remembers it, so that commands find the
 //! realm, and so that a forgotten flag or a lost file never starts an empty one.
 
-use std::fs::{self, DirBuilder, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, DirBuilder};
+use std::io::ErrorKind;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow, bail};
 use throng_realm::store::sql::Database;
 
 use crate::config::Config;
+use crate::data_folder::DataFolder;
 
 /// It holds one line, as `--database` takes it.
 const RECORD: &str = "database.url";
@@ -86,15 +87,6 @@ impl Whereabouts {
         if fs::read_to_string(&path).is_ok_and(|text| text == line) {
             return Ok(());
         }
-        let write = || -> io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(line.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&path)?;
-            File::open(&self.folder)?.sync_all()
-        };
-        write().map_err(|error| {
-            anyhow!("{}: cannot write it ({error}); make room on its disk", path.display())
-        })
+        DataFolder::new(self.folder.clone()).store(RECORD, line)
     }
 }

@@ -94,7 +94,7 @@ impl Banner<'_> {
             }
             if *buffer_bytes < ADVISED_BUFFER_BYTES {
                 warn!(
-                    "the UDP receive buffer has {} KiB; for thousands of players, run `sysctl net.core.rmem_max=33554432`",
+                    "a UDP buffer has only {} KiB; for thousands of players, run `sysctl net.core.rmem_max=33554432 net.core.wmem_max=33554432`",
                     buffer_bytes >> 10
                 );
             }

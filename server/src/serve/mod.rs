@@ -68,7 +68,8 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // In a terminal, SIGHUP means that its window has closed, and ends the server.
-    let hangup = (!io::stderr().is_terminal()).then(|| signal(SignalKind::hangup())).transpose()?;
+    let mut hangup = Some(signal(SignalKind::hangup())?);
+    let mut closing = hangup.take_if(|_| io::stderr().is_terminal());
     let server = Server::start(config, launch, hangup).await?;
     notify(NotifyState::Ready);
 
@@ -78,6 +79,7 @@ async fn serve(config: &Config, launch: Arc<Launch>) -> Result<Option<[SocketAdd
     tokio::select! {
         _ = interrupt.recv() => info!("stopping on SIGINT"),
         _ = terminate.recv() => info!("stopping on SIGTERM"),
+        Some(()) = async { closing.as_mut()?.recv().await } => info!("stopping on SIGHUP"),
         asked = admin.course.ending() => ending = asked,
         result = server.watch(&mut journal) => watched = result,
     }

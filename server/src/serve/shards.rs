@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use throng_netio::udp::receive_buffer_bytes;
+use socket2::SockRef;
 use throng_shards::{Checkpoint, Loader, Running, Shard, StartError};
 
 use crate::config::Config;
@@ -15,6 +15,7 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 pub(super) struct Shards {
     pub running: Running,
     pub cores: Vec<usize>,
+    /// The smaller of a socket's two.
     pub buffer_bytes: usize,
 }
 
@@ -25,7 +26,8 @@ impl Shards {
         sockets: Vec<UdpSocket>,
         cores: Vec<usize>,
     ) -> Result<Self> {
-        let buffer_bytes = receive_buffer_bytes(&sockets[0])?;
+        let socket = SockRef::from(&sockets[0]);
+        let buffer_bytes = socket.recv_buffer_size()?.min(socket.send_buffer_size()?);
         let running =
             throng_shards::start(built, sockets, &cores, config.io).map_err(
                 |error| match error {

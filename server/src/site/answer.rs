@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use throng_content::Asset;
 use tokio::task::spawn_blocking;
 
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 /// A file is read in pieces of this size, as fast as its receiver takes them.
 const PIECE_BYTES: u64 = 128 << 10;

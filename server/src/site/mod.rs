@@ -17,7 +17,7 @@ use throng_content::Asset;
 
 use self::answer::Found;
 pub(crate) use self::updates::Updates;
-use crate::login::failure::Failure;
+use crate::http::Failure;
 use crate::realm::RealmHandle;
 
 /// Below this path lies the world's folder `assets`. A client's own files cannot have it.

@@ -16,7 +16,7 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use throng_pack::{Audience, Head};
 
 use super::answer::{ALWAYS_ASK, failure, stream};
-use crate::login::failure::Failure;
+use crate::http::Failure;
 
 pub(super) const PATH: &str = "updates/client.pack";
 

@@ -11,7 +11,9 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 use rustix::time::ClockId;
-use throng_core::module::{self, Manifest, Report};
+use throng_core::hosting;
+use throng_core::hosting::Report;
+use throng_core::module::Manifest;
 use throng_netio::DropReason;
 use throng_shards::{Monitor, Phase};
 
@@ -31,9 +33,9 @@ type Figure = fn(&Manifest, &Report) -> f64;
 
 /// Each has a series for every module.
 const OF_MODULES: [(&str, MetricType, &str, Figure); 9] = [
-    ("enabled", Gauge, "1 while it is on", |_, it| (it.state == module::State::On).into()),
+    ("enabled", Gauge, "1 while it is on", |_, it| (it.state == hosting::State::On).into()),
     ("failed", Gauge, "1 while it is off for a fault", |_, it| {
-        (it.state == module::State::Failed).into()
+        (it.state == hosting::State::Failed).into()
     }),
     ("shedding_shards", Gauge, "Shards that have given it up for overload", |_, it| {
         it.shedding_shards as f64

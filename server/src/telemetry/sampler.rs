@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use throng_codec::quantise::metres;
-use throng_core::{Rulebook, module};
+use throng_core::{Rulebook, hosting};
 use throng_netio::DropReason;
 use throng_shards::{Counter, Monitor, Phase, Reading, Threat};
 
@@ -20,7 +20,7 @@ const ENTITY_BYTES: u64 = 8 << 10;
 const INSTANCE_BYTES: u64 = 1 << 20;
 const ROW_BYTES: u64 = 2 << 10;
 
-/// Rows explain no more than twice the database's cache.
+/// Rows explain no more than the caches and the logs of the database's connections.
 const CACHE_BYTES: u64 = 128 << 20;
 
 /// A shard's counts as they were.
@@ -99,7 +99,7 @@ impl Sampler {
         for (installed, errors) in admin.game.modules().iter().zip(&mut self.module_errors) {
             let report = installed.report();
             let new = report.errors - std::mem::replace(errors, report.errors);
-            modules.push((installed.manifest.name, new, report.state == module::State::Failed));
+            modules.push((installed.manifest.name, new, report.state == hosting::State::Failed));
         }
         // Zones count those that are not logged too, and modules those in the realm.
         point.errors = point.errors.max(modules.iter().map(|it| it.1).sum());

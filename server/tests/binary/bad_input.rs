@@ -35,7 +35,7 @@ fn a_bad_config_names_its_file_and_line() {
         ("realm_name = \"\"", "use 1 to 64"),
         ("resume_s = 3601", "use 0 to 3600"),
         ("session_s = 0", "use 1 to"),
-        ("logins_per_source_min = 0", "use 1 to 1000000"),
+        ("logins_per_source_per_min = 0", "use 1 to 1000000"),
         ("trusted_proxies = [\"10.0.0.0/33\"]", "no address or range"),
         ("forwarded_header = \"Forwarded\"", "such as X-Forwarded-For"),
         ("tls_key = \"key.pem\"", "name both files"),

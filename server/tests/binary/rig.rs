@@ -1,7 +1,7 @@
 //! Starts and talks to `throng`.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,13 @@ pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
     command.current_dir(folder).args(arguments).stdin(Stdio::null());
     command
+}
+
+/// An example of the workspace. `cargo test` builds them unless it is given `--test`.
+pub fn example(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_BIN_EXE_throng")).with_file_name("examples").join(name);
+    assert!(path.exists(), "run `cargo build --workspace --examples` first");
+    path
 }
 
 pub fn run(folder: &Path, arguments: &[&str]) -> Output {

@@ -123,7 +123,7 @@ impl Stage {
         self.notes.push(Note::Dialed { stay: id, secret: secret.expect("32 bytes"), attempt });
 
         let mut options = Options::default();
-        options.timeout_us = self.timeout_us();
+        options.timeout_ms = (self.timeout_us() / 1000) as u32;
         options.terrain_reach_m = pick(&mut self.random, &[8.0, 32.0, 64.0]);
         options.resume_s = if lease.is_some() { 3600 } else { 0 };
         let session = match self.players[player].interrupted.take() {

@@ -38,6 +38,8 @@ pub(crate) enum Notice {
     },
     /// To a placement's keeper, with until when the realm is to keep it.
     Marked(Instance, Mark, Option<u64>),
+    /// To all: the sender hands nothing more over.
+    Stopping,
     Steward(ToSteward),
     /// From the steward: the player may enter the world.
     Enter(Pass),

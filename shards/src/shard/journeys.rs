@@ -103,6 +103,18 @@ impl Shard {
         self.journeys.pending = pending;
     }
 
+    /// There is no room for the instance that it has set out for.
+    pub(super) fn turn_back(&mut self, entity: EntityId) {
+        let Some(seat) = self.directory.seat(entity) else { return };
+        if seat.zone != LOBBY {
+            return self.run_in(seat.zone, |world, context| world.turn_back(context, seat.handle));
+        }
+        let lobby = &self.zones[LOBBY].world;
+        if let Some(row) = lobby.entities.row(seat.handle) {
+            self.journeys.begin(entity, lobby.haven(row), &mut self.peers);
+        }
+    }
+
     /// Says whether the journey is over, for this shard.
     fn advance(&mut self, now_us: u64, entity: EntityId, journey: &mut Journey) -> bool {
         let Some(seat) = self.directory.seat(entity) else {

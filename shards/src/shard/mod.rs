@@ -34,7 +34,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 use throng_codec::EntityId;
 use throng_core::{
-    Controls, Game, Ids, Instance, Locale, MapId, Marshal, Navigator, Rulebook, Tally, module,
+    Controls, Game, Ids, Instance, Locale, MapId, Marshal, Navigator, Rulebook, Tally, hosting,
 };
 use throng_netio::{Gate, Host};
 
@@ -42,12 +42,12 @@ use self::journeys::Journeys;
 use self::nodes::Tenures;
 use self::transmit::Round;
 use crate::checkpoint::Heritage;
+use crate::counters::Counts;
 use crate::directory::Directory;
 use crate::lanes::{Parcel, Peers, STEWARD};
 use crate::limits::{ACTIONS_UNDER_WAY, HANDOFFS_PER_TICK, MAX_LAG_US, RESERVED_PLAYERS};
 use crate::link::Courier;
 use crate::loader::Supply;
-use crate::monitor::Counts;
 use crate::overload::{Governor, Shed};
 use crate::players::{Players, Roster};
 use crate::replication::{Interest, Replicator};
@@ -73,7 +73,7 @@ pub struct Shard {
     /// Likewise.
     steering: Option<(u64, Steering)>,
     navigator: Navigator,
-    modules: module::Host,
+    modules: hosting::Host,
     ids: Ids,
     zones: Zones,
     directory: Directory,
@@ -118,6 +118,8 @@ pub struct Shard {
     crowded_until_tick: u64,
     /// Once it has been told to stop, the tick that it runs until.
     stop_tick: Option<u64>,
+    /// The shards that have said that they hand nothing more over.
+    stopping_shards: u8,
 }
 
 impl Shard {
@@ -171,7 +173,7 @@ impl Shard {
             controls: Arc::default(),
             steering: None,
             navigator: Navigator::default(),
-            modules: module::Host::new(&game, index, settings.shards as u8),
+            modules: hosting::Host::new(&game, index, settings.shards as u8),
             counts: Counts::new(),
             tallies: FxHashMap::with_capacity_and_hasher(locales, Default::default()),
             lap_ns: 0,
@@ -184,6 +186,7 @@ impl Shard {
             forwards_due_us: 0,
             crowded_until_tick: 0,
             stop_tick: None,
+            stopping_shards: 0,
             ids,
             game,
         }
@@ -241,13 +244,6 @@ impl Shard {
         (next_tick * 1_000_000).div_ceil(self.tick_hz())
     }
 
-    /// Whether it was told to stop, has closed every connection, and has sent the last saves.
-    pub fn has_stopped(&self) -> bool {
-        self.stop_tick.is_some_and(|tick| self.tick >= tick)
-            && self.players.len() == 0
-            && self.courier.batch.is_empty()
-    }
-
     /// Whether it waits for the [`Loader`](crate::Loader).
     pub fn awaits_loader(&self) -> bool {
         self.supply.outstanding != [0; 2]
@@ -298,8 +294,7 @@ impl Shard {
         self.gate.set_unix_time(unix_s);
         self.navigator.begin_tick();
         if self.stop_tick.is_none() && self.monitor.stopping.load(Relaxed) {
-            // A few ticks let players who were between two shards arrive, and be told too.
-            self.stop_tick = self.clock_tick.map(|tick| tick + 4);
+            self.begin_stop();
         }
         self.handoff_room = if self.stop_tick.is_some() { 0 } else { HANDOFFS_PER_TICK };
         (0..self.zones.awake().len()).for_each(|index| self.wake(self.zones.awake()[index]));

@@ -5,7 +5,7 @@
 //! shard that it last heard of, until the parcel catches up or the home knows that it never will.
 
 use throng_codec::{EntityId, Envelope};
-use throng_core::module::Host;
+use throng_core::hosting::Host;
 use throng_core::{Action, Ids, Marshal};
 
 use super::Shard;

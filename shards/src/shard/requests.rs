@@ -17,9 +17,9 @@ use throng_netio::{Allowance, CloseReason, Sender};
 
 use super::Shard;
 use crate::Counter;
+use crate::counters::Counts;
 use crate::limits::{NAME_REQUESTS, REALM_REQUEST_COST, REQUEST_RATE, TERRAIN_REACH_M};
 use crate::link::Courier;
-use crate::monitor::Counts;
 use crate::players::{InputQueue, Persona};
 use crate::replication::View;
 use crate::zone::{LOBBY, Seat, Zone, ZoneId, Zones};

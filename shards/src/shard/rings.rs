@@ -83,6 +83,7 @@ impl Shard {
             Notice::Enter(pass) => self.let_in(pass),
             Notice::Wait(pass, place) => self.tell_place(pass, place),
             Notice::TurnAway(pass) => self.turn_away(pass),
+            Notice::Stopping => self.hear_of_stop(),
             Notice::Crowded => self.crowded_until_tick = self.tick + 2 * self.tick_hz(),
             Notice::Ticket { journey, instance, host: Some(host) } => {
                 if !self.journeys.set_host(journey, host) {
@@ -92,15 +93,7 @@ impl Shard {
             Notice::Ticket { journey, host: None, .. } => {
                 if self.journeys.refuse(journey) {
                     self.counts[Counter::JourneysRefused] += 1;
-                    if let Some(seat) = self
-                        .directory
-                        .seat(journey.entity)
-                        .filter(|seat| seat.zone != crate::zone::LOBBY)
-                    {
-                        self.run_in(seat.zone, |world, context| {
-                            world.turn_back(context, seat.handle)
-                        });
-                    }
+                    self.turn_back(journey.entity);
                 }
             }
         }

@@ -252,3 +252,36 @@ fn a_panic_over_one_characters_data_turns_only_that_one_away() {
     );
     assert_eq!(stage.shards[0].monitor().take_incident().unwrap().fault.message, "unreadable");
 }
+
+#[test]
+fn a_saved_value_that_does_not_fit_is_never_replaced() {
+    fn keeping<T: bytemuck::Pod + Send + Sync>(first: T) -> Game {
+        let mut game = field();
+        let fame = game.components.register::<T>("fame", Audience::Owner).unwrap();
+        game.keep(fame, 1, move |_| first);
+        game
+    }
+    let mut stage = Stage::new(keeping(7_u32), 1);
+    let hero = stage.enrol("Ada");
+    stage.join_as(hero, 5.0);
+    stage.run_ms(5000);
+    stage = restarted(stage, keeping(1_u8));
+    let actor = stage.join_as(hero, 5.0);
+    assert_eq!(reason(&stage, actor), Some(CloseReason::GAME_FAULT));
+    stage.run_ms(5000);
+    stage = restarted(stage, keeping(0_u32));
+    let actor = stage.join_as(hero, 5.0);
+    assert_eq!(field_of(&stage, actor, "fame"), [7, 0, 0, 0]);
+}
+
+#[test]
+fn a_stop_waits_a_while_for_a_stalled_shard_which_may_yet_hand_something_over() {
+    let mut stage = Stage::new(field(), 2);
+    stage.run_ms(100);
+    stage.stalled[1] = true;
+    stage.shards.iter().for_each(|shard| shard.monitor().stop());
+    stage.run_ms(1000);
+    assert!(!stage.shards[0].has_stopped());
+    stage.run_ms(3000);
+    assert!(stage.shards[0].has_stopped());
+}

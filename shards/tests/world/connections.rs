@@ -179,3 +179,18 @@ fn a_games_own_message_is_handled_once_and_answered_at_each_step_of_a_hand_off()
         (1..=100).map(|sum| Event::Message(Channel::Ordered, 5000, vec![sum])).collect();
     assert!(stage.actors[actor].events[1..] == sums && stage.total(Counter::Handoffs) >= 1);
 }
+
+#[test]
+fn a_session_that_is_closed_while_it_is_interrupted_is_not_resumed() {
+    let mut stage = Stage::new(field(), 1);
+    let (actor, mut options) = (stage.dial(1, None), throng_client::Options::default());
+    (options.resume_s, options.timeout_ms) = (60, 1500);
+    let (token, server) = (stage.token(1, None, None), ([127, 0, 0, 1], 1).into());
+    stage.actors[actor].session = throng_client::Session::new(token, server, options, 1);
+    stage.run_ms(800);
+    stage.actors[actor].deaf = true;
+    stage.run_until(|stage| stage.actors[actor].session.is_interrupted());
+    stage.actors[actor].session.close();
+    assert!(!stage.actors[actor].session.is_interrupted());
+    stage.run_until(|stage| stage.actors[actor].session.is_closed());
+}

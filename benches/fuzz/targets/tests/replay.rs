@@ -21,4 +21,7 @@ macro_rules! replays {
     )*};
 }
 
-replays!(datagrams, fragments, handshake, messages, moving_ai, snapshots, tiled);
+replays!(
+    datagrams, fragments, grid, handshake, messages, moving_ai, pack, requests, snapshots, tiled,
+    world
+);

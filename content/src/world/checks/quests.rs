@@ -97,7 +97,10 @@ fn parcel(rules: &Rules, key: &Key, parcel: Ref<Item>, report: &mut Report) {
     let mut materials = rules.recipes.entries().iter().flat_map(|it| &it.value.materials);
     let is_material = materials.any(|it| it.item == parcel);
     let is_of_use = |it: &Item| it.value > 0 || it.spell.is_some() || !it.slots.is_empty();
-    if is_material || rules.items.get(parcel).is_some_and(is_of_use) {
+    let mut objectives = rules.quests.entries().iter().flat_map(|it| &it.value.objectives);
+    let is_collected =
+        objectives.any(|it| matches!(it, Objective::Collect { item, .. } if *item == parcel));
+    if is_material || is_collected || rules.items.get(parcel).is_some_and(is_of_use) {
         let predicate =
             format!("names {}, which has a value or a use", id_of(&rules.items, parcel));
         key.blame(report, predicate, "give the parcel an item of its own");

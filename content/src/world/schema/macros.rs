@@ -71,6 +71,7 @@ macro_rules! variants {
         #[non_exhaustive]
         pub enum $name {$(
             $(#[doc = $variant_doc])*
+            #[non_exhaustive]
             $variant { $($(#[serde($how)])? $(#[doc = $field_doc])* $field: $type,)* },
         )*}
 

@@ -38,6 +38,7 @@ pub use self::quests::*;
 pub use self::social::*;
 pub use self::spells::*;
 pub use self::stats::*;
+#[doc(hidden)]
 pub use super::export::{json_schema, reference};
 use super::{Ref, Table};
 

@@ -6,16 +6,19 @@ use throng_codec::{Key, Reader, Wire};
 use super::{Kind, Value};
 use crate::realm::PartyBinding;
 
-/// A type that a column holds.
+/// A type that a column holds: `i64`, `u64`, `u32`, `bool`, `Key`, `String`, `Vec<u8>`, or an `Option`
+/// of one. Only Throng implements it.
+#[allow(missing_docs)]
 pub trait Cell: Sized {
-    /// What the column holds.
+    #[doc(hidden)]
     const KIND: Kind;
-    /// Whether it may be null.
+    #[doc(hidden)]
     const IS_NULLABLE: bool = false;
 
-    /// As it is stored.
+    #[doc(hidden)]
     fn into_value(self) -> Value;
     /// There is none if the value is of another kind.
+    #[doc(hidden)]
     fn from_value(value: &Value) -> Option<Self>;
 }
 
@@ -102,7 +105,8 @@ impl Cell for Key {
     }
 }
 
-/// Each in its wire form. Bytes that were changed by hand read as the default.
+/// Each in its wire form, which is part of the schema and so never changes: new data takes a new column.
+/// Bytes that were changed by hand read as the default.
 macro_rules! wire_cells {
     ($($type:ty),*) => {$(
         impl Cell for $type {
@@ -139,5 +143,35 @@ impl<T: Listed> Cell for Vec<T> {
         let Value::Bytes(bytes) = value else { return None };
         let list = throng_codec::List::read(&mut Reader::new(bytes));
         Some(list.unwrap_or_default().iter().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use throng_codec::deal::{Affix, Area, GoalKind, Rarity};
+
+    use super::*;
+
+    fn assert_stored_as<T: Cell + Clone + PartialEq + std::fmt::Debug>(value: T, bytes: &[u8]) {
+        assert_eq!(value.clone().into_value(), Value::Bytes(bytes.into()));
+        assert_eq!(T::from_value(&Value::Bytes(bytes.into())), Some(value));
+    }
+
+    /// Databases hold these bytes. A field that is added to one of the messages must stay out of them.
+    #[test]
+    fn the_layouts_in_columns_never_change() {
+        let affixes = [Affix::new(Key(4), 5)].into_iter().collect();
+        let quality = Quality::new(Rarity(2), true, 30, 40, affixes);
+        let quality_bytes = [2, 1, 30, 0, 40, 0, 1, 4, 0, 0, 0, 5, 0];
+        assert_stored_as(quality, &quality_bytes);
+        assert_stored_as(Place::new(Area(1), 300), &[1, 0xac, 2]);
+        let find = [&[6, 7, 0, 0, 0, 8], &quality_bytes[..], &[9]].concat();
+        assert_stored_as(Find::new(6, Key(7), 8, quality, 9), &find);
+        assert_stored_as(vec![Goal::new(GoalKind(1), Key(2), 3, 4)], &[8, 7, 1, 2, 0, 0, 0, 3, 4]);
+        assert_stored_as(
+            vec![PartyBinding::new(Key(1), 2, 3, 4, true)],
+            &[9, 8, 1, 0, 0, 0, 2, 3, 4, 1],
+        );
+        assert_stored_as(vec![1_u64, 300], &[5, 1, 1, 2, 0xac, 2]);
     }
 }

@@ -6,7 +6,8 @@
 /// constant, and the further field by which rows can be looked up.
 ///
 /// ```
-/// throng_core::tables! {
+/// # use throng_core::tables;
+/// tables! {
 ///     struct Trophy in "bounties_trophies" key 2, index CREATURE creature {
 ///         character: u64,
 ///         creature: String,

@@ -34,6 +34,7 @@ pub enum Kind {
 /// One column of a [`Table`].
 #[derive(Debug)]
 #[allow(missing_docs)]
+#[doc(hidden)]
 pub struct Column {
     pub name: &'static str,
     pub kind: Kind,
@@ -62,17 +63,19 @@ impl Table {
     }
 }
 
-/// A struct whose fields are a table's columns.
+/// A struct whose fields are a table's columns. Only [`tables!`](crate::tables) implements it.
 pub trait Row: Sized {
     /// Its table.
     const TABLE: &'static Table;
 
     /// Its values.
+    #[doc(hidden)]
     fn into_cells(self) -> Cells;
 
     /// The row with those values.
     ///
     /// # Panics
     /// If the cells are not of the columns' kinds.
+    #[doc(hidden)]
     fn from_cells(cells: &[Value]) -> Self;
 }

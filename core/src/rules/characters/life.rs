@@ -22,7 +22,7 @@ fn parts(Vitals { health, mana, stamina, .. }: Vitals) -> [u32; 3] {
 impl Actor<'_, '_> {
     /// Changes the vitals, within what the entity can have.
     pub(in crate::rules) fn change_vitals(&mut self, change: impl FnOnce(&mut Vitals)) {
-        let (mut vitals, most, mut status) = (self.vitals(), self.most(), self.status());
+        let (mut vitals, most, mut status) = (self.vitals(), self.max_vitals(), self.status());
         change(&mut vitals);
         let health = vitals.health.min(most.health);
         self.set_vitals(Vitals::new(
@@ -36,8 +36,8 @@ impl Actor<'_, '_> {
 
     /// Gives it that share of the most of each.
     pub(in crate::rules) fn restore(&mut self, share: f32) {
-        let [health, mana, stamina] =
-            parts(self.most()).map(|most| (f64::from(most) * f64::from(share)).round() as u32);
+        let [health, mana, stamina] = parts(self.max_vitals())
+            .map(|most| (f64::from(most) * f64::from(share)).round() as u32);
         self.change_vitals(|vitals| *vitals = Vitals::new(health.max(1), mana, stamina));
     }
 
@@ -59,7 +59,7 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn run_regeneration(&mut self) {
         let (due_ms, now, most) =
-            (self.fight().regeneration_ms, parts(self.vitals()), parts(self.most()));
+            (self.fight().regeneration_ms, parts(self.vitals()), parts(self.max_vitals()));
         let mut shares =
             [Stat::HealthRegeneration, Stat::ManaRegeneration, Stat::StaminaRegeneration]
                 .map(|it| self.stat(it));

@@ -49,7 +49,7 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    pub(in crate::rules) fn most(&self) -> Vitals {
+    pub(in crate::rules) fn max_vitals(&self) -> Vitals {
         let [health, mana, stamina] = [Stat::Health, Stat::Mana, Stat::Stamina]
             .map(|it| self.numbers[it as usize].round() as u32);
         Vitals::new(health.max(1), mana, stamina)
@@ -105,8 +105,8 @@ impl<'a> Actor<'_, 'a> {
         self.stats().traits & traits != 0
     }
 
-    pub(in crate::rules) fn most(&self) -> Vitals {
-        self.stats().most()
+    pub(in crate::rules) fn max_vitals(&self) -> Vitals {
+        self.stats().max_vitals()
     }
 
     pub(in crate::rules) fn class(&self) -> Option<&'a Class> {

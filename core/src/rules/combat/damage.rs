@@ -96,7 +96,8 @@ impl Actor<'_, '_> {
         let is_between_players = self.is_player() && ![NOBODY, self.id].contains(&source.player);
         if is_between_players {
             amount = amount.min(
-                ((f64::from(self.most().health) * f64::from(combat.max_player_hit)) as u32).max(1),
+                ((f64::from(self.max_vitals().health) * f64::from(combat.max_player_hit)) as u32)
+                    .max(1),
             );
         }
         let loses_duel = is_between_players && source.player == self.bond() && amount >= health;
@@ -130,7 +131,8 @@ impl Actor<'_, '_> {
     pub(in crate::rules) fn take_healing(&mut self, blow: Blow) {
         let Some(blow) = self.submit(blow, Event::Healing { blow: blow.shown() }) else { return };
         let mut hit = blow.hit(self.id, HitKind::HEALING);
-        hit.amount = (blow.amount.round() as u32).min(self.most().health - self.vitals().health);
+        hit.amount =
+            (blow.amount.round() as u32).min(self.max_vitals().health - self.vitals().health);
         if blow.is_periodic && hit.amount == 0 {
             return;
         }

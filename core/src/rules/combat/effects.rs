@@ -61,25 +61,29 @@ impl Actor<'_, '_> {
                     self.take_damage(Blow::of(impact, index), Key(kind.key()))
                 }
                 Effect::Heal { .. } => self.take_healing(Blow::of(impact, index)),
-                Effect::Restore { mana, stamina } => self.change_vitals(|it| {
+                Effect::Restore { mana, stamina, .. } => self.change_vitals(|it| {
                     (it.mana, it.stamina) =
                         (it.mana.saturating_add(mana), it.stamina.saturating_add(stamina));
                 }),
-                Effect::Condition { condition } => self.add_condition(Key(condition.key()), impact),
-                Effect::Dispel {} => {
+                Effect::Condition { condition, .. } => {
+                    self.add_condition(Key(condition.key()), impact)
+                }
+                Effect::Dispel { .. } => {
                     self.end_conditions(|_, it| it.is_some_and(|it| it.harmful != is_harmful))
                 }
-                Effect::Taunt { duration_s } => self.be_taunted(impact.source, duration_s),
-                Effect::Interrupt {} => self.break_cast(Denial::INTERRUPTED),
-                Effect::Knockback { distance_m, duration_s } => {
+                Effect::Taunt { duration_s, .. } => self.be_taunted(impact.source, duration_s),
+                Effect::Interrupt { .. } => self.break_cast(Denial::INTERRUPTED),
+                Effect::Knockback { distance_m, duration_s, .. } => {
                     self.push(self.away_from(impact.from), distance_m, duration_s)
                 }
-                Effect::Dash { distance_m, duration_s } => {
+                Effect::Dash { distance_m, duration_s, .. } => {
                     self.push(self.facing(), distance_m, duration_s)
                 }
-                Effect::Blink { distance_m } => self.blink(distance_m),
-                Effect::Summon { creature } if self.is_player() => self.summon(Key(creature.key())),
-                Effect::Teleport { place } if self.is_player() => {
+                Effect::Blink { distance_m, .. } => self.blink(distance_m),
+                Effect::Summon { creature, .. } if self.is_player() => {
+                    self.summon(Key(creature.key()))
+                }
+                Effect::Teleport { place, .. } if self.is_player() => {
                     self.go_to_place(place)
                         .unwrap_or_else(|denial| self.deny(Cast::TAG, impact.spell, denial));
                 }

@@ -82,7 +82,7 @@ impl Actor<'_, '_> {
 }
 
 fn amount_of(effect: Option<&Effect>) -> Option<&Amount> {
-    if let Effect::Damage { amount, .. } | Effect::Heal { amount } = effect? {
+    if let Effect::Damage { amount, .. } | Effect::Heal { amount, .. } = effect? {
         Some(amount)
     } else {
         None

@@ -22,7 +22,8 @@ impl Actor<'_, '_> {
     /// who are in range divide evenly what all of its members have dealt.
     pub(in crate::rules) fn grant_rewards(&mut self) {
         let (threats, here, scene) = (*self.threats(), self.position(), self.scene);
-        let total = threats.iter().map(|it| it.damage).sum::<u64>().max(self.most().health.into());
+        let total =
+            threats.iter().map(|it| it.damage).sum::<u64>().max(self.max_vitals().health.into());
         let range_m = self.rules.levels.reward_range_m;
         let is_near =
             |it: &Presence| it.kind == Kind::PLAYER && distance_m(here, it.position) <= range_m;

@@ -39,6 +39,7 @@ impl Actor<'_, '_> {
 
     pub(in crate::rules) fn add_threat(&mut self, enemy: Source, threat: f64, damage: u32) {
         if self.is_player()
+            || enemy.id == NOBODY
             || self.status().is(Status::DEAD | Status::EVADING)
             || self.creature().is_none()
         {
@@ -56,7 +57,8 @@ impl Actor<'_, '_> {
 
     pub(super) fn be_taunted(&mut self, taunter: Source, duration_s: f32) {
         self.add_threat(taunter, 0.0, 0);
-        if let Some(top) = self.threats().iter().map(|it| it.threat).reduce(f64::max) {
+        let top = self.threats().iter().map(|it| it.threat).reduce(f64::max);
+        if let Some(top) = top.filter(|_| taunter.id != NOBODY) {
             self.entry(taunter.id).threat = top;
             let until_ms = self.now_ms + ms(duration_s);
             let fight = self.fight_mut();

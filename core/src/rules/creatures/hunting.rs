@@ -47,7 +47,7 @@ impl Actor<'_, '_> {
         let Some(enemy) = enemy.filter(|_| is_leashed) else { return self.evade() };
 
         let is_hurt =
-            (self.vitals().health as f32) < creature.flee_below * self.most().health as f32;
+            (self.vitals().health as f32) < creature.flee_below * self.max_vitals().health as f32;
         if is_hurt && self.brain().has_fled == 0 {
             let until_ms = self.now_ms + ms(creature.flee_s);
             let brain = self.brain_mut();
@@ -89,12 +89,13 @@ impl Actor<'_, '_> {
         };
         let is_in_range = self.check_reach(here, enemy.position, range_m, true).is_ok();
         let setbacks = &mut self.brain_mut().setbacks;
-        *setbacks = if is_in_range || matches!(walk, Walk::Going(_)) { 0 } else { *setbacks + 1 };
+        *setbacks =
+            if is_in_range || matches!(walk, Walk::Going { .. }) { 0 } else { *setbacks + 1 };
         walk.wait_ms(THOUGHT_MS)
     }
 
     fn use_tactics(&mut self, creature: &Creature, enemy: &Presence) {
-        let health = self.vitals().health as f32 / self.most().health as f32;
+        let health = self.vitals().health as f32 / self.max_vitals().health as f32;
         for tactic in creature.casts.iter().filter(|tactic| health <= tactic.below) {
             let Some(spell) = self.rules.spells.get(tactic.spell) else { continue };
             let aiming = match (spell.affects, spell.aim) {
@@ -159,7 +160,7 @@ impl Actor<'_, '_> {
     pub(super) fn go_back(&mut self) -> u64 {
         let anchor @ [x, y, z] = self.brain().anchor;
         match self.walk_to(anchor, 1.0) {
-            Walk::Going(wait_ms) if self.now_ms < self.brain().until_ms => {
+            Walk::Going { wait_ms } if self.now_ms < self.brain().until_ms => {
                 return wait_ms.min(5 * THOUGHT_MS);
             }
             Walk::Arrived => {}

@@ -64,7 +64,7 @@ impl Actor<'_, '_> {
         match self
             .walk_to([x, y, self.position()[2] + self.world.level().physics().step_height], pace)
         {
-            Walk::Going(wait_ms) => wait_ms.min(LOOK_MS),
+            Walk::Going { wait_ms } => wait_ms.min(LOOK_MS),
             walk => {
                 self.brain_mut().waypoint = ((index + 1) % points.len()) as u8;
                 if walk == Walk::Arrived { LOOK_MS } else { 4 * LOOK_MS }

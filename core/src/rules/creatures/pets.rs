@@ -33,7 +33,7 @@ impl Actor<'_, '_> {
         let row = self.world.entities.len() - 1;
         self.standing_mut().pet = self.world.entities.ids()[row];
         self.unsent |= Unsent::PET;
-        self.play.visit(row, |pet| {
+        self.play.visit_alone(row, |pet| {
             let Status { faction, level, team, .. } = master.status;
             let mut status = Status::default();
             (status.faction, status.level, status.team, status.flags) =

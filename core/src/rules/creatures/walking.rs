@@ -52,11 +52,16 @@ impl Route {
 
 /// How a creature gets on towards a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Walk {
     /// It is there, and stands.
     Arrived,
-    /// It should think again within this many milliseconds.
-    Going(u64),
+    /// It is on its way.
+    #[non_exhaustive]
+    Going {
+        /// It should think again within this time.
+        wait_ms: u64,
+    },
     /// There is no way, and it stands.
     Stuck,
 }
@@ -64,7 +69,7 @@ pub enum Walk {
 impl Walk {
     /// How long until it should think again.
     pub fn wait_ms(self, most_ms: u64) -> u64 {
-        if let Self::Going(wait_ms) = self { wait_ms.min(most_ms) } else { most_ms }
+        if let Self::Going { wait_ms } = self { wait_ms.min(most_ms) } else { most_ms }
     }
 }
 
@@ -109,7 +114,8 @@ impl Actor<'_, '_> {
         } else {
             0
         };
-        Walk::Going((ticks * 1000 / u64::from(self.game.tuning().tick_hz)).saturating_sub(1))
+        let wait_ms = (ticks * 1000 / u64::from(self.game.tuning().tick_hz)).saturating_sub(1);
+        Walk::Going { wait_ms }
     }
 
     /// Returns the waypoint too.
@@ -121,7 +127,7 @@ impl Actor<'_, '_> {
             if self.now_ms < route.retry_ms {
                 return Err(Walk::Stuck);
             }
-            route = self.plan(here, goal).ok_or(Walk::Going(0))?;
+            route = self.plan(here, goal).ok_or(Walk::Going { wait_ms: 0 })?;
             next = route.advance(self.terrain(), here, speed);
         }
         *self.route_mut() = route;

@@ -50,7 +50,10 @@ impl World {
     /// Passes one of the realm's [words](crate::realm::words) to a character's rules.
     pub fn heed(&mut self, context: &mut Context<'_>, handle: Handle, word: Envelope<'_>) {
         self.visit(context, handle, |actor| {
-            actor.heed(word).expect("the realm speaks this version's words");
+            // During an upgrade it may be a later release's.
+            if actor.heed(word).is_err() {
+                actor.tally().errors += 1;
+            }
         });
     }
 }

@@ -24,8 +24,9 @@ pub(crate) use self::timers::Timer;
 use super::{Actor, NOBODY, Play, Verdict, require};
 use crate::Handle;
 use crate::fault::contain;
+use crate::hosting::{Runner, Severity};
 use crate::limits::MAX_CHAINED_EVENTS;
-use crate::module::{Event, Hook, Outcome, Runner, Severity, Stop};
+use crate::module::{Event, Hook, Outcome, Stop};
 use crate::realm::Sealed;
 
 /// A world logs one endless chain of events in this time.

@@ -6,8 +6,9 @@ use throng_codec::{EntityId, Key};
 
 use super::timers::LIFETIME;
 use super::{Me, Scope};
+use crate::hosting::Installed;
 use crate::limits::MODULE_SPAWNS_PER_TICK;
-use crate::module::{Event, Installed, Outcome};
+use crate::module::{Event, Outcome};
 use crate::rules::{Actor, require};
 use crate::{Destination, Kind, Presence, Sight, World};
 

@@ -1,18 +1,18 @@
 //! What a module can do wherever it runs in a world.
 
-use fastrand::Rng;
 use throng_codec::play::Denial;
 use throng_codec::{EntityId, Key, Message, Wire, Writer};
 use throng_content::Content;
 
+use crate::hosting::{Host, Severity};
 use crate::limits::{MAX_ACTION_BYTES, MAX_CALL_BYTES, MAX_MODULE_DEED_BYTES};
-use crate::module::{Counter, Hook, Host, Outcome, Severity, Signal, Stop};
+use crate::module::{Counter, Hook, Outcome, Random, Signal, Stop};
 use crate::realm::{Call, Sealed};
 use crate::rules::{Play, require};
 use crate::{Action, Destination, Instance, Kind, MapId, Presence};
 
 /// One shard's part of one instance, as a module sees it. Positions are in
-/// [units](throng_codec::quantise::units).
+/// [units](crate::module::codec::units).
 ///
 /// A module knows other entities as they were last shown, and reaches them by messages, so it makes no
 /// difference which shard has them.
@@ -48,9 +48,9 @@ impl<'a> Scope<'a> {
         self.play.now_ms
     }
 
-    /// The only source of randomness that a module may use, so that a simulation repeats.
-    pub fn random(&mut self) -> &mut Rng {
-        &mut self.play.world.random
+    /// Chance.
+    pub fn random(&mut self) -> Random<'_> {
+        Random(&mut self.play.world.random)
     }
 
     /// Gives nanoseconds since some fixed time. In a simulation it stands still.

@@ -2,7 +2,7 @@
 
 use mlua::Value;
 use throng_core::module::codec::play::{CueKind, Custom, Status};
-use throng_core::module::codec::quantise::{metres, units};
+use throng_core::module::codec::{metres, units};
 use throng_core::module::{Presence, distance_m};
 
 use super::*;
@@ -28,10 +28,10 @@ pub(crate) const METHODS: &[Function<OfEntity>] = functions! { |run, me|
     level "() -> number" () { me.status().level }
 
     /// Its health, and the most that it can have.
-    health "() -> (number, number)" () { (me.vitals().health, me.most().health) }
+    health "() -> (number, number)" () { (me.vitals().health, me.max_vitals().health) }
 
     /// Its mana, and the most that it can have.
-    mana "() -> (number, number)" () { (me.vitals().mana, me.most().mana) }
+    mana "() -> (number, number)" () { (me.vitals().mana, me.max_vitals().mana) }
 
     /// Whether it is in a fight.
     is_fighting "() -> boolean" () { me.status().is(Status::FIGHTING) }

@@ -23,10 +23,13 @@ impl Engine {
         if me.status().is(Status::EXTRA) {
             return Ok(());
         }
+        let is_waiting = self.sandbox.is_some() && !self.variables.is_whole;
         let mut pass =
             |me: &mut Me<'_>, id, it: Occurrence<'_>| self.pass(module, me, id, it, &mut 0.0);
         match *event {
-            Event::Timer => {
+            // No handler runs until the variables have come, and a timer that is taken is gone.
+            Event::Timer { .. } if is_waiting => me.wake_in(100),
+            Event::Timer { .. } => {
                 while let Some(name) = module.memory.take_due(me) {
                     pass(me, (Trigger::Timer, name), Occurrence::Timer)?;
                 }

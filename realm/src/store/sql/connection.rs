@@ -119,10 +119,22 @@ impl Connection {
         self.run(self.choose("BEGIN IMMEDIATE", postgres)).await
     }
 
-    /// All of a table's rows, in the order of their keys.
+    /// All of a table's rows, in the order of their keys. Copies are compared across engines, so text
+    /// goes by its bytes whatever the database's locale.
     pub(super) fn scan(&mut self, table: &Table) -> BoxStream<'_, Result<Cells, Problem>> {
-        let keys = names(&table.columns[..table.key_columns]);
+        let by_bytes = self.choose("", r#" COLLATE "C""#);
+        let key =
+            |it: &Column| [it.name, if it.kind == Kind::Text { by_bytes } else { "" }].concat();
+        let keys = Vec::from_iter(table.columns[..table.key_columns].iter().map(key)).join(", ");
         self.rows(format!("{} ORDER BY {keys}", select(table)), table.columns)
+    }
+
+    /// Moves all of SQLite's log into the file. A reader that prevents it shows only in the result.
+    pub(super) async fn empty_log(&mut self) -> Result<(), Problem> {
+        const BUSY: &[Column] = &[Column { name: "busy", kind: Kind::Integer, is_nullable: false }];
+        let rows: Vec<Cells> =
+            self.rows("PRAGMA wal_checkpoint(TRUNCATE)".into(), BUSY).try_collect().await?;
+        if rows == [[Value::Integer(0)]] { Ok(()) } else { Err(Problem::InUse) }
     }
 
     pub(super) async fn read(&mut self, read: &Read) -> Result<Vec<Cells>, Problem> {

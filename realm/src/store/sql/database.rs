@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use throng_core::module::Manifest;
 use tracing::warn;
 
@@ -94,8 +94,20 @@ fn postgres_options(url: &str) -> Result<PgConnectOptions, BadUrl> {
             None => return Err(BadUrl("a parameter has no value".into())),
         }
     }
-    let options = format!("postgres://{place}?{}", known.join("&")).parse();
-    options.map_err(|error: sqlx::Error| BadUrl(super::error::cause(&error)))
+    let options: PgConnectOptions = format!("postgres://{place}?{}", known.join("&"))
+        .parse()
+        .map_err(|error| BadUrl(super::error::cause(&error)))?;
+    // Unlike libpq, sqlx ignores the root under `require`, and under `verify-ca` trusts the system's too.
+    let has_root = known
+        .iter()
+        .any(|it| ["sslroot", "ssl-root", "ssl-ca"].iter().any(|key| it.starts_with(key)));
+    match options.get_ssl_mode() {
+        PgSslMode::Require if !has_root => Ok(options),
+        PgSslMode::Require | PgSslMode::VerifyCa => Err(BadUrl(
+            "its sslmode would not prove who the server is, which only verify-full does".into(),
+        )),
+        _ => Ok(options),
+    }
 }
 
 /// Whether both name the same place, whoever logs in to it.

@@ -75,7 +75,7 @@ impl Draft {
         // Emptying it first keeps the old database whole until then, if it can be opened at all.
         match Connection::open(&Database::file(path), Access::Write).await {
             Ok(mut old) => {
-                let emptied = old.run("PRAGMA wal_checkpoint(TRUNCATE)").await;
+                let emptied = old.empty_log().await;
                 old.close().await;
                 emptied.or_else(unless_lost)?;
             }

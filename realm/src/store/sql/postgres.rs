@@ -44,12 +44,13 @@ pub(super) async fn connect(
     );
     if access == Access::Write {
         // Every statement finds its rows by a key. A plan that was made while a table was small
-        // would go on scanning it. Stronger settings of synchronous_commit are kept.
+        // would go on scanning it. A commit waits for the disk and for any synchronous replica, whatever
+        // the server is set to now or later.
         settings += &format!(
             "SET idle_in_transaction_session_timeout = {0}; SET tcp_user_timeout = {0};
              SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-             SELECT set_config('synchronous_commit', 'on', false)
-             WHERE current_setting('synchronous_commit') = 'off'",
+             SELECT set_config('synchronous_commit', CASE WHEN it IN ('off', 'local') THEN 'on' ELSE it END, false)
+             FROM current_setting('synchronous_commit') AS it",
             SILENCE.as_millis()
         );
     }

@@ -18,7 +18,7 @@ use throng_realm::ledger::{self, Holder, Holdings, Receipt, Transaction};
 use utoipa::ToSchema;
 
 use super::Admin;
-use crate::login::failure::{Failure, Reply};
+use crate::http::{Failure, Reply};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Belongings {

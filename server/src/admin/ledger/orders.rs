@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use super::reversals::Outcome;
 use super::{Admin, Failure, Posted, Reply};
 use crate::admin::players;
-use crate::login::request::Body;
+use crate::http::Body;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -12,7 +12,7 @@ use throng_realm::limits::REVERSALS;
 use utoipa::ToSchema;
 
 use super::{Admin, Failure, Reply};
-use crate::login::request::Body;
+use crate::http::Body;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

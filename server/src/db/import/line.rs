@@ -78,7 +78,10 @@ pub(super) fn read(line: &[u8], game: &Game) -> Result<Immigrant> {
         &mut serde_json::Deserializer::from_slice(line),
     )
     .map_err(|error| {
-        anyhow!("{}; docs/start/migrating.md lists the keys", error.to_string().replace("line 1 ", ""))
+        anyhow!(
+            "{}; docs/start/migrating.md lists the keys",
+            error.to_string().replace("line 1 ", "")
+        )
     })?;
     let until_s = account.ban.as_ref().and_then(|it| it.until_s);
     ensure!(

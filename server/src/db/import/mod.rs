@@ -21,8 +21,8 @@ use crate::setup::Setup;
 
 const MAX_LINE_BYTES: u64 = 4 << 20;
 
-/// The accounts that share a commit.
-const BATCH: usize = 256;
+/// Accounts share a commit until their [sizes](Immigrant::size) add up to this.
+const BATCH_SIZE: usize = 4096;
 
 #[derive(clap::Args)]
 pub(super) struct Flags {
@@ -103,17 +103,16 @@ fn check(flags: &Flags, game: &Game) -> Result<(usize, BTreeMap<String, u64>)> {
 async fn import(flags: &Flags, game: &Game, realm: &RealmHandle) -> Result<Tally> {
     let (mut lines, mut tally) = (read(flags, game)?.peekable(), Tally::default());
     while lines.peek().is_some() {
-        let batch = lines.by_ref().take(BATCH).map(async |line| {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while let Some(line) = lines.next_if(|_| size < BATCH_SIZE) {
             let (number, immigrant) = line.and_then(|(number, it)| Ok((number, it?)))?;
             let characters = immigrant.characters.len();
-            anyhow::Ok((
-                number,
-                characters,
-                realm.ask::<Account>(Request::Import(immigrant.into())).await,
-            ))
-        });
+            size += immigrant.size();
+            let asked = realm.ask::<Account>(Request::Import(immigrant.into()));
+            batch.push(async move { (number, characters, asked.await) });
+        }
         for outcome in join_all(batch).await {
-            match outcome? {
+            match outcome {
                 (_, characters, Ok(_)) => {
                     (tally.accounts, tally.characters) =
                         (tally.accounts + 1, tally.characters + characters)
@@ -121,9 +120,12 @@ async fn import(flags: &Flags, game: &Game, realm: &RealmHandle) -> Result<Tally
                 (.., Err(Unanswered::Refused(it))) if it.reason == Refusal::ID_REUSED => {
                     tally.known += 1
                 }
-                (number, _, Err(why)) => {
+                (number, _, Err(why @ Unanswered::Refused(_))) => {
                     complain(flags, number, &why);
                     tally.refused += 1;
+                }
+                (number, _, Err(why)) => {
+                    bail!("line {number}: {why}; import the file again, which skips what is there")
                 }
             }
         }

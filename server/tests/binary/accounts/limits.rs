@@ -8,8 +8,7 @@ use super::*;
 #[test]
 fn a_source_is_limited_whatever_it_claims_but_not_its_tickets_and_sessions() {
     let folder = tempdir().unwrap();
-    let limits =
-        "logins_per_source_min = 1\nregistrations_per_source_h = 2\nrequests_per_session_min = 1";
+    let limits = "logins_per_source_per_min = 1\nregistrations_per_source_per_h = 2\nrequests_per_session_per_min = 1";
     let server = start(&folder, &format!("{limits}\nguests = true"));
     let portal = server.portal().forwarding_for([192, 0, 2, 1].into());
     server.portal().register_with_secret("ada", &SECRET).unwrap();
@@ -32,7 +31,7 @@ fn a_source_is_limited_whatever_it_claims_but_not_its_tickets_and_sessions() {
 #[test]
 fn wrong_passwords_are_limited_by_name_whether_or_not_it_is_taken() {
     let folder = tempdir().unwrap();
-    let server = start(&folder, "failures_per_name_h = 2");
+    let server = start(&folder, "failures_per_name_per_h = 2");
     register(&server, "ada", b"right");
     register(&server, "bob", b"right");
     assert_eq!([0; 4].map(|_| log_in(&server, "ada", b"right").status), [200; 4]);
@@ -46,7 +45,7 @@ fn wrong_passwords_are_limited_by_name_whether_or_not_it_is_taken() {
 #[test]
 fn behind_a_trusted_proxy_each_forwarded_source_has_its_own_limit() {
     let folder = tempdir().unwrap();
-    let config = "guests = true\nregistrations_per_source_h = 1\ntrusted_proxies = [\"127.0.0.0/8\", \"10.0.0.1\"]";
+    let config = "guests = true\nregistrations_per_source_per_h = 1\ntrusted_proxies = [\"127.0.0.0/8\", \"10.0.0.1\"]";
     let status = |server: &Server, header, hops| {
         send(server, "POST", "/guests", &[(header, hops)], "").status
     };
@@ -74,7 +73,7 @@ fn behind_a_trusted_proxy_each_forwarded_source_has_its_own_limit() {
 #[test]
 fn strangers_who_guess_do_not_lock_a_player_out_at_home() {
     let folder = tempdir().unwrap();
-    let server = start(&folder, "failures_per_name_h = 1\ntrusted_proxies = [\"127.0.0.1\"]");
+    let server = start(&folder, "failures_per_name_per_h = 1\ntrusted_proxies = [\"127.0.0.1\"]");
     register(&server, "ada", b"right");
     let from = |source, stretched: &[u8]| {
         let body = proof(&challenge(&server, "ada"), stretched).to_string();

@@ -128,7 +128,7 @@ fn a_challenge_takes_one_proof_and_numbers_out_of_range_are_refused() {
 #[test]
 fn a_session_expires() {
     let folder = tempdir().unwrap();
-    let server = start(&folder, "session_s = 1\nrequests_per_session_min = 1000000");
+    let server = start(&folder, "session_s = 1\nrequests_per_session_per_min = 1000000");
     let account = server.account("ada");
     crate::rig::eventually(|| account.characters().is_err());
     assert_eq!(cause(account.characters()), "bad_session");

@@ -25,7 +25,7 @@ fn a_player_resumes_after_a_shutdown_and_a_crash_and_a_gift_is_given_once() {
     let account = server.account("ada");
     let [character, _] = ["Ada", "Bob"].map(|name| account.create(name).unwrap());
     let mut options = Options::default();
-    (options.resume_s, options.timeout_us) = (60, 3_000_000);
+    (options.resume_s, options.timeout_ms) = (60, 3000);
     let mut client = Client::play(&account, character.id, options).unwrap();
     wait_until_joined(&mut client);
 

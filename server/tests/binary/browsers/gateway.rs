@@ -143,7 +143,7 @@ fn a_bad_peer_is_closed_with_its_reason_while_another_plays() {
 /// Joins, and then has the server send more than the socket holds, until it has been dropped.
 fn ask_without_reading(server: &Server, peer: &mut Peer) {
     let mut options = Options::default();
-    options.timeout_us = u64::MAX / 2;
+    options.timeout_ms = u32::MAX;
     let mut session = Session::new(server.token(2), server.address().parse().unwrap(), options, 7);
     let (epoch, mut out) = (Instant::now(), SendBatch::default());
     peer.get_ref().set_nonblocking(true).unwrap();

@@ -79,7 +79,7 @@ impl Site {
     fn start(&mut self, machine: usize) {
         let ((name, config), [udp, http, admin]) =
             (NODES[machine], [3565, 8080, 8081].map(|port| format!("{}:{port}", address(machine))));
-        let config = format!("{config}\nlease_s = {LEASE_S}\nhandshakes_per_source_s = 10000");
+        let config = format!("{config}\nlease_s = {LEASE_S}\nhandshakes_per_source_per_s = 10000");
         let flags = ["--listen", &udp, "--http", &http, "--admin", &admin];
         self.nodes[machine] =
             Some(self.machines[machine].inside(|| self.ground.start_with(name, &config, &flags)));

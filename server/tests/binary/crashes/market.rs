@@ -51,7 +51,7 @@ impl Market {
             let grant = json!({ "id": name, "reason": "test", "moves": [marks] });
             assert_eq!(server.post("/api/v1/ledger/transactions", &grant.to_string()).0, 200);
             let mut options = Options::default();
-            (options.timeout_us, options.resume_s) = (700_000, 600);
+            (options.timeout_ms, options.resume_s) = (700, 600);
             Trader {
                 client: Client::play(&account, character, options).unwrap(),
                 character,

@@ -20,7 +20,7 @@ use crate::storage::postgres::Postgres;
 use crate::storage::site::texts;
 
 const CONFIG: &str =
-    "world = 'world'\nshards = 2\nstarting_gold = 1000\nrequests_per_session_min = 100000";
+    "world = 'world'\nshards = 2\nstarting_gold = 1000\nrequests_per_session_per_min = 100000";
 
 /// Each of these is confirmed before the last kill.
 const TRAFFIC: [&str; 12] = [

@@ -1,4 +1,4 @@
-//! The examples of `docs/build-a-game/scripting.md` and `docs/build-a-game/modules.md`, as they stand there.
+//! The examples of `docs/build-a-game/scripting.md`, as they stand there.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -48,7 +48,7 @@ fn state_timers_spells_and_messages() {
     }
     player.client.send_custom("roll", "6").unwrap();
     let rolled: Value = player.expect(|it| match it {
-        Event::Custom { name, json } if name == "rolled" => serde_json::from_str(json).ok(),
+        Event::Custom { name, json, .. } if name == "rolled" => serde_json::from_str(json).ok(),
         _ => None,
     });
     assert!(rolled["sides"] == 6 && (1..=6).contains(&rolled["eyes"].as_u64().unwrap()));
@@ -114,18 +114,4 @@ fn quests_and_dialogue() {
         player.wait(|client| client.character().unwrap().holdings.balance("gold") == gold - 1);
     }
     assert_eq!(variable(&server, "first_listener").unwrap(), "\"Ada\"");
-}
-
-/// The example's own test plays it.
-#[test]
-fn the_rust_of_the_manual_is_that_of_the_example() {
-    let words = |text: &str| String::from_iter(text.split_whitespace());
-    let example = words(concat!(
-        include_str!("../../../../docs/studio/src/main.rs"),
-        include_str!("../../../../docs/studio/src/bounties.rs"),
-    ));
-    let blocks = include_str!("../../../../docs/build-a-game/modules.md").split("```");
-    let blocks = Vec::from_iter(blocks.filter_map(|it| it.strip_prefix("rust")));
-    assert!(!blocks.is_empty());
-    blocks.into_iter().for_each(|block| assert!(example.contains(&words(block)), "{block}"));
 }

@@ -51,7 +51,7 @@ fn bots_travel_fight_gather_and_chat_make_room_and_leave_the_books_alone() {
     player.wait(|_| drovers(&server) == 19);
 
     let bot = player.expect(|it| match it {
-        Event::Speech { speaker, name, text }
+        Event::Speech { speaker, name, text, .. }
             if (&**name, &**text) == ("Drover", "Fine weather.") =>
         {
             *speaker

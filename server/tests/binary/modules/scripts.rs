@@ -162,3 +162,22 @@ fn a_calendar_event_takes_place_once_for_each_time_across_shards_and_kills() {
         "{lines:?}"
     );
 }
+
+#[test]
+fn provoking_a_creature_against_nobody_does_nothing() {
+    let script = r#"
+        throng.on("command", "tease", function(me, event)
+            throng.signal(tonumber(event.text), "tease", me:id())
+        end)
+        throng.on("signal", "tease", function(me, event)
+            me:provoke(0, 5)
+            throng.signal(event.number, "teased")
+        end)
+        throng.on("signal", "teased", function(me) me:notify("It shrugs.") end)"#;
+    let folder = world(&[("scripts/tease.luau", script)]);
+    let server = serve(folder.path(), "");
+    let mut player = Player::named(&server, "Ada");
+    let warden = player.find("warden");
+    player.ask(|it| it.say(&format!("/tease {}", warden.0))).unwrap();
+    player.hear("It shrugs.");
+}

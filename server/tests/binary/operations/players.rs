@@ -132,6 +132,10 @@ fn what_is_switched_off_or_frozen_is_refused_until_it_is_on_again_also_after_a_r
     let mail = page.mails.iter().next().unwrap().id;
     let mailbox = bob.find("mailbox");
     assert_eq!(bob.ask(|it| it.take_mail(mailbox, mail)), Err(Refusal::FROZEN));
+    throng(&server, "admin freeze Bob");
+    assert_eq!(bob.ask(|it| it.return_mail(mail)), Err(Refusal::FROZEN));
+    throng(&server, "admin thaw Bob");
+    throng(&server, "admin switch off quest errand");
     assert!(refusal(&server, "admin erase Ada --yes").contains("frozen"));
 
     throng(&server, "admin role Ada game_master");

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use rustix::process::Signal;
 use serde_json::json;
-use throng_realm::store::sql::Database;
+use throng_realm::store::sql::{Access, Connection, Database};
 
-use super::site::{SMALL, Site, grant, granted, sql};
+use super::site::{SMALL, Site, block_on, grant, granted, sql, texts};
 use crate::rig::{self, Server, eventually};
 
 on_both_engines!(a_backup_under_writes_is_restored, a_bad_backup_changes_nothing);
@@ -120,4 +120,36 @@ fn a_realm_moves_to_postgres_and_back() {
     assert!(site.db_error("copy --to sqlite").contains("it holds a realm already"));
     assert_eq!(site.db("copy --to sqlite:back.db")["transactions"], 4);
     assert_eq!(rig::report(site.path(), &["db", "verify", "back.db"])["items"], 4);
+}
+
+#[test]
+fn a_postgres_that_sorts_text_by_a_language_is_backed_up_and_restored() {
+    let Some(site) = Site::postgres() else { return };
+    site.sql("CREATE DATABASE english LOCALE_PROVIDER icu ICU_LOCALE 'en-US' TEMPLATE template0");
+    let url = site.url().strip_suffix("postgres").unwrap().to_owned() + "english";
+    let database = Database::parse(&url, &site.data()).unwrap();
+    site.db(&format!("migrate --database {url}"));
+    sql(&database, "INSERT INTO scripts_variables VALUES ('Zone', 0, '1'), ('apple', 0, '2')");
+    let names = || texts(&database, "SELECT name FROM scripts_variables ORDER BY name");
+    assert_eq!(names(), ["apple", "Zone"]);
+    site.db(&format!("backup saved --database {url}"));
+    site.db(&format!("restore saved --replace --database {url}"));
+    assert_eq!(names(), ["apple", "Zone"]);
+}
+
+#[test]
+fn a_file_whose_log_is_being_read_is_not_replaced() {
+    let site = Site::sqlite();
+    site.fill(1);
+    site.db("backup old");
+    let server = site.serve();
+    assert_eq!(grant(&server, "new").0, 200);
+    server.signal(Signal::KILL);
+    block_on(async {
+        let mut reader = Connection::open(&site.database(), Access::Read).await.unwrap();
+        reader.run("BEGIN; SELECT * FROM realm").await.unwrap();
+        assert!(site.db_error("restore old --replace").contains("is using this database"));
+        reader.close().await;
+    });
+    assert_eq!(granted(&site.serve()), 2);
 }

@@ -180,6 +180,8 @@ fn commits_are_synchronous_whatever_postgres_is_set_to() {
     let setting =
         || block_on(async { site.connect().await.texts("SHOW synchronous_commit").await });
     assert_eq!(setting().unwrap(), ["on"]);
+    site.sql("ALTER DATABASE postgres SET synchronous_commit = local");
+    assert_eq!(setting().unwrap(), ["on"]);
     site.sql("ALTER DATABASE postgres SET synchronous_commit = remote_apply");
     assert_eq!(setting().unwrap(), ["remote_apply"]);
 }

@@ -87,6 +87,9 @@ fn a_postgres_that_cannot_be_used_is_explained_without_the_password() {
     refused(&site, named("latin"), "its encoding is LATIN1");
     refused(&site, named("absent"), "\"absent\" does not exist");
     refused(&site, site.url().replace('@', "x@"), "password authentication failed");
+    for unproven in ["sslmode=verify-ca", "sslmode=require&sslrootcert=ca.pem"] {
+        refused(&site, format!("{}?{unproven}", site.url()), "only verify-full does");
+    }
     site.postgres.as_mut().unwrap().kill();
     refused(&site, site.url(), "check that PostgreSQL runs there");
 }
@@ -103,5 +106,16 @@ fn a_bad_url_is_not_repeated() {
     ] {
         let error = site.refusal(&["--database", url]);
         assert!(error.contains("names no database") && !error.contains("SECRET"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_that_a_config_names_is_beside_the_config_however_it_is_written() {
+    let site = Site::sqlite();
+    fs::create_dir(site.path().join("etc")).unwrap();
+    for (start, file) in [("sqlite:", "one.db"), ("sqlite://", "two.db")] {
+        fs::write(site.path().join("etc/a.toml"), format!("database = '{start}{file}'")).unwrap();
+        site.db(&format!("migrate --config etc/a.toml --data for-{file}"));
+        assert!(site.path().join("etc").join(file).exists());
     }
 }

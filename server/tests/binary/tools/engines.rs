@@ -5,8 +5,8 @@ use std::process::Command;
 
 use tempfile::tempdir;
 
-use super::words;
-use crate::rig::{Server, is_installed};
+use super::{studio, words};
+use crate::rig::{Server, is_installed, report};
 
 const CONFIG: &str = "guests = true\nshards = 2\ntimeout_s = 120";
 const STRICT: &str = "-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -g";
@@ -72,6 +72,22 @@ fn the_c_example_logs_in_crosses_a_border_and_casts_and_is_clean_under_valgrind(
             "{said}"
         );
     }
+}
+
+#[test]
+fn the_other_calls_of_the_c_library_work() {
+    let folder = studio();
+    let folder = folder.path();
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/binary/tools/calls.c");
+    let mut compiler = Command::new("cc");
+    compiler.args(words(STRICT)).arg("-I").arg(source("c/include")).arg(program);
+    succeed(folder, compiler.arg("-L").arg(libraries()).args(words("-lthrong_c -o calls")));
+    report(folder, &words("pack world --client --out client.pack"));
+    let key = report(folder, &words("check client.pack"))["pack"]["key"].take();
+    let server = Server::start(folder, CONFIG, &["--world", "world"]);
+    let url = format!("http://{}", server.http_address());
+    let arguments = [&url, key.as_str().unwrap(), env!("CARGO_PKG_VERSION")];
+    succeed(folder, Command::new(folder.join("calls")).args(arguments));
 }
 
 #[test]

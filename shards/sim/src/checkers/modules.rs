@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use throng_client::deal::{Duty, Retinue};
 use throng_codec::play::Status;
-use throng_core::module::State;
+use throng_core::hosting::State;
 
 use super::{Checker, Verdict, require};
 use crate::observation::Observation;

@@ -2,7 +2,7 @@
 
 use throng_content::WorldFormat;
 use throng_core::Game;
-use throng_core::module::{Blueprint, Section};
+use throng_core::hosting::{Blueprint, Section};
 use throng_mercenaries::Mercenaries;
 use throng_population::Population;
 

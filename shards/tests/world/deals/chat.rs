@@ -197,7 +197,7 @@ fn a_line_whose_outcome_is_lost_is_unconfirmed_and_not_said_again_after_the_resu
         stage.token(hero.id, Some(WEST_SIDE), Some(lease))
     };
     let mut options = Options::default();
-    (options.resume_s, options.timeout_us) = (60, 1_500_000);
+    (options.resume_s, options.timeout_ms) = (60, 1500);
     stage.actors[ada].session = Session::new(token(&mut stage), server, options, 1);
     stage.run_ms(800);
 

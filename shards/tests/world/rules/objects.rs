@@ -206,3 +206,23 @@ fn a_persistent_door_is_shut_and_stays_so_until_the_database_has_said_how_it_was
     stage.run_ms(500);
     assert!(stage.actors[actor].session.entity(gate).unwrap().barrier().is_none());
 }
+
+#[test]
+fn checkpoints_have_a_door_as_it_was_left_last() {
+    let gate = GATE.replace(", reset_s = 10", "");
+    let mut stage = valley(&gate);
+    for is_open in [false, true, false] {
+        let actor = stage.join_at(125.0);
+        let door = stage.actors[actor].only("gate");
+        assert_eq!(stage.actors[actor].status_of(door).is(Status::USED), is_open);
+        assert_eq!(operate(&mut stage, actor, door), []);
+        stage.shards.iter().for_each(|shard| shard.monitor().stop());
+        stage.run_until(|stage| stage.shards.iter().all(|shard| shard.has_stopped()));
+        let mut checkpoint = throng_shards::Checkpoint::default();
+        stage.shards.iter_mut().for_each(|shard| checkpoint.merge(shard.bequeath()));
+        stage = valley(&gate);
+        stage.shards.iter_mut().for_each(|shard| shard.inherit(&checkpoint));
+        // A checkpoint counts only early in a run.
+        stage.now_us = 0;
+    }
+}

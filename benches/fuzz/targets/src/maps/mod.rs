@@ -1,4 +1,4 @@
-//! The targets `moving_ai` and `tiled`.
+//! The targets `moving_ai`, `tiled` and `grid`.
 
 mod links;
 mod sectors;
@@ -34,6 +34,17 @@ pub fn tiled(input: &[u8]) {
     }
 }
 
+/// Loads the input as what follows the checksum of a baked map. One that loads must load the same when
+/// written out again.
+pub fn grid(input: &[u8]) {
+    let mut checksum = flate2::Crc::new();
+    checksum.update(input);
+    let numbers = [1, checksum.sum()].map(u32::to_le_bytes).concat();
+    if let Some(map) = load(&[("a.grid", &[b"THRONGGR", &numbers[..], input].concat())]) {
+        assert_eq!(load(&[("a.grid", &map.to_grid())]), Some(map));
+    }
+}
+
 /// Loads the first of the files, which must give a sound map or be refused in one line.
 fn load(files: &[(&str, &[u8])]) -> Option<Map> {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
@@ -44,7 +55,7 @@ fn load(files: &[(&str, &[u8])]) -> Option<Map> {
     loaded.inspect(check_map).map_err(|error| check_refusal(&error.to_string())).ok()
 }
 
-fn check_map(map: &Map) {
+pub(crate) fn check_map(map: &Map) {
     let (width, height) = (map.width(), map.height());
     assert!([width, height].iter().all(|side| (1..=MAX_SIDE_CELLS).contains(side)));
     assert!(u64::from(width) * u64::from(height) <= MAX_CELLS);
@@ -57,7 +68,7 @@ fn check_map(map: &Map) {
     assert!(map.spawns().iter().map(|spawn| spawn.count).sum::<u32>() <= MAX_SPAWN_COUNT);
 }
 
-fn check_refusal(line: &str) {
+pub(crate) fn check_refusal(line: &str) {
     assert!(line.contains("; ") && !line.contains(char::is_control), "{line}");
     assert!(line.len() < 2000, "{line}");
 }

@@ -100,8 +100,8 @@ impl Me<'_> {
     }
 
     /// The most that it can have of each.
-    pub fn most(&self) -> Vitals {
-        self.get(self.play.game.parts.stats).most()
+    pub fn max_vitals(&self) -> Vitals {
+        self.get(self.play.game.parts.stats).max_vitals()
     }
 
     /// The spell that it is casting, or the object that it is using.

@@ -114,8 +114,8 @@ impl Heritage {
             let instance = Instance::new(map, part.copy);
             let remains = instances.entry(instance).or_default();
             // Only a mark's keeper hears of its end. Another shard would pass it on to the next run.
-            let is_anothers = part.shard[1] == shards && part.shard[0] != shard;
-            if !(is_anothers && game.is_seamless(instance)) {
+            let is_foreign = part.shard[1] == shards && part.shard[0] != shard;
+            if !(is_foreign && game.is_seamless(instance)) {
                 remains
                     .marks
                     .extend(part.marks.iter().map(|&(key, until_ms)| Mark::new(key, until_ms)));

@@ -193,6 +193,7 @@ step("a quest, a mercenary, a party and a guild", async () => {
   await ada.press("Escape");
   await ada.say("/invite Bo");
   await bo.click("Accept");
+  await bo.page.locator(".frames").getByText("Ada").first().waitFor();
   await bo.say("/p ready");
   await ada.sees("[party] Bo: ready");
   await ada.press("g");

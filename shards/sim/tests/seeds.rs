@@ -8,6 +8,9 @@ use throng_sim::{
 
 const SEEDS: std::ops::Range<u64> = 169..233;
 
+/// A boss dies in about one seed of fifty, and in none of those.
+const BOSS_SEED: u64 = 272;
+
 /// A checker that never met these would pass without having judged anything.
 const COVERAGE: &[&str] = &[
     "actions_missed",
@@ -80,13 +83,15 @@ const COVERAGE: &[&str] = &[
 
 #[test]
 fn the_fixed_seeds_pass_and_meet_every_fault_and_activity() {
-    let reports: Vec<_> =
-        SEEDS.map(|seed| run(seed).unwrap_or_else(|failure| panic!("{failure}"))).collect();
+    let reports: Vec<_> = SEEDS
+        .chain([BOSS_SEED])
+        .map(|seed| run(seed).unwrap_or_else(|failure| panic!("{failure}")))
+        .collect();
     assert!(reports.iter().any(|report| report.faults == 0));
     assert!(reports.iter().any(|report| report.shards == 1));
 
     let total: Report = reports.into_iter().sum();
-    assert_eq!((total.runs, total.shards), (SEEDS.end - SEEDS.start, 64));
+    assert_eq!((total.runs, total.shards), (SEEDS.end - SEEDS.start + 1, 64));
     assert!(total.handoffs > 1000);
     for fault in Fault::ALL {
         assert!(total.fault_counts.get(fault.name()) > 0, "{fault:?} never struck");

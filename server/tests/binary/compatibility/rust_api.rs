@@ -51,7 +51,7 @@ fn lines_of(item: &str, page: &str) -> Vec<String> {
     };
     let traits = Vec::from_iter(names.map(text).filter(is_promised).map(|it| {
         let (name, target) = it.split_once(" for ").unwrap();
-        let name = name.split_once(' ').unwrap().1;
+        let name = name.split_once(if name.starts_with("impl<") { "> " } else { " " }).unwrap().1;
         if target.starts_with(item.rsplit("::").next().unwrap()) {
             name.into()
         } else {

@@ -23,7 +23,7 @@ struct Track {
 
 #[derive(Default)]
 pub(super) struct Seams {
-    /// Entities on a ring are here too. It is only looked up and counted.
+    /// Entities on a ring are here too. Nothing depends on its order.
     tracks: FxHashMap<EntityId, Track>,
     leaves: u64,
 }
@@ -52,6 +52,12 @@ impl Checker for Seams {
             Observation::Note(Note::Despawned(id)) => _ = self.tracks.remove(id),
             Observation::Note(Note::Travels(id)) => {
                 self.tracks.entry(*id).and_modify(|track| track.upset_us = now_us);
+            }
+            // Its players are sent out, and one may see another go before either has arrived.
+            Observation::Note(Note::Panicked(_, incident)) if incident.has_ended => {
+                let inside =
+                    self.tracks.values_mut().filter(|it| it.latest.instance == incident.instance);
+                inside.for_each(|track| track.upset_us = now_us);
             }
             Observation::Event { stay, event: &Event::Leave(id) } if stage.is_watched(stay) => {
                 let own = stage.stays[stay.0].entity.and_then(|own| self.tracks.get(&own));

@@ -25,6 +25,7 @@ impl ConnectionId {
 
 /// What the transport promises about a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Channel {
     /// At most once, in any order.
     #[default]

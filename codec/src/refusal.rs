@@ -106,6 +106,7 @@ codes! {
         126 TOO_MANY_ASKING "too_many_asking" "too many others wait for that character's answer",
         127 NO_SUCH_LINE "no_such_line" "that is none of the last lines that you have received",
         128 NO_SUCH_REPORT "no_such_report" "there is no such report",
+        129 NO_SUCH_COMMAND "no_such_command" "there is no such command",
 
         // Parties, from 140.
         140 NO_PARTY "no_party" "you are in no party",

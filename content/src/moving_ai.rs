@@ -13,9 +13,10 @@ use crate::{planes, text_file};
 const HEADER_CURE: &str = "begin with the lines `type octile`, `height N`, `width N` and `map`";
 
 pub(crate) fn load(name: &str, origin: Origin, path: &Path) -> Result<Map, MapError> {
-    let text = text_file::read(origin, path, MAX_FILE_BYTES, |error| {
-        text_file::unreadable_map(path, &error)
-    })?;
+    let text =
+        text_file::read(origin, path, (MAX_FILE_BYTES, text_file::map_too_large), |error| {
+            text_file::unreadable_map(path, &error)
+        })?;
     let mut reader = Reader { path, lines: text.trim_end().lines(), line: 0 };
     let size = reader.header()?;
     Ok(Map::new(name, size, reader.grid(size)?))

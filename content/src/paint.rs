@@ -68,7 +68,11 @@ pub(crate) fn apply<'a>(
 
 /// Later strokes cover earlier ones.
 pub(crate) fn load(map: Map, origin: Origin, path: &Path) -> Result<Map, MapError> {
-    let text = text_file::read(origin, path, MAX_PAINT_BYTES, |error| {
+    let too_large = || {
+        let cause = format!("the file is past the limit of {} MiB", MAX_PAINT_BYTES >> 20);
+        Fault::new(cause, "draw that much in the map itself")
+    };
+    let text = text_file::read(origin, path, (MAX_PAINT_BYTES, too_large), |error| {
         text_file::unreadable_map(path, &error)
     })?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

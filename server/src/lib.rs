@@ -33,7 +33,10 @@ mod logs;
 mod map_info;
 mod map_paths;
 mod modules;
+#[cfg(test)]
+mod mutations;
 mod node;
+mod open_files;
 mod output;
 mod packs;
 mod realm;

@@ -6,11 +6,10 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use throng_netio::{Claims, ConnectToken, TokenKey};
+use throng_realm::cluster::limits::TOKEN_S;
 use throng_shards::home_shard;
 
 use crate::cluster::Role;
-
-const TOKEN_LIFETIME_S: u64 = 60;
 
 /// What `node.json` holds. A server writes it at each start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,8 +70,7 @@ impl Minter {
         lease: Option<u64>,
     ) -> io::Result<ConnectToken> {
         let shard = home_shard(player, self.node.shards.get());
-        let claims =
-            Claims::new(player, self.node.run, shard, unix_s() + TOKEN_LIFETIME_S, start, lease);
+        let claims = Claims::new(player, self.node.run, shard, unix_s() + TOKEN_S, start, lease);
         let (first, further) =
             self.node.public_addrs.split_first().ok_or(io::ErrorKind::AddrNotAvailable)?;
         Ok(self.key.mint(first, &claims, entropy()?).also_at(further))

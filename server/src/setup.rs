@@ -230,3 +230,23 @@ fn is_host_and_port(address: &str) -> bool {
             && (is_name(host) || address.parse::<std::net::SocketAddr>().is_ok())
     })
 }
+
+#[test]
+fn a_mutated_config_is_set_up_or_is_refused_by_name() {
+    let sound = "shards = 2\ntick_hz = 60\nsnapshot_hz = 20\nmax_players = 100\ntimeout_s = 10\n\
+        listen = '127.0.0.1:0'\npublic_addr = ['a.example:1']\nio = 'auto'\nguests = true\n\
+        [modules.scripts]\nrun_ms = 5\nbudget_us = 900\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let set_up = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        Setup::new(&Config::load(crate::config::Flags::of_file(Some(file.path().into())))?)
+    };
+    set_up(sound).unwrap();
+    for text in crate::mutations::of(sound) {
+        let error = set_up(&text).err().map(|it| format!("{it:#}"));
+        assert!(
+            error.as_ref().is_none_or(|it| it.contains(file.path().to_str().unwrap())),
+            "{text}: {error:?}"
+        );
+    }
+}

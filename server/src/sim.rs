@@ -69,10 +69,11 @@ fn sweep(flags: &Flags) -> Result<Report> {
             } else if index > 0 && index.is_multiple_of(100) {
                 eprintln!("at seed {}", flags.seed + index);
             }
-            let run = match index.is_multiple_of(REPEATED_EVERY) {
-                _ if flags.cluster => throng_sim::run_cluster,
-                true => throng_sim::verify,
-                false => throng_sim::run,
+            let run = match (flags.cluster, index.is_multiple_of(REPEATED_EVERY)) {
+                (true, true) => throng_sim::verify_cluster,
+                (true, false) => throng_sim::run_cluster,
+                (false, true) => throng_sim::verify,
+                (false, false) => throng_sim::run,
             };
             match run(flags.seed + index) {
                 Ok(report) => total += report,

@@ -337,6 +337,7 @@ enum {
   THRONG_REFUSAL_TOO_MANY_ASKING = 126, // "too many others wait for that character's answer"
   THRONG_REFUSAL_NO_SUCH_LINE = 127, // "that is none of the last lines that you have received"
   THRONG_REFUSAL_NO_SUCH_REPORT = 128, // "there is no such report"
+  THRONG_REFUSAL_NO_SUCH_COMMAND = 129, // "there is no such command"
   THRONG_REFUSAL_NO_PARTY = 140, // "you are in no party"
   THRONG_REFUSAL_IN_PARTY = 141, // "that character is in a party already"
   THRONG_REFUSAL_NOT_LEADER = 142, // "only the party's leader may do that"

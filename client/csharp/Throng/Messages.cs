@@ -606,6 +606,8 @@ public static class Refusal
     public const byte NoSuchLine = 127;
     /// <summary>"there is no such report"</summary>
     public const byte NoSuchReport = 128;
+    /// <summary>"there is no such command"</summary>
+    public const byte NoSuchCommand = 129;
     /// <summary>"you are in no party"</summary>
     public const byte NoParty = 140;
     /// <summary>"that character is in a party already"</summary>

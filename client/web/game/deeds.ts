@@ -115,12 +115,14 @@ function cast(game: Game, spell: number): void {
 /** The auto-attack, the spells in the order of their learning, and a stack of each kind of consumable. */
 export function actionsOf(game: Game): Action[] {
   const [{ client }, book] = [game, game.client.latest(Spellbook)];
+  // Without it, as during a resume, the consumables would take the spells' keys.
+  if (!book) return [];
   const attack = () => {
     if (!game.target || isDead(game.target)) targetNextEnemy(game);
     interact(game, game.target);
   };
-  const actions: Action[] = book?.attack ? [{ shelf: Shelf.SPELLS, key: book.attack, act: attack }] : [];
-  for (const key of book?.spells ?? []) actions.push({ shelf: Shelf.SPELLS, key, act: () => cast(game, key) });
+  const actions: Action[] = book.attack ? [{ shelf: Shelf.SPELLS, key: book.attack, act: attack }] : [];
+  for (const key of book.spells) actions.push({ shelf: Shelf.SPELLS, key, act: () => cast(game, key) });
   const carried = [...(client.character?.items.values() ?? [])].filter(({ place }) => place.area === Area.BAGS);
   for (const { template } of carried)
     if (client.template(Shelf.ITEMS, template)?.details.spell) game.consumables.add(template);

@@ -29,14 +29,9 @@ let frame: Frame = () => {};
 function showLobby(stage: Stage, showcase: Showcase): void {
   showcase.root.visible = true;
   frame = (nowMs, elapsedS) => showcase.update(nowMs, elapsedS);
-  const enter = async (account: Account, character: number, creation: Creation) => {
-    const select = () => account.select(character);
-    const client = new TimedClient(
-      portal,
-      await select(),
-      { language: variables.language, terrainReachM: TERRAIN_REACH_M, resumeMs: Infinity },
-      select,
-    );
+  const enter = async (account: Account, character: bigint, creation: Creation) => {
+    const options = { language: variables.language, terrainReachM: TERRAIN_REACH_M, resumeMs: Infinity };
+    const client = await TimedClient.play(account, character, options);
     showcase.root.visible = false;
     showWorld(stage, new Game(portal, creation, client), () => showLobby(stage, showcase));
   };

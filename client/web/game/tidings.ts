@@ -87,14 +87,7 @@ export class Tidings {
     client.on(throng.Muted, ({ untilS, reason }) =>
       notice(untilS ? `You have been muted: ${reason}` : "You may speak again."),
     );
-    client.on(throng.FriendSeen, ({ friend }) => {
-      // The list is not sent again.
-      Object.assign(
-        client.latest(throng.Friends)?.friends.find((it) => it.character === friend.character) ?? {},
-        friend,
-      );
-      notice(`${friend.name} has ${friend.isOnline ? "come" : "gone"}.`);
-    });
+    client.on(throng.FriendSeen, ({ friend }) => notice(`${friend.name} has ${friend.isOnline ? "come" : "gone"}.`));
     client.on(throng.InvitationFailed, ({ name, isDeclined }) =>
       notice(`${name} has ${isDeclined ? "declined" : "not answered"}.`),
     );

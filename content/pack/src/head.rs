@@ -23,7 +23,7 @@ const SIGNATURE: Range<usize> = 80..144;
 
 /// The Ed25519 key that a pack is checked with. It is written in hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PublicKey(pub [u8; 32]);
+pub struct PublicKey(pub(crate) [u8; 32]);
 
 impl fmt::Display for PublicKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

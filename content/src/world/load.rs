@@ -19,17 +19,7 @@ use crate::limits::FORMAT;
 use crate::origin::Origin;
 
 impl Content {
-    /// Reads and checks the world in a folder: every `*.toml` that is neither hidden nor in
-    /// `assets/`, and the maps that those name. A file is read as a server's pack.
-    ///
-    /// # Errors
-    /// Every mistake that was found.
-    #[doc(hidden)]
-    pub fn load(folder: &Path) -> Result<Content, Problems> {
-        WorldFormat::default().load(folder)
-    }
-
-    /// As [`Content::load`], from the paths and texts of TOML files, maps and assets.
+    /// As [`WorldFormat::load`] without additions, from the paths and texts of TOML files, maps and assets.
     ///
     /// ```
     /// let world = "[world]\nformat = 1\nmap = 'field'\n[maps.field]\ngenerate = 64";
@@ -47,7 +37,11 @@ impl Content {
 }
 
 impl WorldFormat {
-    /// As [`Content::load`], with the additions.
+    /// Reads and checks the world in a folder: every `*.toml` that is neither hidden nor in
+    /// `assets/`, and the maps that those name. A file is read as a server's pack.
+    ///
+    /// # Errors
+    /// Every mistake that was found.
     #[doc(hidden)]
     pub fn load(&self, folder: &Path) -> Result<Content, Problems> {
         if folder.is_file() {

@@ -12,7 +12,7 @@ use super::suggest;
 use super::wording::expected;
 use crate::limits::{MAX_TOML_BYTES, MAX_TOML_FILES};
 use crate::origin::Origin;
-use crate::text_file::line_breaks;
+use crate::text_file::{self, NOT_UTF_8};
 
 #[derive(Default)]
 pub(super) struct Merged {
@@ -59,12 +59,12 @@ impl Merged {
     }
 
     fn add(&mut self, file: u32, bytes: &[u8], root: &Record, report: &mut Report) {
-        let text = match str::from_utf8(bytes) {
+        let text = match text_file::decode(bytes) {
             // Line ends are part of a text that spans lines.
-            Ok(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
-            Err(error) => {
-                let line = 1 + line_breaks(&bytes[..error.valid_up_to()]) as u32;
-                report.at(Spot { file, line }, "the text is not UTF-8", "save the file as UTF-8");
+            Ok(text) => text.replace("\r\n", "\n"),
+            Err(line) => {
+                let [cause, cure] = NOT_UTF_8;
+                report.at(Spot { file, line: line as u32 }, cause, cure);
                 // Without its zeros, UTF-16 shows its ids.
                 return self.broken.push(String::from_utf8_lossy(bytes).replace('\0', ""));
             }

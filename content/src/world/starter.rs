@@ -64,17 +64,6 @@ impl Content {
             LazyLock::new(|| Content::from_files(FILES).expect("the starter world is sound"));
         STARTER.clone()
     }
-
-    /// Writes the starter world into a folder, which is made if need be, with the JSON Schema and
-    /// what points editors to it. Gives the number of files.
-    ///
-    /// # Errors
-    /// One of the files exists already, and then nothing is written; or writing fails. The error
-    /// names the file.
-    #[doc(hidden)]
-    pub fn write_starter(folder: &Path) -> io::Result<usize> {
-        WorldFormat::default().write_starter(folder)
-    }
 }
 
 impl WorldFormat {
@@ -88,7 +77,12 @@ impl WorldFormat {
         self.from_files(&Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_str()))))
     }
 
-    /// As [`Content::write_starter`], with what the additions bring.
+    /// Writes the starter world, with what the additions bring, into a folder, which is made if need
+    /// be. It adds the JSON Schema and what points editors to it. Gives the number of files.
+    ///
+    /// # Errors
+    /// One of the files exists already, and then nothing is written; or writing fails. The error
+    /// names the file.
     #[doc(hidden)]
     pub fn write_starter(&self, folder: &Path) -> io::Result<usize> {
         let mut files = self.starter_files();

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 use tempfile::tempdir;
-use throng_content::{Content, key_of, schema};
+use throng_content::{WorldFormat, key_of, schema};
+
+use crate::fixture::open;
 
 fn page(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name)
@@ -36,7 +38,7 @@ fn every_number_has_a_stated_range() {
             .for_each(|(key, it)| visit(&format!("{path}/{key}"), it));
         value.as_array().into_iter().flatten().for_each(|it| visit(path, it));
     }
-    visit("", &serde_json::from_str(&schema::json_schema()).unwrap());
+    visit("", &WorldFormat::default().json_schema());
 }
 
 #[test]
@@ -47,17 +49,17 @@ fn the_tutorial_works() {
     };
     let folder = tempdir().unwrap();
     let write = |path: &str, text: &str| fs::write(folder.path().join(path), text).unwrap();
-    Content::write_starter(folder.path()).unwrap();
+    WorldFormat::default().write_starter(folder.path()).unwrap();
 
     let examples = blocks("toml");
     write("bears.toml", &examples[0].replace("level", "levle").replace("\"bear\"", "\"baer\""));
-    assert_eq!(Content::load(folder.path()).unwrap_err().to_string(), blocks("text")[0].trim_end());
+    assert_eq!(open(folder.path()).unwrap_err().to_string(), blocks("text")[0].trim_end());
 
     write("maps/den.map", blocks("map")[0]);
     for count in 1..=examples.len() {
         write("bears.toml", &examples[..count].concat());
-        Content::load(folder.path()).unwrap();
+        open(folder.path()).unwrap();
     }
-    let content = Content::load(folder.path()).unwrap();
+    let content = open(folder.path()).unwrap();
     assert_eq!(content.card("creatures", key_of("bear"), "de-AT").unwrap().name, "Höhlenbär");
 }

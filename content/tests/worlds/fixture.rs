@@ -1,6 +1,8 @@
 //! A small world to add mistakes to.
 
-use throng_content::{Content, Problems};
+use std::path::Path;
+
+use throng_content::{Content, Problems, WorldFormat};
 
 /// The east room is sealed.
 pub const YARD: &str =
@@ -47,4 +49,8 @@ pub fn only(result: Result<Content, Problems>, start: &str, words: &str) {
 /// `count` items with commas between.
 pub fn list(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(", ")
+}
+
+pub fn open(folder: &Path) -> Result<Content, Problems> {
+    WorldFormat::default().load(folder)
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
-use throng_content::Content;
 
 use crate::fixture::*;
 
@@ -34,7 +33,7 @@ fn a_byte_order_mark_crlf_and_spaces_change_nothing() {
             format!("\u{feff}{}", text.replace('\n', "\r\n")),
         );
     }
-    let content = Content::load(&folder.path().join("a world")).unwrap();
+    let content = open(&folder.path().join("a world")).unwrap();
     assert_eq!(content.version, load(text).unwrap().version);
 }
 
@@ -44,23 +43,23 @@ fn hidden_files_and_assets_are_not_read() {
     for path in [".a.toml", ".git/a.toml", "assets/a.toml", "a.toml.bak"] {
         write(folder.path(), path, "not TOML");
     }
-    Content::load(folder.path()).unwrap();
+    open(folder.path()).unwrap();
 }
 
 #[test]
 fn what_cannot_be_read_is_one_problem() {
     let folder = small_world();
-    only(Content::load(&folder.path().join("none")), ".: ", "none: ");
+    only(open(&folder.path().join("none")), ".: ", "none: ");
     let file = folder.path().join("world.toml");
-    only(Content::load(&file), &format!("{}: ", file.display()), "is no pack");
+    only(open(&file), &format!("{}: ", file.display()), "is no pack");
     write(folder.path(), "a.toml", b"\n# caf\xe9");
-    only(Content::load(folder.path()), "a.toml:2: ", "not UTF-8");
+    only(open(folder.path()), "a.toml:2: ", "not UTF-8");
     fs::File::create(folder.path().join("a.toml")).unwrap().set_len(33 << 20).unwrap();
-    only(Content::load(folder.path()), "a.toml: ", "past the limit");
+    only(open(folder.path()), "a.toml: ", "past the limit");
 
     let folder = small_world();
     write(folder.path(), &format!("{}a.toml", "d/".repeat(17)), "");
-    only(Content::load(folder.path()), "d/d/", "more than 16 deep");
+    only(open(folder.path()), "d/d/", "more than 16 deep");
 }
 
 #[test]
@@ -71,11 +70,11 @@ fn links_are_followed_but_neither_out_nor_round() {
     let link = folder.path().join("link.toml");
     write(folder.path(), ".data/a.toml", "[spells.linked]");
     symlink(".data/a.toml", &link).unwrap();
-    assert_eq!(Content::load(folder.path()).unwrap().rules.spells.entries().len(), 2);
+    assert_eq!(open(folder.path()).unwrap().rules.spells.entries().len(), 2);
     for (target, words) in [(Path::new("."), "a folder that it is in"), (other.path(), "outside")] {
         fs::remove_file(&link).unwrap();
         symlink(target, &link).unwrap();
-        only(Content::load(folder.path()), "link.toml: ", words);
+        only(open(folder.path()), "link.toml: ", words);
     }
 }
 
@@ -90,9 +89,9 @@ fn a_tileset_stays_inside_too() {
     write(folder.path(), "a.toml", "maps.a.file = 'maps/a.tmx'");
     write(folder.path(), "tiles.tsx", "<tileset/>");
     write(folder.path(), "maps/a.tmx", map("../tiles.tsx"));
-    Content::load(folder.path()).unwrap();
+    open(folder.path()).unwrap();
     write(folder.path(), "maps/a.tmx", map("../../tiles.tsx"));
-    only(Content::load(folder.path()), "maps/a.tmx:1: ", "outside the world's folder");
+    only(open(folder.path()), "maps/a.tmx:1: ", "outside the world's folder");
 }
 
 #[test]

@@ -123,3 +123,23 @@ fn the_largest_generated_map_is_not_walked() {
     );
     load_with("", &[("0.toml", &toml)]).unwrap();
 }
+
+#[test]
+fn a_mistake_in_a_paint_file_has_its_line() {
+    let large = " ".repeat((16 << 20) + 1);
+    for (paint, start, words) in [
+        ("throng paint 2", "yard.paint:1: ", "known format"),
+        ("throng paint 1\n0 0 1", "yard.paint:2: ", "is no stroke"),
+        ("throng paint 1\n\n2 11 2 blocked", "yard.paint:3: ", "not on the map"),
+        (&large, "yard.paint: ", "limit of 16 MiB"),
+    ] {
+        only(
+            load_with(
+                "maps.pen = { file = 'yard.map', paint = 'yard.paint' }",
+                &[("yard.paint", paint)],
+            ),
+            start,
+            words,
+        );
+    }
+}

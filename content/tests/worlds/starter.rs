@@ -6,7 +6,9 @@ use std::path::Path;
 
 use tempfile::tempdir;
 use throng_content::schema::{Aim, Effect};
-use throng_content::{Content, Map, key_of};
+use throng_content::{Content, Map, WorldFormat, key_of};
+
+use crate::fixture::open;
 
 /// The paths and texts of all that lies in a folder.
 fn files_in(root: &Path, folder: &Path) -> Vec<(String, String)> {
@@ -29,12 +31,12 @@ fn sources() -> Vec<(String, String)> {
 fn it_is_written_out_whole_and_over_nothing() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("world.toml"), "mine").unwrap();
-    assert!(Content::write_starter(folder.path()).is_err());
+    assert!(WorldFormat::default().write_starter(folder.path()).is_err());
     assert_eq!(files_in(folder.path(), folder.path()), [("world.toml".into(), "mine".into())]);
 
     let world = folder.path().join("new");
-    assert_eq!(Content::write_starter(&world).unwrap(), sources().len() + 2);
-    assert_eq!(Content::load(&world).unwrap().version, Content::starter().version);
+    assert_eq!(WorldFormat::default().write_starter(&world).unwrap(), sources().len() + 2);
+    assert_eq!(open(&world).unwrap().version, Content::starter().version);
     let spells = fs::read_to_string(world.join("rules/spells.toml")).unwrap();
     let schema = spells.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
     assert!(world.join("rules").join(schema).is_file());

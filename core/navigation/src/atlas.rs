@@ -61,12 +61,7 @@ impl Atlas {
         self.mark(sector.map(|at| at - 1), sector.map(|at| at + 1));
     }
 
-    /// Whether a path would lead from one position to the other if there were no barriers.
-    pub fn connects(&mut self, terrain: &Terrain, from: [i32; 3], to: [i32; 3]) -> bool {
-        let spots = Spot::under(terrain, from).zip(Spot::under(terrain, to));
-        spots.is_some_and(|(from, to)| self.joins(from, to))
-    }
-
+    /// Whether a path would lead from one spot to the other if there were no barriers.
     pub(crate) fn joins(&mut self, from: Spot, to: Spot) -> bool {
         let region = |spot: Spot| {
             let sheet = self.sheet(spot.cell)?;

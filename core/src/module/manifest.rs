@@ -1,5 +1,7 @@
 //! What is known of a module before it is installed.
 
+use throng_codec::limits::{FIRST_GAME_TAG, FIRST_MODULE_TAG};
+
 use crate::realm::tables::Table;
 
 /// What a module is called, and what it needs.
@@ -21,6 +23,7 @@ pub struct Manifest {
     pub tables: &'static [&'static Table],
     /// They run in order when a server starts, each once.
     pub migrations: &'static [Migration],
+    pub(super) first_tag: u32,
 }
 
 impl Manifest {
@@ -34,7 +37,14 @@ impl Manifest {
             budget_us: 2000,
             tables: &[],
             migrations: &[],
+            first_tag: FIRST_GAME_TAG,
         }
+    }
+
+    /// For Throng's own modules, whose messages have tags below those of games.
+    #[doc(hidden)]
+    pub const fn with_reserved_tags(self) -> Self {
+        Self { first_tag: FIRST_MODULE_TAG, ..self }
     }
 
     /// Clears [`is_on_by_default`](Self::is_on_by_default).

@@ -1,7 +1,6 @@
 //! What a module adds to a game when the server starts.
 
 use bytemuck::Pod;
-use throng_codec::limits::FIRST_MODULE_TAG;
 
 use super::{Hook, Manifest};
 use crate::limits::MAX_METRICS;
@@ -179,7 +178,7 @@ impl Setup<'_> {
     fn check_free(&self, tag: u32) -> Result<(), GameError> {
         let mut claims = self.game.modules().iter().map(|it| &it.claims).chain([&self.claims]);
         let is_claimed = claims.any(|it| it.messages.contains(&tag) || it.requests.contains(&tag));
-        let is_free = (FIRST_MODULE_TAG..u32::MAX).contains(&tag) && !self.game.handles(tag);
+        let is_free = (self.manifest.first_tag..u32::MAX).contains(&tag) && !self.game.handles(tag);
         if is_free && !is_claimed { Ok(()) } else { Err(GameError::TagTaken(tag)) }
     }
 }

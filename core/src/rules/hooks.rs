@@ -100,15 +100,6 @@ impl World {
         is_idle
     }
 
-    /// The threat that `enemy` has with the creature in `row`.
-    pub fn threat(&self, row: usize, enemy: EntityId) -> Option<f64> {
-        self.entities
-            .get(row, self.game.parts.threats)
-            .iter()
-            .find(|it| it.id == enemy)
-            .and_then(|it| it.value())
-    }
-
     /// The enemies of the creature in `row`, each with its threat.
     pub fn threats(&self, row: usize) -> impl Iterator<Item = (EntityId, f64)> {
         let threats = self.entities.get(row, self.game.parts.threats).iter();

@@ -67,6 +67,8 @@ pub enum Happening {
     Hit(Hit),
     /// An entity has died.
     Died(EntityId),
+    /// A creature has given up its fight, and is whole again.
+    Evaded(EntityId),
     /// A dead creature has granted a player a share of its worth.
     Granted { creature: EntityId, player: EntityId },
     /// The player has got that.

@@ -52,13 +52,15 @@ pub struct Mercenaries {
 
 impl Module for Mercenaries {
     const MANIFEST: Manifest =
-        Manifest::new("mercenaries", "Tanks, healers and damage dealers for hire").with_tables(
-            &[Contract::TABLE],
-            &[Migration::new(
-                include_str!("../migrations/0001_contracts.sqlite.sql"),
-                include_str!("../migrations/0001_contracts.postgres.sql"),
-            )],
-        );
+        Manifest::new("mercenaries", "Tanks, healers and damage dealers for hire")
+            .with_reserved_tags()
+            .with_tables(
+                &[Contract::TABLE],
+                &[Migration::new(
+                    include_str!("../migrations/0001_contracts.sqlite.sql"),
+                    include_str!("../migrations/0001_contracts.postgres.sql"),
+                )],
+            );
 
     type Config = Config;
     type Local = ();

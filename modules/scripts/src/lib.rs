@@ -52,13 +52,14 @@ pub struct Scripts {
 }
 
 impl Module for Scripts {
-    const MANIFEST: Manifest = Manifest::new("scripts", "The world's Luau scripts").with_tables(
-        &[Variable::TABLE],
-        &[Migration::new(
-            include_str!("../migrations/0001_variables.sqlite.sql"),
-            include_str!("../migrations/0001_variables.postgres.sql"),
-        )],
-    );
+    const MANIFEST: Manifest =
+        Manifest::new("scripts", "The world's Luau scripts").with_reserved_tags().with_tables(
+            &[Variable::TABLE],
+            &[Migration::new(
+                include_str!("../migrations/0001_variables.sqlite.sql"),
+                include_str!("../migrations/0001_variables.postgres.sql"),
+            )],
+        );
 
     type Config = Config;
     type Local = Engines;

@@ -43,6 +43,6 @@ pub(crate) const COPY_S: u64 = 120;
 /// The characters of a dead node that are taken out of the world in one commit.
 pub(crate) const CLEARANCES_PER_ROUND: usize = 256;
 /// A connect token holds for this long.
-pub(crate) const TOKEN_S: u64 = 60;
+pub const TOKEN_S: u64 = 60;
 
 const _: () = assert!(TAKEOVER_US + 3 * BEAT_US < *LEASE_S.start() as u64 * 1_000_000);

@@ -54,6 +54,10 @@ impl Lounge {
         let speaker = speaker.ok_or(Refusal::REPLACED)?;
         require(speaker.muted_until_s <= unix_s, Refusal::MUTED)?;
         check_line(text, social.line_bytes as usize)?;
+        // A mistyped whisper must not be said aloud.
+        let is_command =
+            text.strip_prefix('/').is_some_and(|it| it.starts_with(char::is_alphabetic));
+        require(!is_command || room != Room::NEARBY, Refusal::NO_SUCH_COMMAND)?;
         let interval_us = (f64::from(social.line_interval_s) * 1e6) as u64;
         let lines = speaker.lines.less(now_us, interval_us, interval_us * u64::from(social.burst));
         let lines = lines.ok_or(Refusal::TOO_SOON)?;

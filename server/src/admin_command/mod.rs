@@ -114,8 +114,6 @@ enum Command {
         #[arg(long, conflicts_with_all = ["seconds", "message"])]
         cancel: bool,
     },
-    /// Read the configured world again
-    Reload,
     /// Show each shard's last second
     Shards,
     /// Show where regions and instances run
@@ -236,7 +234,6 @@ impl Command {
             Self::Drain { seconds, message, .. } => {
                 Call::post("drain", json!({ "seconds": seconds, "message": message }))
             }
-            Self::Reload => Call::post("content/reload", Value::Null),
             Self::Shards => Call::get("shards"),
             Self::Instances => Call::get("instances"),
             Self::Modules { action } => modules::call(action.as_ref()),

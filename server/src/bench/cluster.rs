@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use throng_client::bots::{Plan, Tally, Trade};
 use throng_client::{Client, Event, Input, Options};
-use throng_shards::Counter;
+use throng_shards::{Counter, Io};
 
 use super::Flags;
+use super::frames::FRAME;
+use super::quantile::quantile;
 use crate::admin::health::Status;
 use crate::admin::stats::Stats;
 use crate::bots::{self, CHAT_GAP_US, Fleet, Troupe};
@@ -21,7 +23,6 @@ use crate::report::{ms, rounded};
 const MAPS: [&str; 2] = ["vale", "arena"];
 const TRAVELLERS: usize = 4;
 const JOURNEYS: usize = 100;
-const FRAME: Duration = Duration::from_micros(16_667);
 const IDLE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -37,6 +38,7 @@ pub(super) fn run(flags: &Flags, players: u64, cores: &[usize]) -> Result<Value>
     let mut nodes = Nodes::start(
         links.context("a cluster needs --nats, and an empty PostgreSQL --database")?,
         cores,
+        flags.io,
     )?;
     let idle = nodes.measure(IDLE)?;
 
@@ -54,11 +56,8 @@ pub(super) fn run(flags: &Flags, players: u64, cores: &[usize]) -> Result<Value>
     let busy = nodes.measure(Duration::from_secs(flags.seconds))?;
 
     eprintln!("travelling");
-    let mut journeys = nodes.travel()?;
-    journeys.sort_unstable();
-    let journey_ms = |share: f64| {
-        ms(journeys[((journeys.len() - 1) as f64 * share).ceil() as usize].as_micros() as u64)
-    };
+    let journeys = nodes.travel()?;
+    let journey_ms = |share| ms(quantile(&journeys, share).as_micros() as u64);
 
     eprintln!("killing the node that has the players");
     // Some have found their way to other nodes, and the travellers leave meanwhile.
@@ -70,6 +69,9 @@ pub(super) fn run(flags: &Flags, players: u64, cores: &[usize]) -> Result<Value>
     let all_back = await_return(&mut fleet, &mut tally, stranded).map(|()| start.elapsed())?;
     fleet.settle_gifts(&mut tally)?;
     fleet.finish()?;
+    bots::check(&tally, players)?;
+    let open = tally.gifts - tally.transfers - tally.transfers_refused;
+    ensure!(open == 0, "{open} gifts were not answered");
 
     let mut report = json!({
         "players": players,
@@ -106,7 +108,7 @@ fn await_return(fleet: &mut Fleet, tally: &mut Tally, players: u64) -> Result<()
 }
 
 impl Nodes {
-    fn start((nats, database): (&str, &str), cores: &[usize]) -> Result<Self> {
+    fn start((nats, database): (&str, &str), cores: &[usize], io: Io) -> Result<Self> {
         let cluster = format!("bench-{}", hex::encode(entropy::<4>()?));
         let start = |role: &str, more: toml::Table| {
             let (cluster, free) = (cluster.clone(), "127.0.0.1:0");
@@ -117,8 +119,8 @@ impl Nodes {
         let realm = start("realm", toml::toml! { database = database })?;
         let worlds = [&MAPS[..1], &MAPS[1..], &[]].into_iter().zip(cores.iter().cycle());
         let worlds = worlds.map(|(maps, &core)| {
-            let (maps, cores) = (maps.to_vec(), vec![core as i64]);
-            start("world", toml::toml! { node_maps = maps cores = cores })
+            let (maps, cores, io) = (maps.to_vec(), vec![core as i64], io.to_string());
+            start("world", toml::toml! { node_maps = maps cores = cores io = io })
         });
         let nodes = Self {
             worlds: worlds.collect::<Result<_>>()?,

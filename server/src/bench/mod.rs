@@ -3,9 +3,11 @@
 mod cluster;
 mod flood;
 mod floor;
+mod frames;
 mod measure;
 mod median;
 mod overload;
+mod quantile;
 mod realm;
 mod scale;
 mod scenario;
@@ -86,6 +88,10 @@ pub(crate) fn run(flags: &Flags) -> Result<()> {
 fn run_once(flags: &Flags, available: &[usize]) -> Result<Value> {
     let workload = Workload::new(flags, flags.players, available.len())?;
     if flags.scenario == Scenario::Cluster {
+        ensure!(
+            flags.shards.is_none() && flags.map.is_none(),
+            "cluster runs the starter world, with one shard a node; drop --shards and --map"
+        );
         return cluster::run(flags, workload.players, available);
     }
     ensure!(flags.nats.is_none(), "--nats: this workload has one process; use cluster");

@@ -81,7 +81,7 @@ pub(super) fn run(
         "snapshot_hz": stretches.map(Stretch::snapshot_hz),
         "input_p99_ms": stretches.map(input_p99_ms),
         "rss_mb": [mb(&held.before), mb(&held.after)],
-        "dropped_connections": held.after.total(Counter::Leaves) + rush_failures + held.tally.failed + after.tally.failed,
+        "dropped_connections": held.after.total(Counter::Leaves).max(rush_failures + held.tally.failed) + after.tally.failed,
         "recovery_s": rounded(recovery.as_secs_f64(), 2),
     }))
 }

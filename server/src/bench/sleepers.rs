@@ -5,14 +5,15 @@
 
 use std::path::Path;
 use std::sync::mpsc::{self, TryRecvError};
-use std::thread::{self, sleep};
-use std::time::{Duration, Instant};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use throng_client::{Client, Input, Options};
+use throng_client::{Client, Options};
 use throng_shards::Counter;
 
+use super::frames::{FRAME, Frames};
+use super::quantile::quantile;
 use super::scenario::Workload;
 use super::{Flags, Placement};
 use crate::bots::in_parallel;
@@ -26,8 +27,6 @@ const CREATURES_EACH: u64 = 20;
 const PLAYERS_FOR_AN_INSTANCE: u64 = 5;
 
 const CREATURES_IN_AN_INSTANCE: u64 = 10;
-const FRAME: Duration = Duration::from_millis(16);
-const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) fn run(flags: &Flags, workload: &Workload, placement: &Placement) -> Result<Value> {
     let (creatures, instances) =
@@ -63,7 +62,7 @@ pub(super) fn run(flags: &Flags, workload: &Workload, placement: &Placement) -> 
         let (leash, collar) = mpsc::channel::<()>();
         thread::spawn(move || {
             while collar.try_recv() == Err(TryRecvError::Empty) {
-                frame(&mut shepherd);
+                _ = shepherd.run_for(FRAME, |_, _| Ok(()));
             }
         });
         sides[1].push(super::measure_world(flags, workload, placement, server, |run| {
@@ -80,13 +79,12 @@ pub(super) fn run(flags: &Flags, workload: &Workload, placement: &Placement) -> 
     let each = |side: usize, key: &str| {
         sides[side].iter().map(|report| report[key].as_f64().unwrap_or(0.0)).collect::<Vec<_>>()
     };
-    let mut added: Vec<_> = each(0, "floor_ratio")
+    let added: Vec<_> = each(0, "floor_ratio")
         .iter()
         .zip(each(1, "floor_ratio"))
         .map(|(plain, laden)| laden / plain - 1.0)
         .collect();
-    added.sort_by(f64::total_cmp);
-    let mut report = json!({ "players": workload.players, "asleep": counts[0], "instances": counts[1], "added": rounded(added[PAIRS / 2], 3) });
+    let mut report = json!({ "players": workload.players, "asleep": counts[0], "instances": counts[1], "added": rounded(quantile(&added, 0.5), 3) });
     for key in
         ["floor_ratio", "server_cpu_us_per_player_s", "rss_mb", "shed_ticks", "witness_errors"]
     {
@@ -116,36 +114,21 @@ fn visit(server: &Server, player: u64, instances: u64, sleepers: u64) -> Result<
     eprintln!("opening {instances} instances");
     in_parallel(&Vec::from_iter(1..=instances), |&copy| {
         let mut visitor = send(server, player + copy, json!({ "map": "cave", "copy": copy }))?;
-        wait(&mut visitor, |client| {
+        visitor.run_until(FRAME, |client| {
             Ok(client.map().is_some_and(|map| map.copy == copy)
                 && client.stats().in_view as u64 == CREATURES_IN_AN_INSTANCE)
         })
     })?;
     let mut shepherd = send(server, player, json!({ "map": "meadow", "position_m": [10, 128] }))?;
-    wait(&mut shepherd, |_| Ok(server.admin.stats()?.total(Counter::Asleep) >= sleepers))?;
+    shepherd.run_until(FRAME, |_| Ok(server.admin.stats()?.total(Counter::Asleep) >= sleepers))?;
     Ok(shepherd)
 }
 
 /// Joins as a visitor, and is teleported.
 fn send(server: &Server, player: u64, mut teleport: Value) -> Result<Client> {
     let mut client = Client::connect(server.minter.mint(player, None)?, Options::default())?;
-    wait(&mut client, |client| Ok(client.my_body().is_some()))?;
+    client.run_until(FRAME, |client| Ok(client.my_body().is_some()))?;
     teleport["entity"] = client.my_body().context("it has joined")?.0.0.into();
     server.admin.post("teleport", &teleport)?;
     Ok(client)
-}
-
-fn wait(client: &mut Client, is_done: impl Fn(&Client) -> Result<bool>) -> Result<()> {
-    let start = Instant::now();
-    while !is_done(client)? {
-        ensure!(start.elapsed() < PATIENCE, "the server did not fill its instances and its meadow");
-        frame(client);
-    }
-    Ok(())
-}
-
-fn frame(client: &mut Client) {
-    client.update(Input::default());
-    while client.next_event().is_some() {}
-    sleep(FRAME);
 }

@@ -81,6 +81,7 @@ pub(super) fn report(run: &Run, workload: &Workload, floor_us_per_s: f64) -> Val
         "shed_ticks": grown(Counter::ShedTicks),
         "corrections": tally.corrections,
         "witness_checks": run.samples.checks + run.views.checks,
+        "witness_checks_moving": run.samples.checks,
         "witness_errors": run.samples.errors + run.views.errors + tally.bad_messages, });
     if workload.scenario.has_accounts() {
         crate::bots::report_play(tally, &["loots"], &mut report);

@@ -33,7 +33,8 @@ impl Fleet {
 
     /// `tokens` is called once for each thread.
     pub fn launch_with(plan: &Plan, tokens: impl Fn() -> Mint, cores: usize) -> Result<Self> {
-        raise_open_file_limit();
+        // Each witness and each 64 other bots take a socket.
+        crate::open_files::raise_limit();
         let count = plan.players.end - plan.players.start;
         let threads = count.div_ceil(BOTS_PER_THREAD).min(cores as u64);
         let launch = |thread: u64| {
@@ -107,11 +108,4 @@ impl Fleet {
         let results: Vec<_> = self.0.drain(..).map(Remote::finish).collect();
         results.into_iter().collect::<Result<(), _>>().context("the bots failed")
     }
-}
-
-/// Each witness and each 64 other bots take a socket. If this fails, opening them says so.
-fn raise_open_file_limit() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let maximum = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }

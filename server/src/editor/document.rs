@@ -139,3 +139,19 @@ fn keep_comment(document: &mut DocumentMut, removed: Option<&Table>) {
         tables.extend(table.iter_mut().filter_map(|it| it.1.as_table_mut()));
     }
 }
+
+#[test]
+fn a_change_to_a_mutated_file_is_read_back_and_touches_no_other_entry() {
+    let sound = "# Spells\n[spells.a] # one\nname = 'A'\ncost.mana = 3\nlist = [\n1, # x\n2,\n]\n\
+        [[spells.a.effects]]\ntype = 'heal'\n\n[spells.b]\nat = { x = 1, y = [2, 3] }\n";
+    let read = |text: &str| text.parse().map(|it: DocumentMut| merge::to_json(it.as_item()));
+    let path = ["spells", "a"].map(String::from);
+    let entry = serde_json::json!({ "name": "B", "cost": { "rage": 1 }, "list": [2, 4], "effects": [{ "type": "x" }, {}] });
+    assert!(change(sound, &[(&path, &entry)]).is_ok());
+    for text in crate::mutations::of(sound) {
+        let Ok(changed) = change(&text, &[(&path, &entry)]) else { continue };
+        let mut expected = read(&text).unwrap();
+        expected["spells"]["a"] = entry.clone();
+        assert_eq!(read(&changed).ok(), Some(expected), "{text}\n{changed}");
+    }
+}

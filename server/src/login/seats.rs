@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::warn;
 
@@ -31,9 +30,7 @@ pub(crate) struct Seat {
 impl Seats {
     /// For HTTP and for the gateway: as many as are wanted, and leave the database files to open.
     pub(super) fn divide(settings: &Settings) -> [Self; 2] {
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-        let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let files = crate::open_files::raise_limit();
         let spare = files.saturating_sub(RESERVED_FILES).max(files / 4) as usize;
         // A gateway connection has two sockets.
         let wanted = settings.connections + 2 * settings.gateway_connections;

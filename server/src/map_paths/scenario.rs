@@ -78,3 +78,18 @@ fn ends(fields: &[&str], cells: [u32; 2]) -> Result<[[i32; 2]; 2]> {
 fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(40).collect::<String>())
 }
+
+#[test]
+fn a_mutated_scenario_stays_on_the_map_or_is_refused_with_a_cure() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in
+        crate::mutations::of("version 1\n0\ta b.map\t9\t7\t1\t2\t8\t6\t8.6\r\n0 a 9 7 0 0 1 1 1\n")
+    {
+        std::fs::write(&file, &text).unwrap();
+        let is_on_map = |&[x, y]: &[i32; 2]| (0..9).contains(&x) && (0..7).contains(&y);
+        match load(file.path(), [9, 7]) {
+            Ok(all) => assert!(all.iter().flat_map(|it| &it.ends).all(is_on_map), "{text:?}"),
+            Err(error) => assert!(format!("{error:#}").contains("; "), "{text:?}: {error:#}"),
+        }
+    }
+}

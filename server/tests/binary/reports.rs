@@ -42,6 +42,20 @@ fn the_simulator_reports_its_counts_and_the_same_trace_for_the_same_seeds() {
 }
 
 #[test]
+fn the_simulator_spreads_a_crowd_and_runs_a_cluster() {
+    let folder = tempdir().unwrap();
+    let crowd = report(folder.path(), &["sim", "--crowd", "64"]);
+    let players =
+        crowd["players_by_shard"].as_array().unwrap().iter().map(|it| it.as_u64().unwrap());
+    assert!(players.clone().sum::<u64>() == 64 && players.min() > Some(0), "{crowd}");
+    let cluster = report(folder.path(), &["sim", "--cluster"]);
+    assert!(
+        cluster["faults"].as_u64() > Some(0) && cluster["fault_world_crash"].is_u64(),
+        "{cluster}"
+    );
+}
+
+#[test]
 fn bots_fail_if_the_server_dies_under_them() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), "map_side_cells = 32", &[]);

@@ -1,7 +1,6 @@
 //! What is going to happen, in order of virtual time.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
 use crate::link::Packet;
@@ -34,29 +33,20 @@ pub(crate) enum Happening {
 
 #[derive(Default)]
 pub(crate) struct Agenda {
-    /// The time, a serial number that keeps equal times in order, and the place in `happenings`.
-    queue: BinaryHeap<Reverse<(u64, u64, usize)>>,
-    happenings: Vec<Option<Happening>>,
-    vacant: Vec<usize>,
+    /// By the time, and by a serial number that keeps equal times in order.
+    happenings: BTreeMap<(u64, u64), Happening>,
     added: u64,
 }
 
 impl Agenda {
     pub fn add(&mut self, due_us: u64, happening: Happening) {
-        let place = self.vacant.pop().unwrap_or_else(|| {
-            self.happenings.push(None);
-            self.happenings.len() - 1
-        });
-        self.happenings[place] = Some(happening);
         self.added += 1;
-        self.queue.push(Reverse((due_us, self.added, place)));
+        self.happenings.insert((due_us, self.added), happening);
     }
 
     /// The next happening and its time, unless that is after `until_us`.
     pub fn take(&mut self, until_us: u64) -> Option<(u64, Happening)> {
-        self.queue.peek().filter(|Reverse((due_us, ..))| *due_us <= until_us)?;
-        let Reverse((due_us, _, place)) = self.queue.pop()?;
-        self.vacant.push(place);
-        Some((due_us, self.happenings[place].take()?))
+        let next = self.happenings.first_entry().filter(|it| it.key().0 <= until_us)?;
+        Some((next.key().0, next.remove()))
     }
 }

@@ -31,7 +31,7 @@ mod stage;
 mod stay;
 
 pub use activities::Activity;
-pub use cluster::{ClusterFault, run_cluster};
+pub use cluster::{ClusterFault, run_cluster, verify_cluster};
 pub use crowd::{Crowd, run_crowd};
 pub use failure::Failure;
 pub use faults::Fault;

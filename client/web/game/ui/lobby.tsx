@@ -16,7 +16,7 @@ const LEAST_PASSWORD = 8;
 export interface Props {
   portal: Portal;
   showcase: Showcase;
-  enter(account: Account, character: number, creation: Creation): Promise<void>;
+  enter(account: Account, character: bigint, creation: Creation): Promise<void>;
 }
 
 /** Runs a step while the lobby says so, and shows what goes wrong. */
@@ -55,7 +55,7 @@ export function Lobby({ portal, showcase, enter }: Props) {
     admit(account);
     setWorld([realms, creation]);
     setRealm(own);
-    if (account && character) await enter(account, Number(character), creation);
+    if (account && character) await enter(account, BigInt(character), creation);
   };
   useEffect(() => void attempt("Connecting…", start), []);
 
@@ -137,7 +137,7 @@ function Gate({
     );
   return (
     <>
-      {realm.guests_allowed && (
+      {realm.guestsAllowed && (
         <Act main on={() => way("Entering…", asGuest)}>
           Play as a guest
         </Act>
@@ -146,8 +146,8 @@ function Gate({
       <Form submit={submit}>
         <Credentials />
         <div class="row">
-          <button class={realm.guests_allowed ? "grow" : "grow main"}>Log in</button>
-          {realm.registration_open && (
+          <button class={realm.guestsAllowed ? "grow" : "grow main"}>Log in</button>
+          {realm.registrationOpen && (
             <button class="grow" name="way" value="register">
               Register
             </button>

@@ -26,7 +26,7 @@ export function Roster(props: Props) {
       await step?.();
       setCharacters(await account.characters());
     });
-  const play = async (character: number) => {
+  const play = async (character: bigint) => {
     await enter(account, character, creation);
     remember("tab", "character", String(character));
   };
@@ -62,14 +62,14 @@ export function Roster(props: Props) {
           <button aria-pressed={it === chosen} onClick={() => setPlace(index)}>
             <span class="grow">{it.name}</span>
             <small>
-              {it.erase_at_s
+              {it.eraseAtS
                 ? "deleted"
                 : `Level ${it.level} ${nameIn(creation.races, it.race)} ${nameIn(creation.classes, it.class)}`}
             </small>
           </button>
         ))}
       </div>
-      {chosen.erase_at_s ? (
+      {chosen.eraseAtS ? (
         <Act main on={() => change(() => account.restore(chosen.id))}>
           Restore
         </Act>
@@ -81,14 +81,14 @@ export function Roster(props: Props) {
       <div class="row">
         <Act on={() => setMaking(true)}>New character</Act>
         <Act
-          off={Boolean(chosen.erase_at_s)}
+          off={Boolean(chosen.eraseAtS)}
           on={() => confirm(`Delete ${chosen.name}?`) && change(() => account.delete(chosen.id))}
         >
           Delete
         </Act>
         <Act on={logOut}>Log out</Act>
       </div>
-      {account.profile.is_guest && (
+      {account.profile.isGuest && (
         <Form submit={keep}>
           <h3>Keep your characters</h3>
           <p class="dim">A guest is known only to this browser.</p>

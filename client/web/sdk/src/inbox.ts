@@ -10,6 +10,8 @@ import {
   Character,
   ContentVersion,
   FieldName,
+  FriendSeen,
+  Friends,
   Holdings,
   Name,
   Outcome,
@@ -73,6 +75,10 @@ export class Inbox {
     when(Character, (it) => dealings.begin(it));
     when(Holdings, (it) => dealings.hold(it));
     when(Outcome, (it) => dealings.settle(nowMs, it));
+    // The list is not sent again.
+    when(FriendSeen, ({ friend }) =>
+      Object.assign(this.latest(Friends)?.friends.find((it) => it.character === friend.character) ?? {}, friend),
+    );
     this.hero.take(nowMs, tag, body);
     if (this.newest.size < MAX_KINDS || this.newest.has(tag)) this.newest.set(tag, { body });
   }

@@ -1,6 +1,6 @@
 // The Throng client SDK. Start with `Portal` and `Client`.
 
-export { Client } from "./client.js";
+export { Client, type ClientOptions } from "./client.js";
 export { Button, IDLE, type Input, walking } from "./codec/inputs.js";
 export { type Pose, UNITS_PER_METRE } from "./codec/snapshot.js";
 export { type Body, DecodeError, keyOf } from "./codec/wire.js";

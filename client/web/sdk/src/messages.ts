@@ -335,6 +335,7 @@ export const Refusal = wire.codes({
   TOO_MANY_ASKING: [126, "too_many_asking", "too many others wait for that character's answer"],
   NO_SUCH_LINE: [127, "no_such_line", "that is none of the last lines that you have received"],
   NO_SUCH_REPORT: [128, "no_such_report", "there is no such report"],
+  NO_SUCH_COMMAND: [129, "no_such_command", "there is no such command"],
   NO_PARTY: [140, "no_party", "you are in no party"],
   IN_PARTY: [141, "in_party", "that character is in a party already"],
   NOT_LEADER: [142, "not_leader", "only the party's leader may do that"],

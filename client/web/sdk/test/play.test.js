@@ -74,6 +74,18 @@ test("a request is refused with its reason, and one that a crash interrupts take
   assert.deepEqual([gold(giver), events], [had - 21n, ["interrupted", "joined"]]);
 });
 
+test("the wrong kind of message is refused, and so is a command that nothing takes", async (t) => {
+  const account = await portal.registerGuest();
+  const client = await play(t, account, "Muddler");
+  const line = { room: throng.Room.NEARBY, to: "", text: "/tell Ada secret" };
+  assert.throws(() => client.send(throng.Say, line), TypeError);
+  assert.throws(() => client.on(throng.Say, () => {}), TypeError);
+  await assert.rejects(client.request(throng.BordersRequest, {}), TypeError);
+  await assert.rejects(client.request(throng.Say, line), { refusal: throng.Refusal.NO_SUCH_COMMAND });
+  const [{ id, eraseAtS }] = await account.characters();
+  assert.deepEqual([id, eraseAtS, account.profile.isGuest], [client.character.id, null, true]);
+});
+
 test("a second login ends the first for good", async (t) => {
   const account = await portal.registerGuest();
   const client = await play(t, account, "Twin");

@@ -167,8 +167,8 @@ test("a password", async () => {
   const [password, salt] = ["cafe\u0301 horse", counting(0, 16)];
   assert.equal(hex(await stretch(password, salt)), golden.P);
   assert.equal((await credential(password, salt)).verifier, golden.v);
-  const challenge = { challenge: "", scheme: 1, salt: hex(salt), server_public: golden.B };
+  const challenge = { challenge: "", scheme: 1, salt: hex(salt), serverPublic: golden.B };
   const { proof, serverProof } = await prove(challenge, password, counting(32, 32));
   assert.deepEqual([proof.client_public, proof.client_proof, serverProof], [golden.A, golden.M1, golden.M2]);
-  await assert.rejects(prove({ ...challenge, server_public: golden.N }, password), { code: "impostor" });
+  await assert.rejects(prove({ ...challenge, serverPublic: golden.N }, password), { code: "impostor" });
 });

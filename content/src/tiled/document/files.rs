@@ -45,7 +45,8 @@ impl<'a> Files<'a> {
         kind: &str,
         unreadable: impl FnOnce(io::Error) -> MapError,
     ) -> Result<Element, MapError> {
-        let text = text_file::read(self.origin, path, self.bytes_left, unreadable)?;
+        let limit = (self.bytes_left, text_file::map_too_large as _);
+        let text = text_file::read(self.origin, path, limit, unreadable)?;
         self.bytes_left -= text.len() as u64;
 
         let mut source = Source::new(path.into(), text.trim_end(), &mut self.elements_left);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Draft;
 use crate::limits::MAX_ADDED_FILE_BYTES;
-use crate::text_file::line_breaks;
+use crate::text_file::{self, NOT_UTF_8};
 use crate::world::cards::entries;
 use crate::world::problem::{Report, Spot};
 use crate::world::schema::Rules;
@@ -85,20 +85,10 @@ impl<'a> Review<'a> {
     }
 
     fn take(&mut self, path: &str, bytes: &[u8]) {
-        match str::from_utf8(bytes) {
-            Ok(text) => {
-                let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-                self.files.push((path.into(), text));
-            }
-            Err(error) => {
-                let line = 1 + line_breaks(&bytes[..error.valid_up_to()]) as u32;
-                self.blame_file(
-                    path,
-                    Some(line),
-                    "the text is not UTF-8",
-                    "save the file as UTF-8",
-                );
-            }
+        let [cause, cure] = NOT_UTF_8;
+        match text_file::decode(bytes) {
+            Ok(text) => self.files.push((path.into(), text.replace("\r\n", "\n"))),
+            Err(line) => self.blame_file(path, Some(line as u32), cause, cure),
         }
     }
 }

@@ -3,14 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use crate::limits::MAX_ID_BYTES;
-use crate::world::shape::{ROOT, Record, Shape};
+use crate::world::shape::{Record, Shape};
 
 /// The JSON Schema (draft 7) of any one of a world's TOML files. A key that names an entry of a
 /// table says which in `x-table`.
-pub fn json_schema() -> String {
-    text_of(&ROOT)
-}
-
 pub(in crate::world) fn text_of(root: &Record) -> String {
     let mut schema = of_root(root);
     schema.sort_all_objects();

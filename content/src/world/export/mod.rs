@@ -3,5 +3,4 @@
 pub(super) mod json_schema;
 mod reference;
 
-pub use self::json_schema::json_schema;
 pub use self::reference::reference;

@@ -39,7 +39,7 @@ pub use self::social::*;
 pub use self::spells::*;
 pub use self::stats::*;
 #[doc(hidden)]
-pub use super::export::{json_schema, reference};
+pub use super::export::reference;
 use super::{Ref, Table};
 
 records! {

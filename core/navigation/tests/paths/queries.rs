@@ -46,7 +46,6 @@ fn a_shut_door_keeps_a_body_out_but_not_in() {
     let mut terrain = drawn(&["00000"]);
     terrain.set_barriers([Barrier::new([2, 0], [1, 1], 0)].into_iter());
     assert!(!can_walk(&terrain, at(0, 0, 0), at(4, 0, 0)));
-    assert!(Atlas::of(&terrain).connects(&terrain, at(0, 0, 0), at(4, 0, 0)));
     assert_eq!(find(&terrain, at(0, 0, 0), at(4, 0, 0)), Err(NoPath::Unreachable));
     assert_eq!(find(&terrain, at(2, 0, 0), at(4, 0, 0)).unwrap().last(), Some(&at(4, 0, 0)));
 }

@@ -150,6 +150,7 @@ impl Actor<'_, '_> {
         self.forget(|parts| parts.cooldowns);
         self.restore(1.0);
         self.set_flag(Status::EVADING, true);
+        self.play.note(crate::Happening::Evaded(self.id));
         self.announce(Event::Evaded {});
         let until_ms = self.now_ms + RETURN_MS;
         let brain = self.brain_mut();

@@ -10,6 +10,7 @@ use throng_client::bots::Trade;
 use throng_shards::Counter;
 
 use super::{WARM_UP, enrol, join};
+use crate::bench::quantile::quantile;
 use crate::bench::stretch::Stretch;
 use crate::bots;
 use crate::child::Server;
@@ -32,10 +33,9 @@ pub(in crate::bench) fn sync_times() -> Result<Value> {
         let start = Instant::now();
         file.write_all(&[1; 4096]).and_then(|()| file.sync_data()).map(|()| start.elapsed())
     };
-    let mut times = (0..SYNCS).map(sync).collect::<Result<Vec<_>, _>>()?;
-    times.sort_unstable();
+    let times = (0..SYNCS).map(sync).collect::<Result<Vec<_>, _>>()?;
     let [median, p99] =
-        [SYNCS / 2, SYNCS * 99 / 100].map(|at| rounded(times[at].as_secs_f64() * 1000.0, 2));
+        [0.5, 0.99].map(|it| rounded(quantile(&times, it).as_secs_f64() * 1000.0, 2));
     Ok(json!({ "sync_p50_ms": median, "sync_p99_ms": p99 }))
 }
 

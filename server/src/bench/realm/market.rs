@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -16,6 +15,8 @@ use throng_shards::Counter;
 
 use super::{WARM_UP, enrol, join};
 use crate::admin::census::Census;
+use crate::bench::frames::{FRAME, Frames};
+use crate::bench::quantile::quantile;
 use crate::bench::scenario::Workload;
 use crate::bench::stretch::Stretch;
 use crate::bots::{self, Troupe};
@@ -36,9 +37,6 @@ const TEMPLATES: usize = MATERIALS.len() * THINGS.len() * 9;
 
 /// Each seller searches this often, and as often the operator speaks to everyone.
 const PERIOD: Duration = Duration::from_secs(1);
-
-const FRAME: Duration = Duration::from_millis(16);
-const PATIENCE: Duration = Duration::from_secs(600);
 
 pub(in crate::bench) fn rules(workload: &Workload) -> String {
     let mut rules = include_str!("../worlds/market.toml").to_owned();
@@ -88,17 +86,14 @@ pub(in crate::bench) fn run(server: &Server, players: u64, seconds: u64) -> Resu
     ensure!(floor.open.is_empty(), "{} searches got no answer", floor.open.len());
     server.verify()?;
 
-    floor.times.sort_unstable();
-    let search_ms = |percent: usize| {
-        rounded(floor.times[floor.times.len() * percent / 100].as_secs_f64() * 1000.0, 1)
-    };
+    let search_ms = |share| rounded(quantile(&floor.times, share).as_secs_f64() * 1000.0, 1);
     Ok(json!({
         "players": players,
         "listings": listings,
         "searches_per_s": rounded(floor.times.len() as f64 / busy.seconds, 1),
         "listings_per_page": rounded(floor.found as f64 / floor.times.len() as f64, 1),
-        "search_p50_ms": search_ms(50),
-        "search_p99_ms": search_ms(99),
+        "search_p50_ms": search_ms(0.5),
+        "search_p99_ms": search_ms(0.99),
         "announcements": announcements,
         "announcements_delivered": rounded(heard as f64 / (u64::from(announcements) * (players - sellers)).max(1) as f64, 4),
         "tick_p99_ms": busy.tick_p99_ms(),
@@ -127,10 +122,11 @@ impl Floor {
         let (clients, (open, times, found)) =
             ((0..sellers).map(connect).collect::<Result<_>>()?, Default::default());
         let mut floor = Self { clients, auctioneer: EntityId(0), open, times, found };
-        floor.run_until(|floor| Ok(floor.clients.iter().all(|it| it.my_body().is_some())))?;
+        floor
+            .run_until(FRAME, |floor| Ok(floor.clients.iter().all(|it| it.my_body().is_some())))?;
 
         let mut post = None;
-        floor.run_until(|_| {
+        floor.run_until(FRAME, |_| {
             let census: Census = serde_json::from_slice(&server.census(None)?)?;
             let mut entities = census.shards.into_iter().flat_map(|shard| shard.entities);
             post = entities.find(|it| it.player.is_none());
@@ -143,7 +139,7 @@ impl Floor {
             server.admin.post("teleport", &to)?;
         }
         floor.auctioneer = EntityId(post.id);
-        floor.run_until(|it| {
+        floor.run_until(FRAME, |it| {
             let is_there = |me: [f32; 3]| (me[0] - x).hypot(me[1] - y) < 2.0;
             let mut clients = it.clients.iter();
             Ok(clients.all(|client| {
@@ -173,7 +169,7 @@ impl Floor {
         // A stack is listed from in turn, so none runs out while requests for it are open.
         let (mut asked, mut random) = (vec![0; self.clients.len()], fastrand::Rng::with_seed(1));
         let mut stacks = vec![Vec::new(); self.clients.len()];
-        self.run_until(|Self { clients, auctioneer, open, times, .. }| {
+        self.run_until(FRAME, |Self { clients, auctioneer, open, times, .. }| {
             for (seller, client) in clients.iter_mut().enumerate() {
                 let due = (listings - seller as u64 * LISTINGS_PER_SELLER).min(LISTINGS_PER_SELLER);
                 if stacks[seller].is_empty() {
@@ -216,29 +212,7 @@ impl Floor {
         Ok(())
     }
 
-    fn run_for(
-        &mut self,
-        duration: Duration,
-        mut each_frame: impl FnMut(&mut Self, Duration) -> Result<()>,
-    ) -> Result<()> {
-        let start = Instant::now();
-        self.run_until(|floor| match start.elapsed() {
-            elapsed if elapsed < duration => each_frame(floor, elapsed).map(|()| false),
-            _ => Ok(true),
-        })
-    }
-
-    fn run_until(&mut self, mut is_done: impl FnMut(&mut Self) -> Result<bool>) -> Result<()> {
-        let start = Instant::now();
-        while !is_done(self)? {
-            ensure!(start.elapsed() < PATIENCE, "the sellers got nowhere; see the server's log");
-            (0..self.clients.len()).try_for_each(|seller| self.frame(seller))?;
-            sleep(FRAME);
-        }
-        Ok(())
-    }
-
-    fn frame(&mut self, seller: usize) -> Result<()> {
+    fn serve(&mut self, seller: usize) -> Result<()> {
         self.clients[seller].update(Input::default());
         while let Some(event) = self.clients[seller].next_event() {
             match event {
@@ -255,5 +229,11 @@ impl Floor {
             }
         }
         Ok(())
+    }
+}
+
+impl Frames for Floor {
+    fn frame(&mut self) -> Result<()> {
+        (0..self.clients.len()).try_for_each(|seller| self.serve(seller))
     }
 }

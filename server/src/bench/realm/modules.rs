@@ -4,7 +4,6 @@
 //! of the bots share the players' zone, and the others have one of the same density out of all sight.
 
 use std::fmt::Write;
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,6 +16,7 @@ use throng_shards::Counter;
 use super::{WARM_UP, enrol};
 use crate::admin::census::{Census, Entity};
 use crate::admin::modules::Listing;
+use crate::bench::frames::Frames;
 use crate::bench::scenario::{VIEW_M, Workload};
 use crate::bench::stretch::tick_p99_ms;
 use crate::child::Server;
@@ -33,8 +33,7 @@ const SETTLING: Duration = Duration::from_secs(20);
 const TURNING: f32 = 0.5;
 
 const CENSUSES: usize = 5;
-const FRAME: Duration = Duration::from_millis(16);
-const PATIENCE: Duration = Duration::from_secs(120);
+const POLL: Duration = Duration::from_millis(160);
 
 pub(in crate::bench) fn rules(workload: &Workload) -> String {
     let (players, [width, height]) = (workload.players, workload.extent_m);
@@ -80,8 +79,9 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
         Ok(status.context("the server has it")?.counts[name])
     };
     server.admin.put("modules/population", &json!({ "enabled": true }))?;
-    captains.run_until(|_| Ok(count("population", "bots")? >= players * BOTS_EACH * 99 / 100))?;
-    captains.run_for(SETTLING)?;
+    captains
+        .run_until(POLL, |_| Ok(count("population", "bots")? >= players * BOTS_EACH * 99 / 100))?;
+    captains.run_for(SETTLING, |_, _| Ok(()))?;
 
     eprintln!(
         "measuring for {seconds} s with the modules, and as long without (server pid {})",
@@ -100,7 +100,7 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
     };
     let measure = |captains: &mut Captains| {
         let (before, own_before_s, start) = (server.admin.stats()?, own_s()?, Instant::now());
-        captains.run_for(duration)?;
+        captains.run_for(duration, |_, _| Ok(()))?;
         let (after, elapsed_s) = (server.admin.stats()?, start.elapsed().as_secs_f64());
         ensure!(
             after.total(Counter::ShedTicks) == before.total(Counter::ShedTicks),
@@ -113,14 +113,14 @@ pub(in crate::bench) fn run(server: &Server, workload: &Workload, seconds: u64) 
     let mut samples = Vec::new();
     for _ in 0..CENSUSES {
         samples.push(census(server)?);
-        captains.run_for(Duration::from_secs(1))?;
+        captains.run_for(Duration::from_secs(1), |_, _| Ok(()))?;
     }
     let statuses = server.admin.fetch::<Listing>("modules")?.modules;
     ensure!(statuses.iter().all(|it| it.errors == 0), "a module has had errors");
     MODULES.iter().try_for_each(|it| {
         server.admin.put(&format!("modules/{it}"), &json!({ "enabled": false }))
     })?;
-    captains.run_for(WARM_UP)?;
+    captains.run_for(WARM_UP, |_, _| Ok(()))?;
     let (without, ..) = measure(&mut captains)?;
 
     let (bots, mercenaries) = (describe(&samples, "rambler"), describe(&samples, "soldier"));
@@ -182,7 +182,8 @@ impl Captains {
         let connect = |player| Ok(Client::connect(mint(player, None)?, Options::default())?);
         let clients = (0..workload.players).map(connect).collect::<Result<_>>()?;
         let mut captains = Self { clients, deployed: None };
-        captains.run_until(|it| Ok(it.clients.iter().all(|client| client.my_body().is_some())))?;
+        captains
+            .run_until(POLL, |it| Ok(it.clients.iter().all(|client| client.my_body().is_some())))?;
 
         // Creatures are loaded where players are.
         let row = |player: usize| {
@@ -190,7 +191,7 @@ impl Captains {
         };
         captains.teleport(server, |player| [workload.extent_m[0] as f32 / 25.0, row(player)])?;
         let (mut broker, mut ogres) = (None, Vec::new());
-        captains.run_until(|_| {
+        captains.run_until(POLL, |_| {
             let (brokers, others): (Vec<_>, _) =
                 census(server)?.into_iter().partition(|it| it.kind == "broker");
             (broker, ogres) = (brokers.first().cloned(), others);
@@ -201,13 +202,13 @@ impl Captains {
             [0, 1].map(|axis| metres(it.position[axis]))
         });
         captains.teleport(server, |_| place(&broker))?;
-        captains.run_for(WARM_UP)?;
+        captains.run_for(WARM_UP, |_, _| Ok(()))?;
         for client in &mut captains.clients {
             COMPANY
                 .into_iter()
                 .try_for_each(|kind| client.hire(EntityId(broker.id), kind).map(drop))?;
         }
-        captains.run_until(|it| {
+        captains.run_until(POLL, |it| {
             Ok(it.clients.iter().all(|client| client.open_requests().len() == 0))
         })?;
         captains.teleport(server, |player| place(&ogres[player]))?;
@@ -224,24 +225,9 @@ impl Captains {
             )
         })
     }
+}
 
-    fn run_for(&mut self, duration: Duration) -> Result<()> {
-        let start = Instant::now();
-        while start.elapsed() < duration {
-            self.frame()?;
-        }
-        Ok(())
-    }
-
-    fn run_until(&mut self, mut is_done: impl FnMut(&Self) -> Result<bool>) -> Result<()> {
-        let start = Instant::now();
-        while !is_done(self)? {
-            ensure!(start.elapsed() < PATIENCE, "the players got nowhere; see the server's log");
-            self.run_for(10 * FRAME)?;
-        }
-        Ok(())
-    }
-
+impl Frames for Captains {
     fn frame(&mut self) -> Result<()> {
         for (player, client) in self.clients.iter_mut().enumerate() {
             let heading =
@@ -260,7 +246,6 @@ impl Captains {
                 attack(client)?;
             }
         }
-        sleep(FRAME);
         Ok(())
     }
 }

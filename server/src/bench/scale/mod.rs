@@ -13,6 +13,7 @@ use throng_shards::Counter;
 
 use self::stage::{Stage, Turn};
 use super::floor::{self, Flow, Traffic};
+use super::quantile::quantile;
 use super::scenario::{TICK_HZ, Workload};
 use super::{Flags, Placement};
 use crate::report::rounded;
@@ -71,9 +72,8 @@ pub(super) fn run(flags: &Flags, workload: &Workload, placement: &Placement) -> 
         let shards = (0..workload.shards).map(|shard| {
             let with_floor =
                 |it: Turn| it.cost_us as f64 + floor_us * it.players as f64 / tick_hz as f64;
-            let mut times = Vec::from_iter(ticks.iter().map(|turns| with_floor(turns[shard])));
-            times.sort_by(f64::total_cmp);
-            times[((times.len() - 1) as f64 * share).round() as usize] / 1000.0
+            let times = Vec::from_iter(ticks.iter().map(|turns| with_floor(turns[shard])));
+            quantile(&times, share) / 1000.0
         });
         rounded(shards.fold(0.0, f64::max), 2)
     };

@@ -54,7 +54,7 @@ impl Stage {
 
         let server = SocketAddr::from((Ipv4Addr::LOCALHOST, 1));
         let mint = move |player, start| {
-            let home = (player % settings.shards as u64) as u8;
+            let home = throng_shards::home_shard(player, settings.shards);
             let claims = Claims::new(player, gate.run, home, UNIX_S + 60, start, None);
             Ok(gate.key.mint(&server.to_string(), &claims, entropy()?))
         };

@@ -169,3 +169,26 @@ fn goods(currencies: BTreeMap<String, u64>, items: Vec<Item>, game: &Game) -> Re
     }
     Ok(goods)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::setup::Setup;
+
+    #[test]
+    fn a_mutated_line_is_within_the_limits_or_is_refused_with_a_cure() {
+        let page = include_str!("../../../../docs/start/migrating.md");
+        let sound = page.lines().find(|it| it.starts_with("{\"id\"")).unwrap();
+        let game = Setup::new(&Config::default()).unwrap().game;
+        assert_eq!(read(sound.as_bytes(), &game).unwrap().characters.len(), 1);
+        for line in crate::mutations::of(sound) {
+            match read(line.as_bytes(), &game) {
+                Ok(it) => {
+                    assert!(it.characters.iter().all(|it| it.2.len() <= MAX_STACKS), "{line}")
+                }
+                Err(error) => assert!(format!("{error:#}").contains("; "), "{line}: {error:#}"),
+            }
+        }
+    }
+}

@@ -129,9 +129,9 @@ fn a_script_that_loops_or_eats_memory_is_unloaded_on_all_shards_whatever_catches
             && count(&server, "scripts", "memory_bytes") < 3 << 20
     });
 
-    // On the other shard too, it is now only chat.
+    // On the other shard too, it is now no command.
     culprit.skip_to([146.0, 128.0]);
-    culprit.ask(|it| it.say("/loop")).unwrap();
+    assert_eq!(culprit.ask(|it| it.say("/loop")), Err(throng_client::Refusal::NO_SUCH_COMMAND));
     culprit.ask(|it| it.say("/echo done")).unwrap();
     assert_eq!(culprit.hear(""), "done");
     assert_eq!(count(&server, "scripts", "unloads"), HOGS.len() as u64);

@@ -181,3 +181,70 @@ fn provoking_a_creature_against_nobody_does_nothing() {
     player.ask(|it| it.say(&format!("/tease {}", warden.0))).unwrap();
     player.hear("It shrugs.");
 }
+
+#[test]
+fn a_script_sees_across_a_border_keeps_tables_and_prints() {
+    let script = r#"
+        throng.on("command", "look", function(me)
+            local other = me:near(20, "player")[1]
+            me:save("seen", { kind = other.kind, metres = math.round(other.distance) + 0.5 })
+            local seen = me:saved("seen")
+            print("looked at", seen.kind)
+            me:notify(`saw {seen.kind} {seen.metres} {me:find(other.id).level} {me:target()} {#me:near(20, "wolf")}`)
+        end)
+        throng.on("command", "misuse", function(me)
+            for number, misuse in {
+                function() me:near(20, "wulf") end,
+                function() me:near(1e9) end,
+                function() me:set("a b", 1) end,
+                function() me:set("a", print) end,
+                function() me:set("a", { 1, x = 2 }) end,
+                function() me:set("a", string.rep("x", 2000)) end,
+            } do
+                me:notify(`{number}: {select(2, pcall(misuse))}`)
+            end
+        end)
+    "#;
+    let folder = world(&[("scripts/eyes.luau", script)]);
+    let server = serve(folder.path(), "");
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::named(&server, name));
+    ada.skip_to([120.0, 128.0]);
+    bo.skip_to([136.0, 128.0]);
+    let other = bo.client.my_body().unwrap().0;
+    ada.wait(|client| client.entity(other).is_some_and(|it| it.pose().position[0] > 135.5));
+    ada.ask(|it| it.say("/look")).unwrap();
+    assert_eq!(ada.hear("saw"), "saw player 16.5 1 nil 0");
+    eventually(|| server.log().contains("looked at"));
+
+    ada.ask(|it| it.say("/misuse")).unwrap();
+    let causes =
+        ["wulf", "it can look", "is no name", "cannot be kept", "without gaps", "1024 bytes"];
+    for (number, cause) in (1..).zip(causes) {
+        let error = ada.hear(&format!("{number}: "));
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_deal_takes_items_for_experience_or_does_neither() {
+    let script = r#"
+        throng.on("command", "stock", function(me) me:deal({ name = "it", give = { items = { linen = 5 } } }) end)
+        throng.on("command", "study", function(me) me:deal({ name = "it", take = { items = { linen = 3 } }, experience = 7 }) end)
+        throng.on("dealt", "it", function(me, event) me:notify(`dealt {event.refusal}`) end)
+    "#;
+    let folder = world(&[("scripts/school.luau", script)]);
+    let server = serve(folder.path(), "");
+    let mut ada = Player::named(&server, "Ada");
+    for (command, refusal) in [("/stock", "nil"), ("/study", "nil"), ("/study", "not_enough")] {
+        ada.ask(|it| it.say(command)).unwrap();
+        assert_eq!(ada.hear("dealt "), format!("dealt {refusal}"));
+    }
+    drop(ada);
+    server.signal(Signal::KILL);
+
+    let server = serve(folder.path(), "");
+    let mut ada = Player::named(&server, "Ada");
+    ada.wait(|client| client.hero().sheet().experience == 7);
+    let items = ada.client.character().unwrap().holdings.items.values();
+    assert_eq!(items.filter(|it| it.template == "linen").map(|it| it.count).sum::<u32>(), 2);
+}

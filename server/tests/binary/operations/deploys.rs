@@ -188,3 +188,22 @@ fn the_demo_catches_its_bad_patch_and_promotes_its_good_one() {
         [&json!("rolled_back"), &json!("promoted"), &report["good"]["version"]]
     );
 }
+
+#[test]
+fn an_operator_ends_a_canary_either_way() {
+    let folder = tempfile::tempdir().unwrap();
+    ["world", "new"].into_iter().for_each(|name| write(folder.path(), name, "", ""));
+    let server = serve(folder.path(), "");
+    let mut ada = Player::named(&server, "Ada");
+    assert!(refusal(&server, "deploy promote").contains("no deploy is in its canary"));
+    for (verb, stage, world) in
+        [("rollback", "rolled_back", "world"), ("promote", "promoted", "new")]
+    {
+        let words = ["deploy", "new", "--canary", "crypt", "--seconds", "600"];
+        let _command = Helper::start(rig::command(server.folder, &words).stderr(Stdio::null()));
+        rig::eventually(|| latest(&server)["stage"] == "canary");
+        rig::run(server.folder, &["deploy", verb]);
+        assert_eq!(latest(&server)["stage"], stage);
+        rig::eventually(|| version(&mut ada) == world);
+    }
+}

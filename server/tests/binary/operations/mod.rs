@@ -9,6 +9,7 @@ mod logs;
 pub mod monitoring;
 mod players;
 mod restarts;
+mod terminal;
 
 use std::process::{Child, Command, Stdio};
 

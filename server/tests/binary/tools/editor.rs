@@ -167,8 +167,15 @@ fn painted_cells_reach_players_after_a_restart() {
     let server = Server::start(folder, "world = 'world'", &[]);
     let mut edits = change(&server, ["maps", "vale"], |it| it["paint"] = "maps/vale.paint".into());
     edits["paint"] = json!({ "maps/vale.paint": [[140, 122, 2, null], [140, 123, 1, 2.5]] });
+    let problems = |edits: &Value| server.post("/api/v1/editor/check", &edits.to_string()).1;
+    assert!(problems(&edits).contains(r#""problems":[]"#));
+    let mut astray = edits.clone();
+    astray["paint"]["maps/vale.paint"] = json!([[140, 255, 2, null]]);
+    assert!(problems(&astray).contains("is not on the map"));
     assert!(save(&server, edits).1["not_reloaded"].as_str().unwrap().contains("restart"));
     assert_eq!(server.fetch("editor/world")["needs_restart"], true);
+    let runs = server.fetch("editor/maps/vale/sectors/0/0")["floors"][0].take();
+    assert!(runs.as_array().unwrap().contains(&json!([1, 80])));
     drop(server);
 
     let server = Server::start(folder, "world = 'world'", &[]);

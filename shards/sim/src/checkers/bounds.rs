@@ -49,10 +49,11 @@ impl Checker for Bounds {
     fn empty(&self, stage: &Stage) -> Verdict {
         let sectors = stage.server.loader.sectors();
         require!(sectors == 0, "{sectors} sectors are still loaded");
-        for (shard, worker) in stage.server.workers.iter().enumerate() {
-            for Gauge { name, used, .. } in worker.gauges() {
-                require!(used == 0 || !RETURNED.contains(&name), "shard {shard} has {used} {name}");
-            }
+        for name in RETURNED {
+            let gauges = stage.server.workers.iter().flat_map(|worker| worker.gauges());
+            let used = gauges.filter(|it| it.name == name).map(|it| it.used).max();
+            let used = used.expect("a shard has that gauge");
+            require!(used == 0, "a shard has {used} {name}");
         }
         Ok(())
     }

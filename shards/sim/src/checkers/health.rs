@@ -3,9 +3,9 @@
 //! The content has no regeneration, so all else that changes health sets it: a new level, a
 //! respawn, and a creature's evading. Those may fall between any two hits of a tick.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use throng_codec::EntityId;
-use throng_codec::play::{Hit, HitKind, Status};
+use throng_codec::play::{Hit, HitKind};
 use throng_content::schema::Stat;
 use throng_core::{Happening, Kind};
 
@@ -17,10 +17,12 @@ use crate::{Counts, Report};
 
 #[derive(Default)]
 pub(super) struct Health {
-    /// Each entity's health and level when it was last seen. Both maps are only looked up.
+    /// Each entity's health and level when it was last seen. All three are only looked up.
     known: FxHashMap<EntityId, (u32, u8)>,
     /// Its hits since.
     hits: FxHashMap<EntityId, Vec<Hit>>,
+    /// Those that have evaded since.
+    evaded: FxHashSet<EntityId>,
     judged: Counts,
 }
 
@@ -33,6 +35,9 @@ impl Checker for Health {
         match observation {
             Observation::Note(&Note::Happened(_, Happening::Hit(hit))) => {
                 self.hits.entry(hit.target).or_default().push(hit);
+            }
+            Observation::Note(&Note::Happened(_, Happening::Evaded(id))) => {
+                self.evaded.insert(id);
             }
             Observation::Ticked { shard } => {
                 let stepped = stage.server.workers[shard].stepped.iter();
@@ -54,6 +59,7 @@ impl Health {
     fn see(&mut self, stage: &Stage, sighting: &Sighting) -> Verdict {
         let (id, now) = (sighting.id, (sighting.vitals.health, sighting.status.level));
         let hits = self.hits.remove(&id).unwrap_or_default();
+        let has_evaded = self.evaded.remove(&id);
         let Some((before, level)) = self.known.insert(id, now) else { return Ok(()) };
         if hits.is_empty() && before == now.0 {
             return Ok(());
@@ -66,7 +72,7 @@ impl Health {
             let has_been_dead = before == 0 || hits.iter().any(|hit| hit.is_fatal);
             resets.extend((now.1 > level).then_some(most as u32));
             resets.extend(has_been_dead.then_some((most * rules.death.restored) as u32));
-        } else if before > 0 && !sighting.status.is(Status::PET) {
+        } else if has_evaded {
             let creature = rules.creatures.get(sighting.kind.0);
             resets.extend(creature.map(|it| it.stats[&Stat::Health] as u32));
         }

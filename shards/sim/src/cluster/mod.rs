@@ -20,6 +20,7 @@ use self::players::Player;
 use self::realms::Realm;
 use self::worlds::World;
 use crate::digest::Digest;
+use crate::server::unix_s;
 use crate::{Failure, Report, content, phases};
 
 const STEP_US: u64 = 5000;
@@ -69,8 +70,10 @@ pub fn run_cluster(seed: u64) -> Result<Report, Failure> {
     Err(Failure { seed, flags: " --cluster".into(), checker, elapsed_us, problem })
 }
 
-fn unix_s(now_us: u64) -> u64 {
-    crate::server::unix_s(now_us)
+/// Runs it twice, and fails if the two runs differ.
+pub fn verify_cluster(seed: u64) -> Result<Report, Failure> {
+    let compared = crate::checkers::compare_traces(seed, run_cluster(seed)?, &run_cluster(seed)?);
+    compared.map_err(|failure| Failure { flags: " --cluster".into(), ..failure })
 }
 
 impl Cluster {

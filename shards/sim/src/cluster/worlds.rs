@@ -104,6 +104,10 @@ impl World {
 }
 
 impl Node {
+    fn handoffs(&self) -> u64 {
+        self.shards.iter().map(|it| it.monitor().get(Counter::Handoffs)).sum()
+    }
+
     fn run_shards(&mut self, now_us: u64, out: &mut SendBatch) {
         let (own_us, count) = (now_us - self.started_us, self.shards.len());
         for (from, mut datagram) in self.socket.drain(..) {
@@ -147,7 +151,9 @@ impl Cluster {
             }
             let (node, machine) = (world.node.as_mut().expect("it has started"), world.machine);
             let own_us = now_us - node.started_us;
+            let handoffs = node.handoffs();
             node.run_shards(now_us, &mut out);
+            report.handoffs += node.handoffs() - handoffs;
             for datagram in out.datagrams().iter().filter(|_| now_us >= machine.without_players_us)
             {
                 trace.bytes(datagram.bytes());
@@ -171,8 +177,6 @@ impl Cluster {
                 // A lease that still held has not been taken from it, but given up.
                 let given_up = standings.iter().filter(|it| now_us < stopped_us + it.remaining_us);
                 checks.given_up.extend(given_up.map(|it| (it.realm, it.epoch)));
-                report.handoffs +=
-                    node.shards.iter().map(|it| it.monitor().get(Counter::Handoffs)).sum::<u64>();
                 report.coverage.add("drains_ended", 1);
                 world.node = None;
             }

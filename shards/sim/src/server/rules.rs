@@ -1,4 +1,4 @@
-//! The game that is played. No other file touches a [`World`].
+//! The game that is played.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -1,4 +1,4 @@
-//! Drives one shard as the real worker does. No other file touches a [`Shard`].
+//! Drives one shard as the real worker does.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
@@ -88,7 +88,7 @@ impl Worker {
         &self.ids
     }
 
-    /// The entities that it owns now.
+    /// How each of those stands.
     pub fn sightings(&self) -> impl Iterator<Item = Sighting> {
         self.shard.worlds().flat_map(|world| self.rules.sightings(world))
     }

@@ -12,6 +12,7 @@ mod guilds;
 mod items;
 mod loot;
 mod mail;
+mod modules;
 mod parties;
 mod quests;
 mod rig;

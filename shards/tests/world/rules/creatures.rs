@@ -64,7 +64,8 @@ fn a_creature_chases_across_a_border_with_its_threat_intact() {
     stage.run_ms(5000);
 
     let (shard, world, row) = stage.locate(wolf).unwrap();
-    assert_eq!((shard, ids.map(|id| world.threat(row, id))), (0, [Some(30.0), Some(60.0)]));
+    let threats = ids.map(|id| world.threats(row).find(|it| it.0 == id).map(|it| it.1));
+    assert_eq!((shard, threats), (0, [Some(30.0), Some(60.0)]));
     assert!(distance_m(&stage, [ids[1], wolf]) <= 3.0);
 }
 

@@ -7,6 +7,6 @@ mod instances;
 mod objects;
 mod pets;
 mod reloads;
-mod rig;
+pub mod rig;
 mod sleep;
 pub mod valley;

@@ -1,4 +1,4 @@
-// An account that has logged in. The shapes are those of the login protocol's JSON.
+// An account that has logged in.
 
 import { hexToBytes } from "@noble/hashes/utils.js";
 
@@ -7,25 +7,25 @@ import type { Portal } from "./portal.js";
 import { type Challenge, credential, prove, verify } from "./srp.js";
 
 export interface Profile {
-  id: number;
+  id: bigint;
   name: string | null;
   role: string;
-  is_guest: boolean;
+  isGuest: boolean;
 }
 
 export interface Grant {
   session: string;
   account: Profile;
-  guest_key?: string;
-  server_proof?: string;
+  guestKey?: string;
+  serverProof?: string;
 }
 
 export interface CharacterSummary {
-  id: number;
+  id: bigint;
   name: string;
-  created_s: number;
+  createdS: number;
   /** A deleted character can be restored until then. */
-  erase_at_s: number | null;
+  eraseAtS: number | null;
   class: string | null;
   race: string | null;
   level: number;
@@ -41,6 +41,9 @@ export interface NewCharacter {
   appearance?: Record<string, string>;
 }
 
+/** JSON has only numbers, and the game's messages have the same ids as `bigint`. */
+const withId = <T extends { id: bigint }>(record: T): T => ({ ...record, id: BigInt(record.id) });
+
 export class Account {
   /** @internal */
   constructor(
@@ -49,7 +52,7 @@ export class Account {
   ) {}
 
   get profile(): Profile {
-    return this.grant.account;
+    return withId(this.grant.account);
   }
 
   /** For `Portal.continueSession`. It outlasts restarts of the server. */
@@ -59,31 +62,31 @@ export class Account {
 
   /** A new guest's only way back in. */
   get guestKey(): string | undefined {
-    return this.grant.guest_key;
+    return this.grant.guestKey;
   }
 
   async characters(): Promise<CharacterSummary[]> {
-    return (await this.call<{ characters: CharacterSummary[] }>("GET", "/characters")).characters;
+    return (await this.call<{ characters: CharacterSummary[] }>("GET", "/characters")).characters.map(withId);
   }
 
   create(character: NewCharacter): Promise<CharacterSummary> {
-    return this.call("POST", "/characters", character);
+    return this.call<CharacterSummary>("POST", "/characters", character).then(withId);
   }
 
-  rename(character: number, name: string): Promise<CharacterSummary> {
-    return this.call("PATCH", `/characters/${character}`, { name });
+  rename(character: bigint, name: string): Promise<CharacterSummary> {
+    return this.call<CharacterSummary>("PATCH", `/characters/${character}`, { name }).then(withId);
   }
 
-  delete(character: number): Promise<CharacterSummary> {
-    return this.call("DELETE", `/characters/${character}`);
+  delete(character: bigint): Promise<CharacterSummary> {
+    return this.call<CharacterSummary>("DELETE", `/characters/${character}`).then(withId);
   }
 
-  restore(character: number): Promise<CharacterSummary> {
-    return this.call("POST", `/characters/${character}/restore`);
+  restore(character: bigint): Promise<CharacterSummary> {
+    return this.call<CharacterSummary>("POST", `/characters/${character}/restore`).then(withId);
   }
 
   /** A connect token. It ends the account's connection, if it has one. */
-  async select(character: number): Promise<Uint8Array> {
+  async select(character: bigint): Promise<Uint8Array> {
     return hexToBytes((await this.call<{ token: string }>("POST", `/characters/${character}/select`)).token);
   }
 
@@ -99,7 +102,7 @@ export class Account {
       old,
     );
     const grant = await this.call<Grant>("POST", "/account/password", { proof, credential: replacement });
-    verify(grant.server_proof, serverProof);
+    verify(grant.serverProof, serverProof);
     this.grant = grant;
   }
 

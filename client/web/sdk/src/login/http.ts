@@ -13,7 +13,7 @@ export class LoginError extends Error {
     message: string,
     readonly status = 0,
     readonly retryAfterS = 0,
-    readonly ban?: { until_s: number | null; reason: string },
+    readonly ban?: { untilS: number | null; reason: string },
   ) {
     super(message);
   }
@@ -22,6 +22,15 @@ export class LoginError extends Error {
   get isFinal(): boolean {
     return this.status >= 400 && this.status < 500 && ![408, 429].includes(this.status) && this.code !== "http";
   }
+}
+
+/** The keys of `appearance` are the world's own ids. */
+function inCamelCase(json: unknown): unknown {
+  if (Array.isArray(json)) return json.map(inCamelCase);
+  if (!json || typeof json !== "object") return json;
+  const camel = (name: string) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
+  const entries = Object.entries(json).map(([name, it]) => [camel(name), name === "appearance" ? it : inCamelCase(it)]);
+  return Object.fromEntries(entries);
 }
 
 export async function call<T>(
@@ -39,12 +48,12 @@ export async function call<T>(
   const response = await fetch(`${base}/api/v1${route}`, options).catch(() => {
     throw new LoginError("unreachable", "the server cannot be reached; check the network, or try later");
   });
-  const answer = await response.json().catch(() => undefined);
-  if (response.ok && answer) return answer;
+  const answer = await response.json().then(inCamelCase, () => undefined);
+  if (response.ok && answer) return answer as T;
   const {
     error = "http",
     message = `the login address answered ${response.status}; check it, or try later`,
     ban,
-  } = answer ?? {};
+  } = (answer ?? {}) as { error?: string; message?: string; ban?: LoginError["ban"] };
   throw new LoginError(error, message, response.status, Number(response.headers.get("retry-after")) || 0, ban);
 }

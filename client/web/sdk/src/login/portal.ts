@@ -14,8 +14,8 @@ export interface Realm {
   queued: number;
   capacity: number;
   load: string;
-  registration_open: boolean;
-  guests_allowed: boolean;
+  registrationOpen: boolean;
+  guestsAllowed: boolean;
 }
 
 export interface Choice {
@@ -69,7 +69,7 @@ export class Portal {
 
   /** The server cannot judge a password that it never sees, so that is up to the game. */
   async register(name: string, password: string): Promise<Account> {
-    return this.enter("/accounts", { name, credential: await credential(password) });
+    return this.#enter("/accounts", { name, credential: await credential(password) });
   }
 
   /** It also checks that the server knows the account. */
@@ -79,27 +79,27 @@ export class Portal {
       password,
     );
     const grant = await call<Grant>(this.url, "POST", "/sessions/password", proof);
-    verify(grant.server_proof, serverProof);
+    verify(grant.serverProof, serverProof);
     return new Account(this, grant);
   }
 
   /** Store the account's `guestKey`. */
   registerGuest(): Promise<Account> {
-    return this.enter("/guests");
+    return this.#enter("/guests");
   }
 
   logInAsGuest(guestKey: string): Promise<Account> {
-    return this.enter("/sessions/guest", { guest_key: guestKey });
+    return this.#enter("/sessions/guest", { guest_key: guestKey });
   }
 
   /** With a ticket from the studio's back end. */
   logInWithTicket(ticket: string): Promise<Account> {
-    return this.enter("/sessions/ticket", { ticket });
+    return this.#enter("/sessions/ticket", { ticket });
   }
 
   /** With the one-time code from an operator. */
   async resetPassword(code: string, password: string): Promise<Account> {
-    return this.enter("/sessions/reset", { code: code.trim(), credential: await credential(password) });
+    return this.#enter("/sessions/reset", { code: code.trim(), credential: await credential(password) });
   }
 
   /** Takes up an account's `session`, and does not end it. */
@@ -110,7 +110,7 @@ export class Portal {
     });
   }
 
-  private async enter(route: string, body?: object): Promise<Account> {
+  async #enter(route: string, body?: object): Promise<Account> {
     return new Account(this, await call(this.url, "POST", route, body));
   }
 }

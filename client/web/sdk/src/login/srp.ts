@@ -23,7 +23,7 @@ export interface Challenge {
   challenge: string;
   scheme: number;
   salt: string;
-  server_public: string;
+  serverPublic: string;
 }
 
 const hash = (...parts: Uint8Array[]) => sha256(concatBytes(...parts));
@@ -57,7 +57,7 @@ export async function prove(
   password: string,
   secret: Uint8Array = randomBytes(32),
 ) {
-  const [salt, a, B] = [hexToBytes(offer.salt), numberOf(secret), numberOf(hexToBytes(offer.server_public))];
+  const [salt, a, B] = [hexToBytes(offer.salt), numberOf(secret), numberOf(hexToBytes(offer.serverPublic))];
   if (scheme !== SCHEME || B === 0n || B >= N)
     throw new LoginError("impostor", "the server's challenge cannot be used; update the game");
   const [x, A, k] = [await exponentOf(password, salt), power(G, a), numberOf(hash(bytesOf(N), padded(G)))];

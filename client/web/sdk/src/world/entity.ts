@@ -15,7 +15,7 @@ export class Entity {
   /** Grows whenever a field may have changed. */
   revision = 0;
   private readonly raw = new Map<number, Uint8Array>();
-  private readonly decoded = new Map<string, unknown>();
+  private readonly decoded = new Map<string, { codec: unknown; value: unknown }>();
 
   /** @internal */
   constructor(
@@ -80,11 +80,10 @@ export class Entity {
 
   /** Any field, by the name that the game registered. Fields have fixed widths: use `fixed32` and `fixed64`. */
   field<T>(name: string, codec: Codec<T>): T {
-    let value = this.decoded.get(name) as T | undefined;
-    if (value === undefined) {
-      value = decode(codec, this.raw.get(this.numbers.get(name) ?? -1) ?? ZEROS);
-      this.decoded.set(name, value);
-    }
+    const known = this.decoded.get(name);
+    if (known?.codec === codec) return known.value as T;
+    const value = decode(codec, this.raw.get(this.numbers.get(name) ?? -1) ?? ZEROS);
+    this.decoded.set(name, { codec, value });
     return value;
   }
 

@@ -35,7 +35,7 @@ fn at_the_dummy(east_m: f32) -> (Bout, EntityId) {
 
 fn threats(bout: &Bout, creature: EntityId) -> [Option<f64>; 2] {
     let (_, world, row) = bout.locate(creature).unwrap();
-    [ANN, BEN].map(|actor| world.threat(row, bout.id(actor)))
+    [ANN, BEN].map(|actor| world.threats(row).find(|it| it.0 == bout.id(actor)).map(|it| it.1))
 }
 
 /// Returns whom the creature then attacks.

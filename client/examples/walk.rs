@@ -3,7 +3,8 @@
 //! With a server running:
 //!
 //! ```sh
-//! cargo run --release -- token | cargo run --release --example walk
+//! cargo build --release --example walk
+//! cargo run --release -- token | target/release/examples/walk
 //! ```
 
 use std::error::Error;

@@ -36,9 +36,8 @@ impl Seats {
         let wanted = settings.connections + 2 * settings.gateway_connections;
         let counts = [settings.connections, settings.gateway_connections]
             .map(|count| (count * spare.min(wanted)).div_ceil(wanted));
-        if let [http, gateway] = counts
-            && spare < wanted
-        {
+        if spare < wanted {
+            let [http, gateway] = counts;
             warn!(
                 "the player address takes only {http} connections, and {gateway} through the gateway; raise `ulimit -n`, or lower http_connections and gateway_connections"
             );

@@ -1,5 +1,6 @@
 //! The target `requests`: any requests of three characters to the realm, in the starter world.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use throng_codec::messages::{self, Outcome};
@@ -43,6 +44,7 @@ struct Stage {
 /// Each request must get one outcome, and the books must balance at the end.
 pub fn requests(input: &[u8]) {
     let (mut script, mut stage) = (Script::new(input), Stage::new());
+    let mut slain = BTreeSet::new();
     while let Some(step) = script.step() {
         let character = 1 + script.index(NAMES.len()) as u64;
         match step {
@@ -50,7 +52,10 @@ pub fn requests(input: &[u8]) {
             1 => {
                 let kill = deeds::Slew::new(EntityId(script.number()), key(&mut script), true);
                 let (tag, body) = (deeds::Slew::TAG, kill.to_bytes());
-                stage.realm.hear(&Deed::new(character, tag, &body, situation(None)).encoded());
+                // A shard reports each creature's death once.
+                if slain.insert(kill.creature.0) {
+                    stage.realm.hear(&Deed::new(character, tag, &body, situation(None)).encoded());
+                }
             }
             _ => stage.request(character, &mut script),
         }

@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 
 use throng_codec::messages::{
-    Character, FieldName, Holdings, Name, NameRequest, Outcome, Ping, Pong, Queued, Request,
-    TerrainChunk, TerrainRequest, Welcome,
+    Borders, BordersRequest, Character, FieldName, Holdings, Name, NameRequest, Outcome, Ping,
+    Pong, Queued, Request, TerrainChunk, TerrainRequest, Transfer, Welcome,
 };
 use throng_codec::play::{
     Attack, Bindings, CancelCast, CancelCondition, Cast, CastBegun, CastDone, Challenged,
@@ -29,7 +29,7 @@ pub fn check(bytes: &[u8]) -> bool {
             };
         }
         any_of!(Inputs, Snapshot, Welcome, FieldName, TerrainRequest, TerrainChunk)
-            || any_of!(Ping, Pong, NameRequest, Name, Queued)
+            || any_of!(Ping, Pong, NameRequest, Name, Queued, BordersRequest, Borders, Transfer)
             || any_of!(Character, Holdings, Request, Outcome)
             || any_of!(ContentVersion, TemplateRequest, Template)
             || any_of!(Cast, CancelCast, Attack, CancelCondition, SpendPoints, Learn, Respawn)

@@ -12,5 +12,5 @@ throng.on("dealt", "fuel", function(me, event)
 	if not event.refusal then
 		me:undergo("refuel")
 	end
-	me:notify(event.refusal or "The tank is full.")
+	me:notify(if event.refusal then "Fuel costs 5 tokens." else "The tank is full.")
 end)

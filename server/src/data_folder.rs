@@ -163,6 +163,7 @@ impl DataFolder {
                 file.display()
             )
         })?;
+        refuse_later_secret(&file, &text)?;
         Secret::parse(&text).ok_or_else(|| anyhow!("{}:1: this is not {SECRET_PREFIX} and 64 hex digits; restore the file, or delete it to get a new secret", file.display()))
     }
 
@@ -177,7 +178,9 @@ impl DataFolder {
             let (secret, at_s) = text.trim().split_once(' ')?;
             Secret::parse(secret).zip(at_s.parse().ok())
         };
-        match fs::read_to_string(&file) {
+        let text = fs::read_to_string(&file);
+        refuse_later_secret(&file, text.as_deref().unwrap_or(""))?;
+        match text {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             text => text.ok().and_then(read).map(Some).ok_or_else(|| {
                 anyhow!("{}: cannot read a key and a time in it; delete it, which ends that key's grace", file.display())
@@ -210,10 +213,7 @@ impl DataFolder {
                 .map_err(|it| damaged(&it))?,
         };
         if let Some(format) = value["format"].as_u64().filter(|&it| it > FORMAT.into()) {
-            bail!(
-                "{}: a later release has written it, in format {format}; update Throng",
-                file.display()
-            );
+            return Err(from_later_release(&file, format));
         } else if value["format"] != FORMAT {
             return Err(damaged(&format!(
                 "its format is {}, and this release has {FORMAT}",
@@ -247,6 +247,19 @@ impl DataFolder {
         file.persist(self.path.join(name))?;
         File::open(&self.path)?.sync_all()
     }
+}
+
+/// Such a file is not damaged, so nobody must be told to delete it.
+fn refuse_later_secret(file: &Path, text: &str) -> Result<()> {
+    let format = text.trim().strip_prefix("throng").and_then(|it| it.split_once('_'));
+    match format.and_then(|it| it.0.parse::<u32>().ok()) {
+        Some(format @ 2..) => Err(from_later_release(file, format.into())),
+        _ => Ok(()),
+    }
+}
+
+fn from_later_release(file: &Path, format: u64) -> anyhow::Error {
+    anyhow!("{}: a later release has written it, in format {format}; update Throng", file.display())
 }
 
 /// Opens a file of lines to add to, for its owner alone. A last line that a crash has cut short is ended.

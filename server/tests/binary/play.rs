@@ -86,6 +86,20 @@ fn a_killed_server_restarts_on_its_port_with_its_key_and_refuses_old_tokens() {
 }
 
 #[test]
+fn a_key_of_a_later_release_is_refused_without_advice_to_delete_it() {
+    for name in ["token.key", "token.key.previous"] {
+        let folder = tempdir().unwrap();
+        drop(Server::start(folder.path(), SMALL_WORLD, &[]));
+        std::fs::write(folder.path().join("throng-data").join(name), "throng2_00\n").unwrap();
+        let said = error(folder.path(), &["serve"]);
+        assert!(
+            said.contains(&format!("{name}: a later release has written it, in format 2")),
+            "{said}"
+        );
+    }
+}
+
+#[test]
 fn an_old_build_is_told_to_update() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), &format!("{SMALL_WORLD}min_build = 5"), &[]);

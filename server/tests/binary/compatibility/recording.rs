@@ -13,7 +13,7 @@ use throng_codec::messages::Ping;
 use throng_codec::play::{Cast, ContentVersion, Shelf, Template, TemplateRequest};
 use throng_content::Map;
 
-use super::stored::{CONFIG, PASSWORD, census, findings};
+use super::stored::{CONFIG, KEYS, PASSWORD, census, findings};
 use super::{copy, exchange, tests_folder};
 use crate::modules::write_world;
 use crate::player::Player;
@@ -58,6 +58,9 @@ fn write_files(folder: &Path) {
     fs::remove_dir_all(folder.join("world/.vscode")).unwrap();
     throng(folder, "pack world --out server.pack");
     throng(folder, "pack world --client --out client.pack");
+    let key = throng(folder, "check client.pack")["pack"]["key"].take();
+    let key = key.as_str().unwrap();
+    throng(folder, &format!("launch --no-start --dir launcher --key {key} --from client.pack"));
 }
 
 /// Ada does one of each thing that leaves something of hers, and bots fill the other tables.
@@ -84,11 +87,15 @@ fn live(server: &Server<'_>) {
     let broker = approach(&mut ada, "broker");
     ada.ask(|it| it.hire(broker, "squire")).unwrap();
     ada.wait(|client| !client.my_fields().status().is(throng_client::game::Status::FIGHTING));
+    ada.wait(|client| client.template(Shelf::CREATURES, "wolf").is_some());
+    let (folder, secret) = (server.folder, server.portal().stretch("ada", PASSWORD).unwrap());
+    fs::write(folder.join("templates"), ada.client.save_templates()).unwrap();
+    fs::write(folder.join("secret"), secret.to_text()).unwrap();
     drop(ada);
 
-    let folder = server.folder;
     throng(folder, "bots --play --players 16 --seconds 40");
     throng(folder, "admin tokens --add night-shift --role game_master");
+    throng(folder, "admin keys service");
     copy(&folder.join("world"), &folder.join("patch"));
     fs::write(folder.join("patch/scripts/diary.luau"), DIARY.replace("first", "second")).unwrap();
     throng(folder, "deploy patch --no-canary --set max_players=900");
@@ -193,10 +200,12 @@ fn record_release() {
 
     let _ = fs::remove_dir_all(&release);
     fs::create_dir_all(release.join("data")).unwrap();
-    for name in ["world", "server.pack", "client.pack"] {
+    for name in ["world", "server.pack", "client.pack", "launcher", "templates", "secret"] {
         copy(&site.path().join(name), &release.join(name));
     }
-    for name in ["realm.db", "checkpoint", "live.json", "operators.json", "deploys"] {
+    let state =
+        ["realm.db", "database.url", "checkpoint", "live.json", "operators.json", "deploys"];
+    for name in state.into_iter().chain(KEYS) {
         copy(&site.data().join(name), &release.join("data").join(name));
     }
     fs::write(

@@ -6,7 +6,9 @@ use std::time::SystemTime;
 
 use serde_json::{Value, json};
 use throng_client::deal::Retinue;
-use throng_client::updates::Installation;
+use throng_client::updates::{Installation, Launcher};
+use throng_client::{Client, Options};
+use throng_codec::play::Shelf;
 
 use super::{assert_extends, copy, read_json, releases};
 use crate::player::Player;
@@ -17,6 +19,8 @@ pub const CONFIG: &str = "shards = 2\ntick_hz = 20\njournal_days = 36500\nguests
 modules.scripts = { budget_us = 1000000, run_ms = 1000 }
 modules.mercenaries.budget_us = 1000000";
 pub const PASSWORD: &str = "correct horse";
+pub const KEYS: [&str; 6] =
+    ["token.key", "service.key", "service.key.previous", "salt.key", "pack.key", "admin.token"];
 
 /// All that the first character finds when it logs in, and that operators have changed.
 pub fn findings(server: &Server<'_>) -> Value {
@@ -48,6 +52,7 @@ pub fn findings(server: &Server<'_>) -> Value {
         "guild": client.guild().unwrap().name,
         "mercenaries": client.latest::<Retinue>().unwrap().mercenaries.iter().count(),
         "diary": diary,
+        "unknown_name": server.portal().stretch("nobody", PASSWORD).unwrap().to_text(),
         "tokens": report("admin tokens"),
         "settings": server.fetch("deploys")["deploys"][0]["settings"],
     })
@@ -90,6 +95,16 @@ fn a_data_folder_opens_whole(site: Site) {
         let creatures = format!("going on from the checkpoint creatures={}", expected["creatures"]);
         assert!(server.log().contains(&creatures), "{}", server.log());
         assert!(server.fetch("audit").to_string().contains("night-shift"));
+        KEYS.iter().for_each(|it| {
+            assert_same_files(&site.data().join(it), &release.join("data").join(it))
+        });
+
+        let secret = fs::read_to_string(release.join("secret")).unwrap().parse().unwrap();
+        server.portal().log_in_with_secret("ada", &secret).unwrap();
+        // It never runs a frame, so it fetches nothing.
+        let mut client = Client::connect(server.token(99), Options::default()).unwrap();
+        client.restore_templates(&fs::read(release.join("templates")).unwrap()).unwrap();
+        assert_eq!(client.template(Shelf::CREATURES, "wolf").unwrap().id, "wolf");
     }
 }
 
@@ -110,6 +125,25 @@ fn worlds_and_packs_open_whole() {
         assert_same_files(&installed.join("assets"), &release.join("world/assets"));
         let templates = Installation::templates(&installed, "de").unwrap();
         assert!(String::from_utf8_lossy(&templates).contains("Krieger"));
+    }
+}
+
+#[test]
+fn a_launcher_goes_on_with_its_folder_and_takes_a_new_pack_under_the_same_key() {
+    for release in releases() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        copy(&release.join("launcher"), &folder.join("launcher"));
+        copy(&release.join("data/pack.key"), &folder.join("pack.key"));
+        let launcher = Launcher::open(&folder.join("launcher"), None).unwrap();
+        let installed = launcher.installed().unwrap();
+        assert_same_files(&installed.folder().join("assets"), &release.join("world/assets"));
+
+        copy(&release.join("world"), &folder.join("world"));
+        let words = "pack world --client --number 1 --data . --out next.pack";
+        rig::report(folder, &Vec::from_iter(words.split(' ')));
+        let next = launcher.update(folder.join("next.pack").to_str().unwrap(), true, |_| {});
+        assert_eq!(next.unwrap().number(), 1);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Flags, config keys, routes, metrics and Luau calls, as the binary shows them.
+//! Flags, config keys, routes, metrics and Luau calls, as the binary shows them, and the C# package.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -159,4 +159,34 @@ fn routes_and_metrics() {
     assert_snapshot("admin-routes.txt", admin_routes(&server));
     assert_snapshot("player-routes.txt", player_routes(&server));
     assert_snapshot("metrics.txt", metrics(&server));
+}
+
+/// The generated messages are left out: the C header has the same.
+#[test]
+fn csharp_declarations() {
+    let mut lines = Vec::new();
+    for file in fs::read_dir(tests_folder().join("../../client/csharp/Throng")).unwrap() {
+        let file = file.unwrap().path();
+        if file.extension().is_none_or(|it| it != "cs") || file.ends_with("Messages.cs") {
+            continue;
+        }
+        let (source, mut owner) = (fs::read_to_string(file).unwrap(), "");
+        for line in source.lines() {
+            let (text, depth) = (line.trim(), line.len() - line.trim_start().len());
+            if !text.starts_with(char::is_alphabetic) {
+                continue;
+            }
+            let declaration = text.split(" =>").next().unwrap().trim_end_matches([';', ',']);
+            let is_open = owner.contains(" enum ") || owner.contains(" interface ");
+            match depth {
+                4 => owner = declaration,
+                8 if is_open || text.starts_with("public ") => {}
+                _ => continue,
+            }
+            if let Some(name) = owner.strip_prefix("public ") {
+                lines.push(if depth == 4 { name.into() } else { format!("{name}: {declaration}") });
+            }
+        }
+    }
+    assert_snapshot("csharp.txt", lines);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a tarball and a .deb into target/dist. It needs Debian's dpkg-dev and binutils.
+# Builds a tarball and a .deb into target/dist. It needs npm, and Debian's dpkg-dev and binutils.
 #
 #   server/package.sh
 #
@@ -32,13 +32,25 @@ put share/throng/throng.toml <server/throng.toml
 put share/throng/alerts.yml <perf/alerts.yml
 put share/throng/grafana.json <perf/grafana.json
 cat LICENSE-MIT LICENSE-APACHE | put share/doc/throng/copyright
-cp -r README.md SECURITY.md docs "$files/share/doc/throng"
-cargo tree --locked --package throng --edges normal --prefix none --format '{p} {l}' | grep -v '(/\|(\*)' | sort -u |
-  while read -r crate release licence; do
-    echo "==== $crate $release: $licence"
-    find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${release#v}" -maxdepth 1 -type f \
-      \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
-  done | gzip -9n | put share/doc/throng/third-party-licences.gz
+# With all that the manual links to.
+cp -r --parents ./*.md LICENSE-* docs modules/*/README.md client/examples server/examples server/throng.service perf/{alerts.yml,grafana.json} "$files/share/doc/throng"
+
+# Takes a heading and a package's folder.
+licence() {
+  echo "==== $1"
+  find "$2" -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
+}
+[ -d client/web/node_modules ] || (cd client/web && npm ci --silent --ignore-scripts)
+{
+  # Luau's source comes as a build dependency.
+  cargo tree --locked --package throng --edges normal,build --prefix none --format '{p} {l}' | grep -v '(/\|(\*)' | sort -u |
+    while read -r crate release terms; do
+      licence "$crate $release: $terms" "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${release#v}"
+    done
+  for bundled in preact three @noble/ciphers @noble/hashes; do
+    licence "$bundled, in the browser client" "client/web/node_modules/$bundled"
+  done
+} | gzip -9n | put share/doc/throng/third-party-licences.gz
 tar -C "$work" --owner 0 --group 0 --sort name -czf "$target/dist/$name.tar.gz" "$name"
 
 deb=$work/deb

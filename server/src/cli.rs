@@ -51,7 +51,7 @@ enum Command {
     Demo(demo::Flags),
     /// Write the starter world into a folder, to build on
     Init(world_files::Flags),
-    /// List every mistake in a world's files, or test a pack
+    /// List every mistake in a world's files, or test a pack that is named instead
     Check(world_files::Flags),
     /// Build a signed pack of a world, for a server or for players
     Pack(packs::Flags),
@@ -75,6 +75,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Write the man pages into a folder
     Man {
+        /// It is made if need be
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },

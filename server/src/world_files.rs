@@ -11,7 +11,7 @@ use crate::{modules, packs};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// The world's folder, or for `check` a pack
+    /// The world's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Print one JSON object

@@ -32,7 +32,10 @@ enum Action {
     /// List those that are running
     List,
     /// End one, or all of them
-    End { id: Option<u64> },
+    End {
+        /// Its number, as `list` shows it; without one, all end
+        id: Option<u64>,
+    },
 }
 
 pub(crate) fn run(Flags { action, target }: &Flags) -> Result<()> {

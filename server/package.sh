@@ -37,7 +37,7 @@ cp -r --parents ./*.md LICENSE-* docs modules/*/README.md client/examples server
 
 # Takes a heading and a package's folder.
 licence() {
-  echo "==== $1"
+  printf '\n==== %s\n' "$1"
   find "$2" -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
 }
 [ -d client/web/node_modules ] || (cd client/web && npm ci --silent --ignore-scripts)

@@ -92,10 +92,8 @@ fn a_key_of_a_later_release_is_refused_without_advice_to_delete_it() {
         drop(Server::start(folder.path(), SMALL_WORLD, &[]));
         std::fs::write(folder.path().join("throng-data").join(name), "throng2_00\n").unwrap();
         let said = error(folder.path(), &["serve"]);
-        assert!(
-            said.contains(&format!("{name}: a later release has written it, in format 2")),
-            "{said}"
-        );
+        let cause = format!("{name}: a later release has written it, in format 2");
+        assert!(said.contains(&cause) && !said.contains("delete"), "{said}");
     }
 }
 
